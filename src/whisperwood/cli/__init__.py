@@ -1,0 +1,24 @@
+"""The `whisperwood` command: parse, call, print."""
+
+import io
+import sys
+
+from whisperwood.public.errors import BadInputError
+
+
+def main() -> None:
+    from whisperwood.cli.app import app
+    from whisperwood.public.text import one_line
+
+    for stream in (sys.stdout, sys.stderr):
+        # A console that is not UTF-8 shows a question mark instead of ending the game.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    words = sys.argv[1:]
+    if not words or (words[0].startswith("-") and words[0] not in ("--help", "--version")):
+        words = ["play", *words]
+    try:
+        app(words, prog_name="whisperwood")
+    except BadInputError as error:
+        print(f"whisperwood: {one_line(str(error))}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,1 @@
+"""Many games, measures and reports."""

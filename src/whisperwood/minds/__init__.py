@@ -1,0 +1,1 @@
+"""From a creature's View to its Decision."""

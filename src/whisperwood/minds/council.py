@@ -1,0 +1,89 @@
+"""Five seats, and the minds that may take them."""
+
+import random
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from types import TracebackType
+from typing import Self
+
+from whisperwood.minds.mind import Answer, Mind, Question
+from whisperwood.public.cast import CREATURES
+
+# Which entry of the council plays each creature.
+Seats = Mapping[str, str]
+
+
+class Council:
+    """Minds by entry name. One council can serve many games, each through a `Sitting` of its own."""
+
+    def __init__(
+        self,
+        name: str,
+        minds: Mapping[str, Mind],
+        seats: Seats | None = None,
+        on_close: Callable[[], None] | None = None,
+    ) -> None:
+        self.name = name
+        self.minds = minds
+        self.seats = seats or {}
+        self._on_close = on_close
+
+    def deal(self, luck: int) -> dict[str, str]:
+        """Fixed seats stay. The rest are dealt by `luck`, each entry once before any sits twice."""
+        free = [who for who in CREATURES if who not in self.seats]
+        random.Random(luck).shuffle(free)
+        entries = sorted(self.minds, key=lambda entry: entry in self.seats.values())
+        dealt = {who: entries[turn % len(entries)] for turn, who in enumerate(free)} | dict(self.seats)
+        return {who: dealt[who] for who in CREATURES}
+
+    def close(self) -> None:
+        if self._on_close:
+            self._on_close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+
+class Sitting:
+    """One game's seated minds. Slow ones think side by side, and may start while the player is deciding."""
+
+    def __init__(self, council: Council, seats: Seats) -> None:
+        self._minds = {who: council.minds[entry] for who, entry in seats.items()}
+        # One thread a creature, so a changed whisper queues behind the stale thought and can be withdrawn.
+        self._threads = {who: ThreadPoolExecutor(1) for who, mind in self._minds.items() if mind.slow}
+        self._thoughts: dict[Question, Future[Answer]] = {}
+        self._lock = threading.Lock()
+
+    def ponder(self, questions: Sequence[Question]) -> dict[str, Future[Answer]]:
+        """Set the slow minds thinking. An answer is reused only for the very same question."""
+        with self._lock:
+            for question, thought in list(self._thoughts.items()):
+                outdated = any(question.view.day != asked.view.day for asked in questions)
+                if question not in questions and (thought.cancel() or outdated):
+                    del self._thoughts[question]
+            pondering = {}
+            for question in questions:
+                who = question.view.creature
+                if who in self._threads:
+                    if question not in self._thoughts:
+                        self._thoughts[question] = self._threads[who].submit(self._minds[who].decide, question)
+                    pondering[who] = self._thoughts[question]
+            return pondering
+
+    def ask(self, questions: Sequence[Question]) -> dict[str, Answer]:
+        pondering = self.ponder(questions) if self._threads else {}
+        answers = {}
+        for question in questions:
+            who = question.view.creature
+            answers[who] = pondering[who].result() if who in pondering else self._minds[who].decide(question)
+        return answers
+
+    def close(self) -> None:
+        for thread in self._threads.values():
+            thread.shutdown(wait=False, cancel_futures=True)

@@ -1,0 +1,53 @@
+"""What a mind is asked, and what it gives back."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Protocol
+
+from whisperwood.public.market import Decision
+from whisperwood.public.view import View
+
+Status = Literal["clean", "repaired", "dropped", "failed"]
+Message = dict[str, str]
+
+
+class Question(NamedTuple):
+    """`luck` is the sampling seed: a one-way hash below 2**31, never the game's seed."""
+
+    view: View
+    luck: int
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """A decision and how it came about.
+
+    When `status` is "dropped" or "failed", `decision` is the scripted stand-in's and `problem` says why.
+    `repairs` names each thing that was mended or left out.
+    """
+
+    decision: Decision
+    model: str
+    status: Status = "clean"
+    messages: tuple[Message, ...] = ()
+    raw: str = ""
+    repairs: tuple[str, ...] = ()
+    problem: str = ""
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    seconds: float = 0.0
+
+    @property
+    def stand_in(self) -> bool:
+        return self.status in ("dropped", "failed")
+
+
+class Mind(Protocol):
+    """`decide` never raises. A `slow` mind is asked on a thread, so it must bear several askers at once."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def slow(self) -> bool: ...
+
+    def decide(self, question: Question) -> Answer: ...

@@ -1,0 +1,1 @@
+"""Bots that play the Patron from what a player sees."""

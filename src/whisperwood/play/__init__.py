@@ -1,0 +1,1 @@
+"""Running a game: ask the council, advance the world, save, replay."""

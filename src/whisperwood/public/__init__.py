@@ -1,0 +1,1 @@
+"""What anyone in the wood may know. Nothing here can name a secret."""

@@ -1,0 +1,56 @@
+"""The words of the market: goods, orders, claims and a creature's decision."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+Good = Literal["honey", "berries", "firewood", "acorns", "mushrooms"]
+Side = Literal["buy", "sell"]
+Direction = Literal["up", "down"]
+
+GOODS: tuple[Good, ...] = get_args(Good)
+DIRECTIONS: tuple[Direction, ...] = get_args(Direction)
+
+# Far above any real use; they keep absurd numbers out of the engine.
+MAX_QTY = 10_000
+MAX_PRICE = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """Buy at `price` or less, or sell at `price` or more."""
+
+    side: Side
+    good: Good
+    qty: int
+    price: int
+
+    def __str__(self) -> str:
+        return f"{self.side} {self.qty} {self.good} at {self.price}"
+
+
+@dataclass(frozen=True, slots=True)
+class Claim:
+    """A belief about where one price is going."""
+
+    good: Good
+    direction: Direction
+
+    def __str__(self) -> str:
+        return f"{self.good} {self.direction}"
+
+    @property
+    def sign(self) -> int:
+        return 1 if self.direction == "up" else -1
+
+
+CLAIMS = tuple(Claim(good, direction) for good in GOODS for direction in DIRECTIONS)
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """One creature's day. `expects` and `say` become gossip; `thought` stays private."""
+
+    orders: tuple[Order, ...] = ()
+    expects: Claim | None = None
+    say: str = ""
+    thought: str = ""

@@ -1,0 +1,1 @@
+"""Text in, text out. Knows nothing of the wood."""
