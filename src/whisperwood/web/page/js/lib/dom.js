@@ -1,0 +1,81 @@
+// Building elements. Strings always become text nodes, so nothing a player or a model wrote can be markup.
+
+/** @typedef {Node | string | number | false | null | undefined} Leaf */
+/** @typedef {Leaf | (Leaf | (Leaf | Leaf[])[])[]} Child */
+/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
+
+/** @param {Child[]} children */
+function nodes(children) {
+  const leaves = /** @type {Leaf[]} */ (children.flat(4));
+  return leaves.flatMap((leaf) => (leaf || leaf === 0 ? [leaf instanceof Node ? leaf : String(leaf)] : []));
+}
+
+/**
+ * `onclick` adds a listener and `--x` sets a style variable; false and null leave an attribute out.
+ * @template {HTMLElement | SVGElement} E
+ * @param {E} element
+ * @param {Attributes} attributes
+ * @param {Child[]} children
+ */
+function dress(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (name.startsWith("--")) element.style.setProperty(name, String(value));
+    else if (name.startsWith("aria-") && typeof value === "boolean") element.setAttribute(name, `${value}`);
+    else if (value === true) element.setAttribute(name, "");
+    else if (value !== false && value != null) element.setAttribute(name, String(value));
+  }
+  element.append(...nodes(children));
+  return element;
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} T
+ * @param {T} tag
+ * @param {Attributes} [attributes]
+ * @param {Child[]} children
+ */
+export function h(tag, attributes = {}, ...children) {
+  return dress(document.createElement(tag), attributes, children);
+}
+
+/**
+ * @template {keyof SVGElementTagNameMap} T
+ * @param {T} tag
+ * @param {Attributes} [attributes]
+ * @param {Child[]} children
+ */
+export function s(tag, attributes = {}, ...children) {
+  return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+/**
+ * Replace what `parent` holds. Focus stays on the control with the same `data-key`, for keyboard players.
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+export function fill(parent, ...children) {
+  const focused = parent.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
+  parent.replaceChildren(...nodes(children));
+  if (focused) focusOn(focused, parent);
+}
+
+/** @param {string} key @param {ParentNode} [within] */
+export function focusOn(key, within = document) {
+  const control = within.querySelector(`[data-key="${key}"]`);
+  if (control instanceof HTMLElement) control.focus({ preventScroll: true });
+}
+
+/** @param {string} key @param {Child} label @param {() => unknown} onclick @param {Attributes} [attributes] */
+export function button(key, label, onclick, attributes = {}) {
+  return h("button", { type: "button", "data-key": key, onclick, ...attributes }, label);
+}
+
+/** Words for screen readers alone. @param {Child} words */
+export function unseen(words) {
+  return h("span", { class: "unseen" }, words);
+}
+
+export function prefersStillness() {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
+}
