@@ -1,19 +1,44 @@
-"""What the scripted temperaments think and say."""
+"""What the scripted temperaments think and say, and so what the tuned models learn to."""
+
+from typing import Literal
 
 from whisperwood.minds.temperaments import Belief
 from whisperwood.public.files import packaged_toml
-from whisperwood.public.market import Order
+from whisperwood.public.market import Direction, Order
 from whisperwood.public.view import View
 
-_VOICES: dict[str, dict[str, list[str]]] = packaged_toml("minds/voices.toml")
+# What a whisper says of a good. Naming the cause teaches a small model more than the direction alone.
+Sense = Literal["dear", "cheap", "scarce", "plentiful", "popular", "unwanted"]
+
+SENSES: dict[Sense, Direction] = {
+    "dear": "up",
+    "cheap": "down",
+    "scarce": "up",
+    "plentiful": "down",
+    "popular": "up",
+    "unwanted": "down",
+}
+
+VOICES: dict[str, dict[str, list[str]]] = packaged_toml("minds/voices.toml")
 
 
-def think(view: View, belief: Belief | None) -> str:
-    """The reading comes before the verdict, so that a model taught by it reasons in that order."""
+def think(view: View, belief: Belief | None, sense: Sense | None = None) -> str:
+    """Reading, verdict, plan: a model taught by it has decided each before it writes an order."""
+    steps = []
     if view.rumour:
-        heeded = belief is not None and belief.source == "whisper"
-        return f"I hear {view.rumour.claim}. I {'believe' if heeded else 'doubt'} it."
-    return f"The {belief.source} is {belief.claim}." if belief else "A plain day."
+        claim = view.rumour.claim
+        steps.append(f"I hear {claim.good} will be {sense or ('dear' if claim.sign > 0 else 'cheap')}.")
+        if not belief or belief.source != "whisper":
+            steps.append("I doubt it.")
+    if belief:
+        good = belief.claim.good
+        grown = good in (view.character.main, view.character.side)
+        plan = "shed" if belief.claim.sign < 0 else "hold" if grown else "buy"
+        reason = "I believe it" if belief.source == "whisper" else f"The {belief.source} is {belief.claim}"
+        steps.append(f"{reason}: {plan} {good}.")
+    elif view.talk and view.character.temperament == "contrarian":
+        steps.append(f"I defy the talk of {view.talk[0].claim}.")
+    return " ".join(steps) or "A plain day."
 
 
 def speak(view: View, belief: Belief | None, orders: tuple[Order, ...], luck: int) -> str:
@@ -21,9 +46,9 @@ def speak(view: View, belief: Belief | None, orders: tuple[Order, ...], luck: in
     if belief:
         topic, good = str(belief.claim.direction), str(belief.claim.good)
     elif orders:
-        order = orders[luck % len(orders)]
-        topic, good = order.side, order.good
+        luck, which = divmod(luck, len(orders))
+        topic, good = orders[which].side, orders[which].good
     else:
         topic, good = "idle", ""
-    lines = _VOICES[view.character.temperament][topic]
-    return lines[luck // 7 % len(lines)].format(good=good, Good=good.capitalize())
+    lines = VOICES[view.character.temperament][topic]
+    return lines[luck % len(lines)].format(good=good)
