@@ -1,0 +1,76 @@
+"""Opening a council from a command, with its progress on standard error."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from whisperwood.public.text import one_line
+from whisperwood.serving.progress import Progress, Report
+
+if TYPE_CHECKING:
+    from whisperwood.minds.council import Council
+
+CouncilOption = Annotated[
+    str, typer.Option(metavar="C", help="pocket, untuned, grand, scripted, random, or a TOML file.")
+]
+
+_DOING = {"download": "downloading", "convert": "converting", "load": "loading", "ready": "ready"}
+
+
+def open_with_progress(name_or_path: str) -> "Council":
+    from whisperwood.minds.seating import open_council
+
+    with shown_progress() as report:
+        return open_council(name_or_path, report)
+
+
+@contextmanager
+def shown_progress() -> Iterator[Report]:
+    """A bar a model on a terminal; elsewhere a line whenever a long stage begins."""
+    from rich import progress as rich
+    from rich.console import Console
+
+    console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    bars = rich.Progress(
+        rich.TextColumn("{task.description}", markup=False),
+        rich.BarColumn(),
+        rich.TextColumn("{task.fields[amount]}"),
+        console=console,
+        transient=True,
+        redirect_stdout=False,
+    )
+    tasks: dict[tuple[str, str], rich.TaskID] = {}
+    lock = threading.Lock()
+
+    def report(step: Progress) -> None:
+        if step.stage == "notice":
+            console.print(one_line(step.text))
+            return
+        with lock:
+            if (step.model, step.stage) not in tasks:
+                line = f"{one_line(step.model)}: {_DOING[step.stage]}"
+                for (model, _), earlier in tasks.items():
+                    if model == step.model:
+                        bars.update(earlier, visible=False)
+                total = 1 if step.stage == "ready" else None
+                tasks[step.model, step.stage] = bars.add_task(
+                    line, total=total, completed=total or 0, amount=""
+                )
+                if console.is_terminal:
+                    bars.start()
+                elif step.total:
+                    console.print(f"{line} {step.total / 1e6:.0f} MB")
+            if step.total:
+                amount = f"{step.done / 1e6:.0f} of {step.total / 1e6:.0f} MB"
+                bars.update(
+                    tasks[step.model, step.stage], completed=step.done, total=step.total, amount=amount
+                )
+
+    try:
+        yield report
+    finally:
+        if console.is_terminal:
+            bars.stop()

@@ -1,0 +1,193 @@
+"""A council as it is written down: its entries, and who sits where."""
+
+import json
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from string import Template
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, PrivateAttr, field_validator
+
+from whisperwood.minds.prompt import Form, fields
+from whisperwood.minds.sample import sample_view
+from whisperwood.public.cast import CREATURES
+from whisperwood.public.errors import BadInputError
+from whisperwood.public.files import Strict, fold_keys, read_text, read_toml, unknown
+from whisperwood.serving.settings import Settings, locate
+from whisperwood.serving.store import trained_adapter
+
+# Minds that need no entry. Each is also a whole council.
+MODEL_FREE = ("scripted", "random")
+
+_BUILT_IN = Path(__file__).with_name("councils")
+_TRAINED = "trained:"
+_MAX_ENTRIES = 64
+
+
+def _folded(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+class Entry(Settings):
+    """One `[models.NAME]` table."""
+
+    prompt: Annotated[Form, BeforeValidator(_folded)] = "instructed"
+    template: Annotated[str, Field(min_length=1, max_length=20_000)] | None = None
+    grammar: bool = True
+
+    _typed_path: str | None = PrivateAttr(None)
+
+    @field_validator("template")
+    @classmethod
+    def _known_fields(cls, template: str | None) -> str | None:
+        if template is None:
+            return None
+        if not Template(template).is_valid():
+            raise ValueError("has a $ that starts no name; write $$ for the sign itself")
+        known, used = fields(sample_view()), Template(template).get_identifiers()
+        for name in used:
+            if name not in known:
+                raise ValueError(unknown("field", name, known))
+        if not used:
+            raise ValueError("should be the prompt's own text, with fields such as $market")
+        return template
+
+    @property
+    def form(self) -> Form | Template:
+        return Template(self.template) if self.template else self.prompt
+
+    @property
+    def shown_as(self) -> str:
+        """Its repo, name or path, as the file has it."""
+        return self._typed_path or self.label
+
+
+class _Tables(Strict):
+    models: Annotated[dict[str, Entry], Field(max_length=_MAX_ENTRIES)] = Field(default_factory=dict)
+    seats: dict[str, str] = Field(default_factory=dict)
+
+    @field_validator("models", "seats", mode="before")
+    @classmethod
+    def _any_case(cls, table: object) -> object:
+        return fold_keys(table) if isinstance(table, dict) else table
+
+    @field_validator("models", mode="before")
+    @classmethod
+    def _named(cls, models: object) -> object:
+        if not isinstance(models, dict) or not all(isinstance(entry, dict) for entry in models.values()):
+            raise ValueError("each model needs a heading of its own, such as [models.big]")
+        return models
+
+
+@dataclass(frozen=True)
+class CouncilFile:
+    """`name` reopens it. Paths in its entries are absolute. `notices` are for whoever opens it."""
+
+    name: str
+    models: dict[str, Entry]
+    seats: dict[str, str] = field(default_factory=dict)
+    notices: tuple[str, ...] = ()
+
+    def changed(self, **keys: Any) -> Self:
+        """The same council with these keys set in every entry."""
+        keys = {key: str(value) if isinstance(value, Path) else value for key, value in keys.items()}
+        return replace(
+            self, models={name: entry.model_copy(update=keys) for name, entry in self.models.items()}
+        )
+
+    def only(self, name: str) -> Self:
+        """A council of one entry, which plays everyone."""
+        return replace(self, models={name: self.models[name]}, seats={})
+
+    def in_play(self) -> dict[str, Entry]:
+        """An entry that can get no seat is not worth loading."""
+        if len(self.seats) < len(CREATURES):
+            return self.models
+        return {name: entry for name, entry in self.models.items() if name in self.seats.values()}
+
+
+def built_in_councils() -> list[str]:
+    files = sorted(
+        (file.stem for file in _BUILT_IN.glob("*.toml")), key=lambda name: (name != "pocket", name)
+    )
+    return [*files, *MODEL_FREE]
+
+
+def read_council(name_or_path: str) -> CouncilFile:
+    name = name_or_path.strip().lower()
+    if name in MODEL_FREE:
+        return CouncilFile(name, {}, dict.fromkeys(CREATURES, name))
+    if name in built_in_councils():
+        return _read(name, _BUILT_IN / f"{name}.toml")
+    path = locate(name_or_path, Path.cwd())
+    if name_or_path == path.stem and not path.is_file():
+        raise BadInputError(f"{unknown('council', name_or_path, built_in_councils())} (or name a TOML file)")
+    return _read(str(path), path)
+
+
+def _read(name: str, path: Path) -> CouncilFile:
+    tables = _Tables.read(read_toml(path), name)
+    if not tables.models and not tables.seats:
+        raise BadInputError(f"{name}: it names no model; add a table such as [models.mine]")
+    seats = {who: entry.strip().lower() for who, entry in tables.seats.items()}
+    for who, seated in seats.items():
+        if who not in CREATURES:
+            raise BadInputError(f"{name}: seats: {unknown('creature', who, CREATURES)}")
+        if seated not in (*tables.models, *MODEL_FREE):
+            raise BadInputError(
+                f"{name}: seats.{who}: {unknown('model', seated, [*tables.models, *MODEL_FREE])}"
+            )
+    models, notices = {}, []
+    for key, entry in tables.models.items():
+        if key in MODEL_FREE:
+            raise BadInputError(f"{name}: models.{key}: that name is taken by a built-in mind")
+        if entry.adapter and entry.adapter.startswith(_TRAINED):
+            base = entry.adapter.removeprefix(_TRAINED).strip()
+            entry = _as_trained(entry, base)
+            if not entry.adapter:
+                notices.append(
+                    f"{base} plays untuned until `whisperwood train --base {base}` makes its adapter."
+                )
+        models[key] = _located(entry, path.parent, f"{name}: models.{key}")
+    return CouncilFile(name, models, seats, tuple(notices))
+
+
+def _as_trained(entry: Entry, base: str) -> Entry:
+    adapter = trained_adapter(base)
+    if (adapter / "adapter_model.safetensors").exists():
+        return entry.model_copy(update={"adapter": str(adapter), "prompt": "terse"})
+    return entry.model_copy(update={"adapter": None, "prompt": "instructed"})
+
+
+def _located(entry: Entry, folder: Path, where: str) -> Entry:
+    found: dict[str, str | None] = {}
+    for key, typed in (("path", entry.path), ("adapter", entry.adapter)):
+        if typed:
+            path = locate(typed, folder)
+            try:
+                found[key] = str(path.resolve(strict=True))
+            except (OSError, ValueError):
+                raise BadInputError(f"{where}.{key}: there is no {path}") from None
+    if (model := found.get("path")) and not entry.adapter and _is_adapter(Path(model)):
+        found |= {"adapter": model} | _base_of(Path(model))
+    located = entry.model_copy(update=found)
+    located._typed_path = entry.path
+    return located
+
+
+def _is_adapter(folder: Path) -> bool:
+    return (folder / "adapter_config.json").exists() and not any(folder.glob("model*.safetensors"))
+
+
+def _base_of(adapter: Path) -> dict[str, str | None]:
+    """An adapter seated alone brings the model it was trained on."""
+    config = adapter / "adapter_config.json"
+    try:
+        base = json.loads(read_text(config))["base_model_name_or_path"]
+        if (local := locate(base, adapter)).exists():
+            return {"path": str(local)}
+        return {"path": None, "repo": Settings(repo=base).repo}
+    except (ValueError, LookupError, TypeError, AttributeError):
+        raise BadInputError(
+            f"{config}: its base model is not found; give repo or path, and adapter"
+        ) from None

@@ -1,0 +1,124 @@
+"""The replies that a View allows, as a grammar for llama.cpp and as a JSON schema for other servers."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from whisperwood.public.market import CLAIMS, Side
+from whisperwood.public.text import SAY_LIMIT
+from whisperwood.public.view import Limits, Stall, View
+
+_EXPECTS = ["none", *map(str, CLAIMS)]
+
+
+class Speech(NamedTuple):
+    """How a mind may think and talk: the most characters in each, and whether one sentence ends it."""
+
+    thought: int
+    say: int
+    one_sentence: bool
+
+
+# A tuned model stops by itself. An untuned one rambles until it is stopped, and every token costs time.
+TUNED = Speech(thought=80, say=SAY_LIMIT, one_sentence=False)
+UNTUNED = Speech(thought=60, say=80, one_sentence=True)
+
+
+def _choices(view: View, stall: Stall) -> Iterator[tuple[Side, Limits]]:
+    if limits := view.buy_limits(stall):
+        yield "buy", limits
+    if limits := view.sell_limits(stall):
+        yield "sell", limits
+
+
+def gbnf(view: View, speech: Speech) -> str:
+    """`reply_text`'s compact form: at most one legal order a good, in the order of the stalls."""
+    orders = {
+        stall.good: " | ".join(
+            f'"\\"{side} " ({_between(1, limits.most)}) " {stall.good} at " '
+            f'({_between(limits.lowest, limits.highest)}) "\\""'
+            for side, limits in choices
+        )
+        for stall in view.stalls
+        if (choices := list(_choices(view, stall)))
+    }
+    goods = list(orders)
+    lists = [
+        " ".join([first, *(f'("," {later})?' for later in goods[at + 1 :])]) for at, first in enumerate(goods)
+    ]
+    rules = {
+        "root": r'"{\"thought\":\"" thought "\",\"orders\":[" orders "],\"expects\":\"" expects '
+        r'"\",\"say\":\"" say "\"}"',
+        "orders": f"({' | '.join(lists)})?" if lists else '""',
+        **orders,
+        "expects": " | ".join(f'"{claim}"' for claim in _EXPECTS),
+        "thought": _words(speech.thought, speech),
+        "say": _words(speech.say, speech),
+    }
+    return "".join(f"{name} ::= {rule}\n" for name, rule in rules.items())
+
+
+def _words(most: int, speech: Speech) -> str:
+    # ASCII only, so that no character costs more than a token; no brackets, so none spells a special one.
+    if speech.one_sentence:
+        return f"[A-Z] [a-zA-Z0-9 ,'-]{{1,{most - 2}}} [.!?]"
+    return f"[ !#-;=?-Z^-z|~]{{0,{most}}}"
+
+
+def _between(low: int, high: int) -> str:
+    """The whole numbers from `low` to `high`, as runs that differ in one digit and what follows it."""
+    runs = []
+    while low <= high:
+        free = 0
+        while low % 10 ** (free + 1) == 0 and low + 10 ** (free + 1) - 1 <= high:
+            free += 1
+        step = 10**free
+        start, first = divmod(low // step, 10)
+        last = min(9, first + (high + 1 - low) // step - 1)
+        runs.append((f'"{start}" ' if start else "") + f"[{first}-{last}]" + " [0-9]" * free)
+        low += (last - first + 1) * step
+    return " | ".join(runs)
+
+
+def longest_reply(view: View, speech: Speech) -> int:
+    """The most tokens that `gbnf` allows: one for each character, and one to end."""
+    orders = [
+        max(len(f'"{side} {limits.most} {stall.good} at {limits.highest}"') for side, limits in choices)
+        for stall in view.stalls
+        if (choices := list(_choices(view, stall)))
+    ]
+    skeleton = len('{"thought":"","orders":[],"expects":"","say":""}') + max(map(len, _EXPECTS))
+    return skeleton + sum(orders) + max(0, len(orders) - 1) + speech.thought + speech.say + 1
+
+
+def json_schema(view: View, *, phrases: bool) -> dict[str, Any]:
+    """Only keywords that vLLM, llama.cpp and OpenAI's strict mode share.
+
+    Those cannot say "one order a good", nor bound the numbers in a phrase; the world trims what is left.
+    """
+    legal = [
+        _record(
+            side={"type": "string", "enum": [side]},
+            good={"type": "string", "enum": [stall.good]},
+            qty={"type": "integer", "minimum": 1, "maximum": limits.most},
+            price={"type": "integer", "minimum": limits.lowest, "maximum": limits.highest},
+        )
+        for stall in view.stalls
+        for side, limits in _choices(view, stall)
+    ]
+    order = {"anyOf": legal} if legal and not phrases else {"type": "string", "maxLength": 40}
+    most = sum(any(_choices(view, stall)) for stall in view.stalls)
+    return _record(
+        thought={"type": "string", "maxLength": SAY_LIMIT},
+        orders={"type": "array", "items": order, "maxItems": most},
+        expects={"type": "string", "enum": _EXPECTS},
+        say={"type": "string", "maxLength": SAY_LIMIT},
+    )
+
+
+def _record(**properties: Any) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": properties,
+        "required": list(properties),
+        "additionalProperties": False,
+    }

@@ -1,0 +1,69 @@
+"""A mind that is a language model: prompt, request, repair, and a labelled stand-in when all else fails."""
+
+import time
+
+from whisperwood.minds import prompt
+from whisperwood.minds.council_file import Entry
+from whisperwood.minds.grammar import TUNED, UNTUNED, gbnf, json_schema, longest_reply
+from whisperwood.minds.mind import Answer, Question
+from whisperwood.minds.repair import parse_reply
+from whisperwood.minds.scripted import scripted_decision
+from whisperwood.public.text import one_line
+from whisperwood.serving.exchange import Model, NoReplyError, Request
+
+# Enough for five orders as objects, with the white space that servers allow themselves.
+_REMOTE_TOKENS = 400
+
+
+class ModelMind:
+    slow = True
+
+    def __init__(self, entry: Entry, model: Model) -> None:
+        self.entry = entry
+        self.model = model
+        self.name = entry.shown_as
+
+    def decide(self, question: Question) -> Answer:
+        return self.ask(question, grammar=self.entry.grammar)
+
+    def request(self, question: Question, *, grammar: bool) -> Request:
+        """Everything that leaves for the model."""
+        view, terse = question.view, self.entry.form == "terse"
+        speech = TUNED if terse else UNTUNED
+        (message,) = prompt.messages(view, self.entry.form)
+        limit = _REMOTE_TOKENS if self.entry.url else longest_reply(view, speech)
+        request = Request(message["content"], question.luck, self.entry.max_tokens or limit)
+        if not grammar:
+            return request
+        return request._replace(gbnf=gbnf(view, speech), schema=json_schema(view, phrases=terse))
+
+    def ask(self, question: Question, *, grammar: bool) -> Answer:
+        started = time.monotonic()
+        request = self.request(question, grammar=grammar)
+        messages = ({"role": "user", "content": request.message},)
+        try:
+            completion = self.model.complete(request)
+        except Exception as error:
+            # Nothing a model or its server does may end the game. An unforeseen error is named by its
+            # kind alone, since its words could hold a key.
+            why = str(error) if isinstance(error, NoReplyError) else f"unexpected {type(error).__name__}"
+            seconds = time.monotonic() - started
+            stand_in = scripted_decision(question)
+            return Answer(stand_in, self.name, "failed", messages, problem=one_line(why), seconds=seconds)
+        reply = parse_reply(completion.text)
+        decision, problem = reply.decision, ""
+        if reply.status == "dropped":
+            decision = scripted_decision(question)
+            problem = "the reply ran out of tokens" if completion.cut_short else "the reply held no decision"
+        return Answer(
+            decision,
+            self.name,
+            reply.status,
+            messages,
+            raw=completion.text,
+            repairs=reply.repairs,
+            problem=problem,
+            prompt_tokens=completion.prompt_tokens,
+            completion_tokens=completion.completion_tokens,
+            seconds=time.monotonic() - started,
+        )

@@ -1,0 +1,28 @@
+"""An ordinary morning, for trying a model outside any game."""
+
+from whisperwood.public.cast import CAST
+from whisperwood.public.market import GOODS, Claim
+from whisperwood.public.view import THE_PATRON, Feeling, Rumour, Stall, Talk, View
+
+_PRICES = (30, 12, 20, 10, 16)
+
+
+def sample_view(creature: str = "fenn") -> View:
+    character = CAST[creature]
+    grown = (character.main, character.side)
+    stalls = tuple(
+        Stall(good, price, have=6 if good in grown else 0, need=1, grows=good in grown)
+        for good, price in zip(GOODS, _PRICES, strict=True)
+    )
+    neighbour = next(other.name for other in CAST.values() if other != character)
+    return View(
+        creature,
+        character,
+        day=4,
+        purse=150,
+        borrowed=0,
+        stalls=stalls,
+        feelings=(Feeling(THE_PATRON, "warm"),),
+        talk=(Talk(Claim("acorns", "down"), (neighbour,)),),
+        rumour=Rumour(THE_PATRON, "The hives are empty this year.", Claim("honey", "up")),
+    )

@@ -1,0 +1,78 @@
+"""Opening a council: fetch its models, start them, and seat them."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from typing import TYPE_CHECKING
+
+from whisperwood.minds.council import Council
+from whisperwood.minds.council_file import CouncilFile, Entry, built_in_councils, read_council
+from whisperwood.minds.mind import Mind
+from whisperwood.minds.scripted import RandomMind, ScriptedMind
+from whisperwood.public.errors import BadInputError
+from whisperwood.serving.exchange import NoReplyError
+from whisperwood.serving.progress import Progress, Report, notice, silent
+
+if TYPE_CHECKING:
+    from whisperwood.serving.embedded import EmbeddedModel
+    from whisperwood.serving.remote import RemoteModel
+
+__all__ = ["Progress", "built_in_councils", "open_council", "seat_council"]
+
+_MODEL_FREE: dict[str, Mind] = {"scripted": ScriptedMind(), "random": RandomMind()}
+
+
+def open_council(name_or_path: str, progress: Report | None = None) -> Council:
+    """A built-in council or a TOML file, ready to be asked. The caller closes it."""
+    return seat_council(read_council(name_or_path), progress)
+
+
+def seat_council(file: CouncilFile, progress: Report | None = None) -> Council:
+    """A server that does not answer gets a notice and keeps its seats, since it may yet come up."""
+    report = progress or silent
+    for text in file.notices:
+        report(notice("", text))
+    with ExitStack() as opened:
+        entries = file.in_play()
+        minds = _model_minds(entries, report, opened) if entries else {}
+        # Last, so that free seats are dealt to the models first.
+        minds |= {name: mind for name, mind in _MODEL_FREE.items() if name in file.seats.values()}
+        return Council(file.name, minds, file.seats, on_close=opened.pop_all().close)
+
+
+def _model_minds(entries: dict[str, Entry], report: Report, opened: ExitStack) -> dict[str, Mind]:
+    # Imported here, so that the scripted council opens at once.
+    from whisperwood.minds.model_mind import ModelMind
+    from whisperwood.serving.embedded import Cores, EmbeddedModel
+    from whisperwood.serving.remote import RemoteModel
+    from whisperwood.serving.room import check_room
+    from whisperwood.serving.store import prepare
+
+    # Entered first and so left last: closing the models is what frees its threads after a failure.
+    warmers = opened.enter_context(ThreadPoolExecutor(len(entries), "warm"))
+    models: dict[str, EmbeddedModel | RemoteModel] = {}
+    for name, entry in entries.items():
+        if entry.url:
+            models[name] = RemoteModel(entry)
+            opened.callback(models[name].close)
+    embedded = {name: entry for name, entry in entries.items() if not entry.url}
+    check_room(list(embedded.values()), report)
+    cores = Cores(len(embedded))
+    for name, entry in embedded.items():
+        models[name] = EmbeddedModel(entry, prepare(entry, report), cores, tuned=entry.prompt == "terse")
+        opened.callback(models[name].close)
+    for warming in [warmers.submit(_warm, entries[name], model, report) for name, model in models.items()]:
+        warming.result()
+    warmers.shutdown()
+    return {name: ModelMind(entry, models[name]) for name, entry in entries.items()}
+
+
+def _warm(entry: Entry, model: "EmbeddedModel | RemoteModel", report: Report) -> None:
+    report(Progress(entry.label, "load"))
+    try:
+        model.warm()
+    except NoReplyError as fault:
+        if not entry.url:
+            raise BadInputError(f"{entry.label}: {fault}") from None
+        report(notice(entry.label, f"{entry.label} is not answering: {fault}"))
+    else:
+        report(Progress(entry.label, "ready"))

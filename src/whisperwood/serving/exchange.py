@@ -1,0 +1,58 @@
+"""Text in, text out: what every way of serving a model has in common."""
+
+from typing import Any, Literal, NamedTuple, Protocol
+
+Cause = Literal[
+    "unreachable",  # nothing listens
+    "cut off",  # the connection broke in mid-answer
+    "timeout",
+    "key",
+    "address",  # something answers, but not as an OpenAI-compatible API
+    "model",
+    "busy",
+    "loading",
+    "quota",
+    "context",
+    "reasoning",  # it thought until its tokens ran out
+    "empty",
+    "refused",  # the server dislikes the request
+    "server",
+    "closed",
+]
+
+
+class NoReplyError(Exception):
+    """A failure is never text, so it cannot be taken for a reply. Its message is safe to store."""
+
+    def __init__(self, cause: Cause, message: str, retry_after: float = 0.0) -> None:
+        super().__init__(message)
+        self.cause = cause
+        self.retry_after = retry_after
+
+
+class Request(NamedTuple):
+    """`gbnf` and `schema` describe the same reply; each server takes the one it understands."""
+
+    message: str
+    seed: int
+    max_tokens: int
+    gbnf: str | None = None
+    schema: dict[str, Any] | None = None
+
+
+class Completion(NamedTuple):
+    text: str
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+    cut_short: bool = False
+
+
+class Model(Protocol):
+    """Safe to call from several threads. A failure is a `NoReplyError`, within the entry's timeout."""
+
+    def complete(self, request: Request) -> Completion: ...
+
+    def close(self) -> None: ...
+
+
+WARM_UP = Request("Hello", seed=0, max_tokens=1)

@@ -1,0 +1,28 @@
+"""What is said while models are made ready."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+Stage = Literal["download", "convert", "load", "ready", "notice"]
+
+
+class Progress(NamedTuple):
+    """`done` and `total` are bytes, or 0 where unknown. Only a notice has `text`."""
+
+    model: str
+    stage: Stage
+    done: int = 0
+    total: int = 0
+    text: str = ""
+
+
+# Called from several threads.
+Report = Callable[[Progress], None]
+
+
+def silent(progress: Progress) -> None:
+    """The report for those who do not want one."""
+
+
+def notice(model: str, text: str) -> Progress:
+    return Progress(model, "notice", text=text)

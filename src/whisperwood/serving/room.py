@@ -1,0 +1,109 @@
+"""Before anything is fetched or loaded: say what will be downloaded, and check that it all fits."""
+
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import psutil
+
+from whisperwood.public.errors import BadInputError
+from whisperwood.serving import store
+from whisperwood.serving.progress import Report, notice
+from whisperwood.serving.settings import Settings
+
+_GB = 10**9
+# Q8_0 takes 34 bytes for every 32 weights, which are two bytes or more each in safetensors.
+_CONVERTED_SHARE = 34 / 64
+# The context and working buffers, beside the weights.
+_LOADED_SHARE = 1.1
+
+
+def check_room(models: Sequence[Settings], report: Report) -> None:
+    downloads: dict[str, float] = {}
+    conversions: dict[str, float] = {}
+    weights = 0.0
+    for settings in models:
+        if not settings.repo:
+            path = Path(settings.label)
+            weights += _folder_bytes(path) * _CONVERTED_SHARE if path.is_dir() else path.stat().st_size
+        elif not settings.file and (ready := store.converted(settings.repo)).exists():
+            weights += ready.stat().st_size
+        else:
+            size, here = _source_size(settings, settings.repo)
+            if not here:
+                downloads[f"{settings.repo}/{settings.file}" if settings.file else settings.repo] = size
+            if not settings.file:
+                size = conversions[settings.repo] = size * _CONVERTED_SHARE
+            weights += size
+    if downloads:
+        each = ", ".join(f"{name} ({_in_gb(size)})" for name, size in downloads.items())
+        report(notice("", f"Downloading {_in_gb(sum(downloads.values()))}, once: {each}."))
+    if downloads or conversions:
+        _check_disk(sum(downloads.values()), sum(conversions.values()))
+    _check_memory(weights * _LOADED_SHARE, report)
+
+
+def _source_size(settings: Settings, repo: str) -> tuple[float, bool]:
+    """The bytes of the model as the hub has it, and whether they are already here."""
+    from whisperwood.serving import hub
+
+    if found := hub.cached(repo, settings.file):
+        return _folder_bytes(found) if found.is_dir() else found.stat().st_size, True
+    if settings.gigabytes:
+        return settings.gigabytes * _GB, False
+    return sum(hub.listing(repo, settings.file).values()), False
+
+
+def _folder_bytes(folder: Path) -> int:
+    return sum(file.stat().st_size for file in folder.glob("model*.safetensors"))
+
+
+def _check_disk(downloads: float, conversions: float) -> None:
+    from whisperwood.serving import hub
+
+    claimed: dict[int, float] = {}
+    wants = (
+        (hub.cache_folder(), downloads, "HF_HOME"),
+        (store.cache_folder(), conversions, "WHISPERWOOD_CACHE"),
+    )
+    for folder, size, variable in wants:
+        nearest = next(parent for parent in (folder, *folder.absolute().parents) if parent.exists())
+        disk = nearest.stat().st_dev
+        claimed[disk] = claimed.get(disk, 0) + size
+        if size and claimed[disk] > (free := shutil.disk_usage(nearest).free):
+            raise BadInputError(
+                f"the models need {_in_gb(claimed[disk])} of disk, and {folder} has {_in_gb(free)} free; "
+                f"make room, or point {variable} at another disk"
+            )
+
+
+def _check_memory(needed: float, report: Report) -> None:
+    memory = psutil.virtual_memory()
+    if needed <= memory.available:
+        return
+    graphics = _graphics_memory()
+    if needed > memory.total + graphics:
+        raise BadInputError(
+            f"the models need about {_in_gb(needed)} of memory, and this machine has "
+            f"{_in_gb(memory.total + graphics)}; seat smaller ones, or serve them on another machine"
+        )
+    if needed > memory.available + graphics:
+        free = _in_gb(memory.available + graphics)
+        report(
+            notice(
+                "", f"The models need about {_in_gb(needed)} of memory and {free} is free: expect slow days."
+            )
+        )
+
+
+def _graphics_memory() -> int:
+    """Of separate cards only: a built-in GPU borrows the memory that is already counted."""
+    import xllamacpp
+
+    card = xllamacpp.ggml_backend_dev_type.GGML_BACKEND_DEVICE_TYPE_GPU
+    devices = [device for device in xllamacpp.get_device_info() if device["type"] == card]
+    return sum(device["memory_free"] for device in devices if not device["name"].startswith(("MTL", "Metal")))
+
+
+def _in_gb(size: float) -> str:
+    return f"{size / _GB:.1f} GB"

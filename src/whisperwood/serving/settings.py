@@ -1,0 +1,156 @@
+"""Where a model is, and its quirks: the part of a council's entry that serving needs."""
+
+import json
+import re
+from pathlib import Path
+from typing import Annotated, Any, Self
+from urllib.parse import urlsplit, urlunsplit
+
+from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
+
+from whisperwood.public.files import Strict
+
+
+def _not_a_switch(value: object) -> object:
+    if isinstance(value, bool):
+        raise ValueError("should be a number, not true or false")
+    return value
+
+
+_Number = BeforeValidator(_not_a_switch)
+Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
+Gigabytes = Annotated[float, Field(gt=0, le=10_000), _Number]
+
+_EMBEDDED_ONLY = ("file", "adapter", "context", "gigabytes", "vllm")
+_REMOTE_ONLY = ("name", "api_key_env")
+
+
+def api_address(typed: str) -> str:
+    """An API's base address, however it was pasted."""
+    typed = typed.strip()
+    try:
+        parts = urlsplit(typed if "://" in typed else f"http://{typed}")
+        sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        sound = False
+    if not sound or not typed.isprintable() or " " in typed:
+        raise ValueError("should be an address such as http://127.0.0.1:8000/v1")
+    if "@" in parts.netloc or parts.query:
+        raise ValueError("should hold no password or query; name a key's variable in api_key_env")
+    path = re.sub(r"(?i)(/+(chat/completions|models))?/*$", "", parts.path, count=1)
+    return urlunsplit((parts.scheme, parts.netloc, re.sub("/V1$", "/v1", path), "", ""))
+
+
+def _repo_name(typed: str) -> str:
+    name = typed.removeprefix("https://huggingface.co/").rstrip("/")
+    if not re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", name, re.ASCII):
+        raise ValueError('should be like "owner/model"; a model on this machine is given by path')
+    return name
+
+
+class OnVllm(Strict):
+    """What differs when `whisperwood vllm` serves the model."""
+
+    repo: Word | None = None
+    gigabytes: Gigabytes | None = None
+    trust_remote_code: bool = False
+    flags: tuple[str, ...] = ()
+
+    @field_validator("repo")
+    @classmethod
+    def _repo(cls, repo: str | None) -> str | None:
+        return repo and _repo_name(repo)
+
+
+class Settings(Strict):
+    url: Word | None = None
+    name: Word | None = None
+    api_key_env: Word | None = None
+
+    repo: Word | None = None
+    file: Word | None = None
+    path: Word | None = None
+    adapter: Word | None = None
+    context: Annotated[int, Field(ge=256, le=2**20), _Number] | None = None
+    gigabytes: Gigabytes | None = None
+    vllm: OnVllm = OnVllm()
+
+    timeout: Annotated[float, Field(gt=0, le=3600), _Number] | None = None
+    temperature: Annotated[float, Field(ge=0, le=2), _Number] = 0.7
+    max_tokens: Annotated[int, Field(ge=1, le=32_768), _Number] | None = None
+    stop: tuple[Annotated[str, Field(min_length=1)], ...] = ()
+    reasoning_effort: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)] | None = None
+    extra: dict[str, Any] = Field(default_factory=dict)
+
+    @field_validator("url")
+    @classmethod
+    def _url(cls, url: str | None) -> str | None:
+        return url and api_address(url)
+
+    @field_validator("repo")
+    @classmethod
+    def _repo(cls, repo: str | None) -> str | None:
+        return repo and _repo_name(repo)
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _variable(cls, variable: str | None) -> str | None:
+        # The value is not repeated, since it may well be the key.
+        if variable and not re.fullmatch(r"\$?[A-Za-z_][A-Za-z0-9_]*", variable):
+            raise ValueError("should be the name of an environment variable, never the key itself")
+        return variable and variable.removeprefix("$")
+
+    @field_validator("stop", mode="before")
+    @classmethod
+    def _one_stop(cls, stop: object) -> object:
+        return (stop,) if isinstance(stop, str) else stop
+
+    @field_validator("extra")
+    @classmethod
+    def _sendable(cls, extra: dict[str, Any]) -> dict[str, Any]:
+        if taken := sorted(extra.keys() & {"model", "messages", "prompt", "stream"}):
+            raise ValueError(f"{taken[0]!r} is set by the game")
+        try:
+            json.dumps(extra, allow_nan=False)
+        except (TypeError, ValueError):
+            raise ValueError("should hold only what JSON can: no dates, inf or nan") from None
+        return extra
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if sum(source is not None for source in (self.url, self.repo, self.path)) != 1:
+            raise ValueError("needs exactly one of url, repo and path")
+        if self.url and not self.name:
+            raise ValueError("a url needs a name: the model's name on that server")
+        for key in _EMBEDDED_ONLY if self.url else _REMOTE_ONLY:
+            if getattr(self, key) != type(self).model_fields[key].default:
+                raise ValueError(f"{key} goes with {'repo or path' if self.url else 'url'} only")
+        if self.file and not (self.repo and self.file.lower().endswith(".gguf")):
+            raise ValueError("file names a .gguf inside a repo; a file on this machine is given by path")
+        return self
+
+    @property
+    def label(self) -> str:
+        return self.repo or self.name or str(self.path)
+
+    @property
+    def seconds(self) -> float:
+        """An embedded model shares the machine with everything else, so it is given longer."""
+        return self.timeout or (30 if self.url else 120)
+
+    def sampling(self) -> dict[str, Any]:
+        """The quirks, as fields of a request."""
+        fields: dict[str, Any] = {"temperature": self.temperature}
+        if self.stop:
+            fields["stop"] = list(self.stop)
+        if self.reasoning_effort:
+            fields["reasoning_effort"] = self.reasoning_effort
+        return fields | self.extra
+
+
+def locate(typed: str, folder: Path) -> Path:
+    """A path as typed in a file that lies in `folder`. Windows separators work everywhere."""
+    try:
+        return folder / Path(typed.replace("\\", "/")).expanduser()
+    except RuntimeError:
+        return folder / typed

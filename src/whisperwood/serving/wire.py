@@ -1,0 +1,117 @@
+"""JSON over HTTP, with one deadline for the whole of a call.
+
+A socket's timeout restarts at every byte, so a trickling server would hold a thread for ever. A
+coroutine can be cancelled at any point, so calls run on an event loop with a thread of its own.
+"""
+
+import asyncio
+import concurrent.futures
+import ipaddress
+import json
+import threading
+from collections.abc import Coroutine
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+import httpx
+
+from whisperwood.serving.exchange import NoReplyError
+from whisperwood.serving.faults import fault_in, fault_of
+
+_MAX_RESPONSE_BYTES = 4 * 2**20
+
+T = TypeVar("T")
+
+
+def is_local(url: str) -> bool:
+    host = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+class Wire:
+    """Calls to one server, from any thread."""
+
+    def __init__(self, url: str, key: str = "") -> None:
+        self._key = key
+        self._client = httpx.AsyncClient(
+            headers={"Authorization": f"Bearer {key}"} if key else {},
+            timeout=None,
+            # A proxy cannot reach this machine's loopback, and certificates are slow to load.
+            trust_env=not is_local(url),
+            verify=url.startswith("https:"),
+            # A kept connection that the server has meanwhile closed would pass for a crash.
+            limits=httpx.Limits(max_keepalive_connections=0),
+        )
+        self._loop = asyncio.new_event_loop()
+        self._lock = threading.Lock()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="wire", daemon=True)
+        self._thread.start()
+
+    def run(self, work: Coroutine[Any, Any, T]) -> T:
+        with self._lock:
+            if self._loop.is_closed():
+                work.close()
+                raise NoReplyError("closed", "the council has been closed")
+            future = asyncio.run_coroutine_threadsafe(work, self._loop)
+        try:
+            return future.result()
+        except concurrent.futures.CancelledError:
+            raise NoReplyError("closed", "the council has been closed") from None
+
+    def call(self, url: str, body: dict[str, Any] | None, seconds: float) -> dict[str, Any]:
+        try:
+            return self.run(asyncio.wait_for(self.send(url, body), seconds))
+        except TimeoutError:
+            raise NoReplyError("timeout", f"no whole answer within {seconds:g} s") from None
+
+    async def send(self, url: str, body: dict[str, Any] | None) -> dict[str, Any]:
+        """POST `body`, or GET without one. Anything but a JSON object free of errors is raised."""
+        raw = bytearray()
+        try:
+            async with self._client.stream("GET" if body is None else "POST", url, json=body) as response:
+                async for chunk in response.aiter_bytes():
+                    raw += chunk
+                    if len(raw) > _MAX_RESPONSE_BYTES:
+                        raise NoReplyError("server", "the answer is larger than 4 MB")
+        except (httpx.HTTPError, httpx.InvalidURL) as error:
+            raise fault_of(error) from None
+        text = raw.decode(errors="replace")
+        try:
+            answer = self._without_key(json.loads(text))
+        except (ValueError, RecursionError):
+            answer = self._without_key(text)
+        if fault := fault_in(response.status_code, response.headers.get("retry-after"), answer):
+            raise fault
+        return dict(answer)
+
+    def _without_key(self, value: Any) -> Any:
+        """Some servers repeat the key, and what they say is saved with the game."""
+        # A placeholder such as "none" or "ollama" is no secret, and blanking it would spoil replies.
+        if len(self._key) < 8:
+            return value
+        if isinstance(value, dict):
+            return {self._without_key(name): self._without_key(item) for name, item in value.items()}
+        if isinstance(value, list):
+            return [self._without_key(item) for item in value]
+        return value.replace(self._key, "(the key)") if isinstance(value, str) else value
+
+    def close(self) -> None:
+        """Calls in flight end at once."""
+
+        async def hang_up() -> None:
+            calls = asyncio.all_tasks() - {asyncio.current_task()}
+            for call in calls:
+                call.cancel()
+            await asyncio.gather(*calls, return_exceptions=True)
+            await self._client.aclose()
+            await self._loop.shutdown_asyncgens()
+
+        with self._lock:
+            if not self._loop.is_closed():
+                asyncio.run_coroutine_threadsafe(hang_up(), self._loop).result()
+                self._loop.call_soon_threadsafe(self._loop.stop)
+                self._thread.join()
+                self._loop.close()

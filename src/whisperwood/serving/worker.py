@@ -1,0 +1,63 @@
+"""The child process that holds one model, so that a fault in native code cannot end the game.
+
+It reads one line of JSON, prints its address, and lives until its standard input closes. The system
+closes that pipe however the parent dies.
+"""
+
+import json
+import os
+import signal
+import sys
+import threading
+from typing import Any
+
+
+def _end_with_parent() -> None:
+    sys.stdin.buffer.read()
+    os._exit(0)
+
+
+def _parameters(llama: Any, orders: dict[str, Any]) -> Any:
+    params = llama.CommonParams()
+    params.model.path = orders["model"]
+    if orders["adapter"]:
+        params.lora_adapters = [llama.CommonAdapterLoraInfo(orders["adapter"], 1.0)]
+    params.hostnames = ["127.0.0.1"]
+    params.api_keys = [orders["key"]]
+    params.ui = False
+    params.endpoint_slots = False
+    params.offline = True
+    params.verbosity = 1  # errors only
+    params.n_ctx = orders["context"]
+    params.cpuparams.n_threads = params.cpuparams_batch.n_threads = orders["threads"]
+    params.n_threads_http = 2
+    # Room for the prompts of a few creatures, where the default would grow to 8 GB.
+    params.cache_ram_mib = 32
+    params.warmup = False
+    # It uses a GPU where there is one; without one, measuring what fits only slows the start.
+    cpu = llama.ggml_backend_dev_type.GGML_BACKEND_DEVICE_TYPE_CPU
+    params.fit_params = any(device["type"] != cpu for device in llama.get_device_info())
+    return params
+
+
+def main() -> None:
+    # Ctrl-C reaches the whole process group, and it is for the parent to act on.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    orders = json.loads(sys.stdin.buffer.readline())
+    watcher = threading.Thread(target=_end_with_parent, daemon=True)
+    watcher.start()
+    # Native code may print, so the address gets a pipe to itself.
+    to_parent = os.dup(1)
+    os.dup2(2, 1)
+    import xllamacpp
+
+    try:
+        server = xllamacpp.Server(_parameters(xllamacpp, orders))
+    except RuntimeError:
+        os._exit(1)  # llama.cpp has already said why
+    os.write(to_parent, f"{server.listening_address}\n".encode())
+    watcher.join()
+
+
+if __name__ == "__main__":
+    main()
