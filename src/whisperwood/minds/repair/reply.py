@@ -1,16 +1,23 @@
 """The way of one reply through the repair layer."""
 
-import json
-import re
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
-from whisperwood.public.market import CLAIMS, GOODS, MAX_PRICE, MAX_QTY, Decision, Order
+from whisperwood.minds.repair.answers import Answer, declines, find_answer
+from whisperwood.minds.repair.claims import read_claim
+from whisperwood.minds.repair.lists import read_orders
+from whisperwood.minds.repair.tree import MAX_CHARS, Items, Node, Notes, TooDeepError
+from whisperwood.public.market import Decision, Order
 from whisperwood.public.text import SAY_LIMIT, THOUGHT_LIMIT, one_line
 
 
 @dataclass(frozen=True, slots=True)
 class Reply:
+    """What was saved from a model's text.
+
+    `status` is "dropped" when nothing was. `repairs` names each kind of repair once, and each thing dropped.
+    """
+
     decision: Decision
     status: Literal["clean", "repaired", "dropped"]
     repairs: tuple[str, ...] = ()
@@ -20,28 +27,58 @@ class Reply:
         return self.decision.orders
 
 
-def _order(item: Any) -> Order | None:
-    if isinstance(item, dict):
-        item = "{} {} {} at {}".format(*(item.get(key) for key in ("side", "qty", "good", "price")))
-    found = re.fullmatch(r"(buy|sell) ([1-9]\d{0,8}) (\w+) at ([1-9]\d{0,8})", str(item))
-    if not found:
-        return None
-    side, qty, good, price = found.groups()
-    if good not in GOODS or int(qty) > MAX_QTY or int(price) > MAX_PRICE:
-        return None
-    return Order("buy" if side == "buy" else "sell", good, int(qty), int(price))
-
-
 def parse_reply(text: object) -> Reply:
+    """Read a model's reply. Never raises, and never returns an order that the model did not place."""
+    if not isinstance(text, str | bytes | bytearray):
+        return _dropped(["empty" if text is None else "not-text"])
+    if len(text) > MAX_CHARS:
+        return _dropped(["too-long"])
+    if not isinstance(text, str):
+        text = text.decode(errors="replace")
+    if not text.strip():
+        return _dropped(["empty"])
+    notes: Notes = []
     try:
-        fields = json.loads(str(text))
-        read = [_order(item) for item in fields["orders"]]
-    except (ValueError, TypeError, KeyError, RecursionError):
-        return Reply(Decision(), "dropped", ("no-answer",))
+        answer = find_answer(text, notes)
+        return _read(answer) if answer else _dropped([*notes, "no-answer"])
+    except TooDeepError:
+        return _dropped(["too-deep"])
+
+
+def _read(answer: Answer) -> Reply:
+    fields, notes = answer.fields, answer.notes
+    if "orders" not in fields:
+        notes.append("no-orders")
     decision = Decision(
-        tuple(order for order in read if order),
-        next((claim for claim in CLAIMS if str(claim) == fields.get("expects")), None),
-        one_line(str(fields.get("say", "")), SAY_LIMIT),
-        one_line(str(fields.get("thought", "")), THOUGHT_LIMIT),
+        orders=read_orders(fields.get("orders", Items()), notes),
+        expects=read_claim(fields.get("expects"), notes),
+        say=_line(fields.get("say"), "say", SAY_LIMIT, notes),
+        thought=_line(fields.get("thought"), "thought", THOUGHT_LIMIT, notes),
     )
-    return Reply(decision, "clean") if all(read) else Reply(decision, "repaired", ("dropped-order",))
+    passes = "orders" in fields and declines(fields["orders"])
+    if not (decision.orders or passes):
+        if answer.template:
+            return _dropped([*notes, "template-echo"])
+        # A thought alone changes nothing in the wood, so the stand-in does better.
+        if not (decision.say or decision.expects):
+            return _dropped([*notes, "no-answer"])
+    return Reply(decision, "repaired" if notes else "clean", _named(notes))
+
+
+def _line(node: Node, name: str, limit: int, notes: Notes) -> str:
+    if isinstance(node, Items) and all(isinstance(item, str) for item in node):
+        notes.append("joined-text")
+        node = " ".join(map(str, node))
+    if node is None or isinstance(node, str):
+        return one_line(node or "", limit)
+    notes.append(f"dropped-{name}")
+    return ""
+
+
+def _named(notes: Notes) -> tuple[str, ...]:
+    drops = [note for note in notes if note.startswith("dropped-")]
+    return (*dict.fromkeys(note for note in notes if not note.startswith("dropped-")), *drops)
+
+
+def _dropped(notes: Notes) -> Reply:
+    return Reply(Decision(), "dropped", _named(notes))

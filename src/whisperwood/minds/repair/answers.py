@@ -1,0 +1,244 @@
+"""Which passage is the answer, and where in its wrappers the four fields are."""
+
+import re
+from dataclasses import dataclass, field
+
+from whisperwood.minds.repair.orders import parts_named
+from whisperwood.minds.repair.passages import Passage, passages
+from whisperwood.minds.repair.tree import Items, Node, Notes, Record, strict
+from whisperwood.minds.repair.words import NOTHING, REPLY_KEYS, SIDES, detokenized, fold
+
+Fields = dict[str, Node]
+
+# How many times a reply may have been encoded as a string.
+_ENCODINGS = 4
+
+_ENVELOPE = re.compile(
+    "arguments|args|parameters|params|input|content|text|response|reply|answer|finalanswer|final|result"
+    "|output|data|json|decision|message|action|actioninput"
+)
+_ASIDE = re.compile(
+    "draft|example|default|previous|history|yesterday|tomorrow|last|past|next|alternat|reject|consider|option"
+    "|cancel|schema|format|template|scratch"
+)
+_PLACEHOLDER = re.compile(r"\.\.\.|…|<[^<]*>|\w+\W? ?\| ?\W?\w.*|string|str|int|integer|number|array")
+
+# Cues in the last words before a passage, and in the first words after it.
+_MUSING = re.compile(
+    r"\b(?:could|might|maybe|perhaps|suppose|consider\w*|option|draft|idea|example|e\.g|something like|not"
+    r"|yesterday|tomorrow|previous\w*|last time|next day|alternatively|won't)\b(?:[^\w.!?]+\w+){0,4}[^\w.!?]*\Z",
+    re.IGNORECASE,
+)
+_ECHO = re.compile(r"\b(?:format|template|schema|example)\b[^.!?]*\Z", re.IGNORECASE)
+_FINAL = re.compile(
+    r"\b(?:final (?:answer|reply|decision)|my (?:actual |real )?(?:answer|reply|move|decision) is"
+    r"|correct(?:ed|ion)|revised|actually|wait|oops)\b",
+    re.IGNORECASE,
+)
+_RETRACTION = re.compile(r"\W{0,8}(?:(?:but |oh,? )?wait[,.!]|no[,.!]|hmm|scrap that|on second thought)", re.I)
+_WORD = re.compile(r"[^\W\d]")
+
+
+@dataclass(slots=True)
+class Answer:
+    """`bare` orders stood alone, outside any reply."""
+
+    fields: Fields = field(default_factory=dict)
+    notes: Notes = field(default_factory=list)
+    bare: bool = False
+    lead: str = ""
+    tail: str = ""
+
+    @property
+    def template(self) -> bool:
+        return any(_has_placeholder(self.fields.get(name)) for name in ("thought", "orders"))
+
+
+def _has_placeholder(node: Node) -> bool:
+    if isinstance(node, Record):
+        return any(_has_placeholder(value) for _, value in node.pairs)
+    if isinstance(node, Items):
+        # An ellipsis after real orders is only a flourish.
+        return any(_has_placeholder(item) for item in node[:1])
+    return node is not None and len(node) < 120 and _PLACEHOLDER.fullmatch(node) is not None
+
+
+def _is_order(node: Node) -> bool:
+    if isinstance(node, Record):
+        named = parts_named(node)
+        return len(named) > 2 or named == {"qty", "price"}
+    return isinstance(node, str) and fold(node[:20].partition(" ")[0]) in SIDES and " " in node
+
+
+def _joined(*nodes: Node) -> Items:
+    joined = Items()
+    for node in nodes:
+        joined += node if isinstance(node, Items) else [node]
+    return joined
+
+
+def _own_fields(record: Record, notes: Notes) -> Fields:
+    fields: Fields = {}
+    exact = {key for key, _ in record.pairs}
+    loose = Items()  # Orders that fell out of the list through a misplaced bracket.
+    by_side = Record()
+    previous = None
+    for key, value in record.pairs:
+        name = REPLY_KEYS.get(fold(key))
+        if not key and previous == "orders" and isinstance(value, Record | Items):
+            loose += _joined(value)
+            continue
+        previous = name
+        if fold(key) in SIDES and isinstance(value, Record | Items):
+            by_side.pairs.append((key, value))
+        elif name is None or (name != key and name in exact):
+            continue
+        elif name in fields:
+            notes.append("repeated")
+        elif not (name == "say" and isinstance(value, Record)):
+            fields[name] = value
+            if name != key:
+                notes.append("key-names")
+    if loose:
+        fields["orders"] = _joined(fields.get("orders"), loose)
+    if by_side.pairs:
+        fields.setdefault("orders", by_side)
+    return fields
+
+
+def _unwrap(node: Node, encodings: int, *, bare: bool = True) -> Answer | None:
+    """`bare` says whether orders that no "orders" key introduces count here."""
+    if isinstance(node, str):
+        inner = find_answer(node, [], encodings + 1) if bare and encodings < _ENCODINGS else None
+        if inner:
+            inner.notes.append("double-encoded")
+        return inner
+    if isinstance(node, Items):
+        if bare and any(map(_is_order, node)) and not any(map(_holds_orders, node)):
+            return Answer({"orders": node}, ["bare-orders"], bare=True)
+        inners = (_unwrap(item, encodings, bare=bare) for item in node)
+        return _choose([inner for inner in inners if inner], ["wrapper"])
+    if node is None or ("role", "user") in node.pairs:
+        return None
+    answer = Answer()
+    answer.fields = _own_fields(node, answer.notes)
+    if bare and _is_order(node) and not _holds_orders(node):
+        answer.fields["orders"] = Items([node])
+        answer.notes.append("bare-orders")
+        answer.bare = "say" not in answer.fields
+    orders = answer.fields.get("orders")
+    if isinstance(orders, Record) and _holds_orders(orders):
+        del answer.fields["orders"]
+    if "orders" not in answer.fields:
+        _look_inside(node, answer, encodings)
+    return answer if answer.fields else None
+
+
+def _holds_orders(node: Node) -> bool:
+    return isinstance(node, Record) and any(fold(key) == "orders" for key, _ in node.pairs)
+
+
+def _look_inside(record: Record, answer: Answer, encodings: int) -> None:
+    for key, value in record.pairs:
+        name = fold(key)
+        if not key or _ASIDE.search(name) or REPLY_KEYS.get(name) == "thought":
+            continue
+        inner = _unwrap(value, encodings, bare=_ENVELOPE.fullmatch(name) is not None)
+        if inner and ("orders" in inner.fields or not answer.fields):
+            answer.fields |= inner.fields
+            answer.notes += ["wrapper", *inner.notes]
+            answer.bare = inner.bare
+            if "orders" in inner.fields:
+                return
+
+
+def _merge(answers: list[Answer]) -> list[Answer]:
+    """Join neighbours that are pieces of one reply: an object for each field, or one for each order."""
+    merged: list[Answer] = []
+    for answer in answers:
+        last = merged[-1] if merged and not _WORD.search(answer.lead) else None
+        if last and last.bare and answer.bare:
+            if "one-order-at-a-time" not in last.notes[:1]:
+                last.notes.insert(0, "one-order-at-a-time")
+            orders = last.fields["orders"]
+            assert isinstance(orders, Items)
+            orders += _joined(answer.fields["orders"])
+            orders.cut = True  # Nothing closes such a list, so a repeat in it is a loop.
+        elif last and not last.fields.keys() & answer.fields.keys():
+            last.fields |= answer.fields
+            last.notes.append("split-reply")
+            last.bare = last.bare or answer.bare
+        else:
+            merged.append(answer)
+            continue
+        last.notes += answer.notes
+        last.tail = answer.tail
+    return merged
+
+
+def _is_draft(answer: Answer) -> bool:
+    musing = _MUSING.search(answer.lead[-80:]) and _WORD.search(answer.tail)
+    return bool(musing or _RETRACTION.match(answer.tail))
+
+
+def _standing(answer: Answer) -> tuple[bool, ...]:
+    lead = answer.lead[-80:]
+    return (
+        "orders" in answer.fields or "say" in answer.fields,
+        not answer.template,
+        not _MUSING.search(lead),
+        _FINAL.search(lead) is not None,
+        not (answer.bare or "yaml" in answer.notes[:1]),
+        not (_ECHO.search(lead) and _WORD.search(answer.tail)),
+    )
+
+
+def _choose(answers: list[Answer], notes: Notes) -> Answer | None:
+    """The first of the likeliest: what a model writes after its answer is it failing to stop."""
+    answers = _merge(answers)
+    meant = [answer for answer in answers if not _is_draft(answer)]
+    if len(meant) < len(answers):
+        notes.append("draft")
+    if not meant:
+        return None
+    chosen = max(meant, key=_standing)
+    if len(meant) > 1:
+        echoed = any(answer.template for answer in meant if answer is not chosen)
+        notes.append("template-echo" if echoed else "repeated")
+    chosen.notes = [*chosen.notes, *notes]
+    return chosen
+
+
+def _answer_in(passage: Passage, encodings: int) -> Answer | None:
+    answer = _unwrap(passage.node, encodings)
+    if answer:
+        answer.notes = passage.notes + answer.notes
+        answer.lead, answer.tail = passage.lead, passage.tail
+    return answer
+
+
+def find_answer(text: str, notes: Notes, encodings: int = 0) -> Answer | None:
+    """The answer in `text`, with its own notes. If there is none, `notes` may say why."""
+    try:
+        node = strict(text)
+    except ValueError:
+        mended = detokenized(text)
+        if mended != text:
+            notes.append("detokenizer")
+        answers = (_answer_in(passage, encodings) for passage in passages(mended, notes))
+        chosen = _choose([answer for answer in answers if answer], notes)
+        if chosen and not chosen.notes:
+            chosen.notes.append("syntax")
+        return chosen
+    if node == []:
+        return Answer({"orders": node}, ["bare-orders"], bare=True)
+    return _unwrap(node, encodings)
+
+
+def declines(node: Node) -> bool:
+    """Whether `node`, standing for the orders, says outright that there are none."""
+    if isinstance(node, Items):
+        return not node.cut and all(map(declines, node))
+    if isinstance(node, Record):
+        return False
+    return node is None or (type(node) is str and len(node) < 20 and fold(node) in NOTHING and "." not in node)

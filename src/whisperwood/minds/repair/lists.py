@@ -1,0 +1,87 @@
+"""The orders in whatever stands where the list of orders should be."""
+
+import re
+from collections.abc import Iterator
+
+from whisperwood.minds.repair.loose import Reader
+from whisperwood.minds.repair.orders import order_from_pairs, order_from_phrase, parts_named
+from whisperwood.minds.repair.tree import MAX_DEPTH, Items, Node, Notes, Record, TooDeepError, Torn
+from whisperwood.minds.repair.words import GOOD_NAMES, NOTHING, ORDER_KEYS, REPLY_KEYS, SIDES, fold
+from whisperwood.public.market import Order
+
+Pairs = list[tuple[str, Node]]
+
+_BETWEEN_PHRASES = re.compile(r"(?:[;,\n]| and) ?(?=(?:buy|sell) )", re.IGNORECASE)
+_NUMBERED = re.compile(r"(?:order|trade|item)?s?\d*")
+
+
+def read_orders(node: Node, notes: Notes) -> tuple[Order, ...]:
+    if not isinstance(node, Items):
+        notes.append("not-a-list")
+    orders = [order for order in _orders(node, [], 0, notes) if order]
+    if isinstance(node, Items) and node.cut and len(set(orders)) < len(orders):
+        # The model was looping when its tokens ran out. In a finished list, twice means twice.
+        notes.append("repeated")
+        return tuple(dict.fromkeys(orders))
+    return tuple(orders)
+
+
+def _orders(node: Node, known: Pairs, depth: int, notes: Notes) -> Iterator[Order | None]:
+    """`known` holds what enclosing keys have stated, as in {"buy": [...]} or {"honey": {...}}."""
+    if depth > MAX_DEPTH:
+        raise TooDeepError
+    if isinstance(node, Record):
+        yield from _from_record(node, known, depth, notes)
+    elif isinstance(node, Items):
+        if depth:
+            notes.append("nested-orders")
+        for item in node:
+            yield from _orders(item, known, depth + 1, notes)
+    elif node is None or (fold(node) in NOTHING and len(node) < 20):
+        notes.append("filler")
+    elif node.lstrip().startswith(("[", "{")):
+        notes.append("double-encoded")
+        inner = Reader(node, 0, notes).value()
+        for item in inner if isinstance(inner, Items) else [inner]:
+            # Each encoding is read anew, so it counts for several levels.
+            yield from _orders(item, known, depth + 8, notes)
+    else:
+        *phrases, last = _BETWEEN_PHRASES.split(node)
+        if phrases:
+            notes.append("phrasing")
+        for phrase in (*phrases, Torn(last) if isinstance(node, Torn) else last):
+            yield order_from_phrase(phrase, notes)
+
+
+def _from_record(record: Record, known: Pairs, depth: int, notes: Notes) -> Iterator[Order | None]:
+    own = list(known)
+    nested: list[tuple[Pairs, Node]] = []
+    flat = len(parts_named(record)) > 2
+    for key, value in record.pairs:
+        name, branch = fold(key), isinstance(value, Record | Items)
+        if branch and not flat and (name in SIDES or name in GOOD_NAMES):
+            nested.append(([("side" if name in SIDES else "good", key)], value))
+        elif (branch or REPLY_KEYS.get(name) == "orders") and not flat and _NUMBERED.fullmatch(name):
+            nested.append(([], value))
+        elif name in SIDES and isinstance(value, str) and (not value or fold(value) in GOOD_NAMES):
+            notes.append("key-names")
+            own += [("side", key), ("good", value)] if value else [("side", key)]
+        else:
+            own.append((key, value))
+    for stated, value in nested:
+        notes.append("nested-orders")
+        yield from _orders(value, [*known, *stated], depth + 1, notes)
+    if not nested:
+        for pairs in _run_together(own, notes):
+            yield order_from_pairs(pairs, notes)
+
+
+def _run_together(pairs: Pairs, notes: Notes) -> list[Pairs]:
+    """Several orders in one pair of braces. Unless each is whole, no one can say whose a price is."""
+    parts = [pair for pair in pairs if fold(pair[0]) in ORDER_KEYS]
+    groups = [parts[start : start + 4] for start in range(0, len(parts), 4)]
+    keys = {tuple(key for key, _ in group) for group in groups}
+    if len(groups) > 1 and len(keys) == 1 and len(parts_named(Record(groups[0]))) == 4:
+        notes.append("brackets")
+        return groups
+    return [pairs]
