@@ -110,7 +110,9 @@ class View:
         """Whether `order`, taken alone, is legal. The world pays for buys in turn while the purse lasts."""
         stall = next(stall for stall in self.stalls if stall.good == order.good)
         limits = self.buy_limits(stall) if order.side == "buy" else self.sell_limits(stall)
-        return bool(limits and 1 <= order.qty <= limits.most and limits.lowest <= order.price <= limits.highest)
+        return bool(
+            limits and 1 <= order.qty <= limits.most and limits.lowest <= order.price <= limits.highest
+        )
 
 
 THE_PATRON = "the Patron"

@@ -1,0 +1,194 @@
+"""One SQLite file a game, so that damage to one harms no other. docs/saves.md gives the format."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from pydantic import TypeAdapter
+
+from whisperwood.play.turn import Day
+from whisperwood.public.errors import BadInputError
+from whisperwood.serving.store import home
+from whisperwood.world.moves import Move, TaggedMove
+from whisperwood.world.rulebook import stored_rules
+from whisperwood.world.rules import Rules
+from whisperwood.world.state import World
+
+FORMAT = 1
+
+_SCHEMA = f"""
+PRAGMA user_version = {FORMAT};
+CREATE TABLE game (header TEXT NOT NULL, rules TEXT NOT NULL);
+CREATE TABLE dawns (day INTEGER PRIMARY KEY, state TEXT NOT NULL, moves TEXT NOT NULL DEFAULT '[]');
+CREATE TABLE days (day INTEGER PRIMARY KEY, record TEXT NOT NULL);
+"""
+
+
+class SaveError(BadInputError):
+    """A save cannot be read or written. What was saved before is untouched."""
+
+
+class OvertakenError(SaveError):
+    """Another copy of the game has moved this save on."""
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    """`engine` is a fingerprint of the rules' code, by which `replay` can tell that it has changed."""
+
+    started: str
+    version: str
+    engine: str
+    seed: int
+    difficulty: str
+    council: str
+    seats: dict[str, str]
+
+
+@cache
+def _adapter(shape: Any) -> TypeAdapter[Any]:
+    return TypeAdapter(shape)
+
+
+def _encode(shape: Any, value: object) -> str:
+    # Through `json`, whose ASCII escapes can hold even a lone surrogate from a model.
+    return json.dumps(_adapter(shape).dump_python(value), separators=(",", ":"))
+
+
+def _decode(shape: Any, text: str) -> Any:
+    return _adapter(shape).validate_python(json.loads(text))
+
+
+def games_folder() -> Path:
+    return home() / "games"
+
+
+def saved_ids() -> list[str]:
+    """Oldest first."""
+    names = (path.stem for path in games_folder().glob("*.sqlite"))
+    return sorted(names, key=lambda name: (len(name), name))
+
+
+class Save:
+    """Each call is one transaction on a connection of its own, so any thread may make it."""
+
+    def __init__(self, game_id: str) -> None:
+        # Looked up, never joined to a path: an id comes from the page.
+        if game_id not in saved_ids():
+            raise SaveError(f"there is no saved game {game_id[:60]!r}; `whisperwood games` lists them")
+        self.id = game_id
+        self.path = games_folder() / f"{game_id}.sqlite"
+        with self._open() as db:
+            (version,) = db.execute("PRAGMA user_version").fetchone()
+            if version > FORMAT:
+                raise SaveError(
+                    f"{self.path} was saved by a newer Whisperwood (format {version}); upgrade to open it"
+                )
+            header, rules = db.execute("SELECT header, rules FROM game").fetchone()
+            self.header: Header = _decode(Header, header)
+            self.rules: Rules = stored_rules(json.loads(rules))
+
+    @classmethod
+    def create(cls, header: Header, world: World) -> "Save":
+        """Built aside and then renamed, so that a save is either whole or absent."""
+        folder = games_folder()
+        draft = folder / "new.draft"
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            with FileLock(folder / "new.lock"):
+                for leftover in folder.glob("new.draft*"):
+                    leftover.unlink()
+                with closing(sqlite3.connect(draft)) as db:
+                    db.executescript(_SCHEMA)
+                    with db:
+                        db.execute(
+                            "INSERT INTO game VALUES (?, ?)",
+                            (_encode(Header, header), world.rules.model_dump_json()),
+                        )
+                        db.execute(
+                            "INSERT INTO dawns (day, state) VALUES (1, ?)", (json.dumps(world.to_json()),)
+                        )
+                    db.execute("PRAGMA journal_mode = WAL")
+                # Past every file, a deleted game's marker included, so that an old tab never meets a stranger.
+                numbers = (path.name.partition(".")[0] for path in folder.iterdir())
+                game_id = str(1 + max((int(number) for number in numbers if number.isdecimal()), default=0))
+                draft.replace(folder / f"{game_id}.sqlite")
+        except (OSError, sqlite3.Error) as error:
+            raise SaveError(
+                f"cannot save a game in {folder}: {error}; set WHISPERWOOD_HOME to move saves"
+            ) from None
+        return cls(game_id)
+
+    @contextmanager
+    def _open(self) -> Iterator[sqlite3.Connection]:
+        # In a folder that cannot be written, SQLite can read a WAL file only if told that it will not change.
+        sealed = not os.access(self.path.parent, os.W_OK) and not Path(f"{self.path}-wal").exists()
+        address = f"{self.path.resolve().as_uri()}?{'immutable=1' if sealed else 'mode=rw'}"
+        try:
+            with closing(sqlite3.connect(address, uri=True)) as db, db:
+                yield db
+        except sqlite3.OperationalError as error:
+            raise SaveError(f"cannot use {self.path}: {error}") from None
+        except (sqlite3.Error, ValueError, TypeError):
+            raise SaveError(f"{self.path} is damaged, and has been left as it is") from None
+
+    def days_played(self) -> int:
+        with self._open() as db:
+            return int(db.execute("SELECT coalesce(max(day), 0) FROM days").fetchone()[0])
+
+    def dawn(self, day: int) -> tuple[World, list[Move]]:
+        """The world on the morning of `day`, and the moves made in it. After the last day, the final state."""
+        with self._open() as db:
+            state, moves = db.execute("SELECT state, moves FROM dawns WHERE day = ?", (day,)).fetchone()
+            return World.from_json(json.loads(state), self.rules), _decode(list[TaggedMove], moves)
+
+    def days(self, first: int = 1) -> Iterator[Day]:
+        with self._open() as db:
+            for (record,) in db.execute("SELECT record FROM days WHERE day >= ? ORDER BY day", (first,)):
+                yield _decode(Day, record)
+
+    def keep_moves(self, day: int, before: Sequence[Move], moves: Sequence[Move]) -> None:
+        with self._open() as db:
+            self._set_moves(db, day, before, moves)
+
+    def keep_day(self, day: Day, before: Sequence[Move], world: World) -> None:
+        """`before` are the moves last saved for the day, and `world` is the state after it."""
+        with self._open() as db:
+            self._set_moves(db, day.number, before, day.moves)
+            db.execute("INSERT INTO days VALUES (?, ?)", (day.number, _encode(Day, day)))
+            db.execute(
+                "INSERT INTO dawns (day, state) VALUES (?, ?)", (day.number + 1, json.dumps(world.to_json()))
+            )
+
+    def _set_moves(
+        self, db: sqlite3.Connection, day: int, before: Sequence[Move], moves: Sequence[Move]
+    ) -> None:
+        db.execute("BEGIN IMMEDIATE")
+        latest, saved = db.execute("SELECT day, moves FROM dawns ORDER BY day DESC LIMIT 1").fetchone()
+        if latest != day or _decode(list[TaggedMove], saved) != list(before):
+            raise OvertakenError(f"game {self.id} has been played on in another window")
+        db.execute("UPDATE dawns SET moves = ? WHERE day = ?", (_encode(list[TaggedMove], list(moves)), day))
+
+    def keep_seats(self, header: Header) -> None:
+        with self._open() as db:
+            db.execute("UPDATE game SET header = ?", (_encode(Header, header),))
+        self.header = header
+
+
+def delete_save(game_id: str) -> None:
+    """Works on a damaged save too."""
+    if game_id not in saved_ids():
+        raise SaveError(f"there is no saved game {game_id[:60]!r}")
+    try:
+        (games_folder() / f"{game_id}.deleted").touch()
+        for ending in ("", "-wal", "-shm"):
+            (games_folder() / f"{game_id}.sqlite{ending}").unlink(missing_ok=True)
+    except OSError as error:
+        raise SaveError(f"cannot delete game {game_id}: {error.strerror}") from None

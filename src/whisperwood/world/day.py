@@ -1,0 +1,85 @@
+"""The order of one day, from the market's opening to the next dawn."""
+
+from collections.abc import Mapping
+
+from whisperwood.public.events import Event, PublicDay, Quote
+from whisperwood.public.market import GOODS, Claim, Decision, Good
+from whisperwood.world import (
+    alliances,
+    books,
+    bribes,
+    caravan,
+    credit,
+    feelings,
+    gossip,
+    larder,
+    legends,
+    magistrate,
+    market,
+    pleas,
+    trading,
+)
+from whisperwood.world.fortune import fortune
+from whisperwood.world.report import Auction, Report, causes, mood
+from whisperwood.world.state import World
+
+
+def end_day(world: World, decisions: Mapping[str, Decision]) -> Report:
+    """Play out the day, given a decision for each creature present, and bring the world to the next dawn."""
+    day, season = world.day, world.season
+    moods = {good: mood(world, good) for good in GOODS}
+    gossip.listen(world, decisions)
+    for good, lean in caravan.leans(world, gossip.fresh_stories(world)).items():
+        caravan.learn(world, good)
+        world.caravan[good].lean = lean
+    legends.advance(world)
+    foreseen = world.deck.sprung is None
+    landed = legends.land(world)
+    if landed and foreseen:
+        magistrate.open_case(world, Claim(landed.good, landed.direction))
+
+    quotes: dict[Good, Quote] = {}
+    auctions: dict[Good, Auction] = {}
+    for good, book in books.gather(world, decisions).items():
+        before = world.prices[good]
+        volume = market.hold_auction(world, good, book)
+        quotes[good] = Quote(before, world.prices[good], volume)
+        why = causes(world, good, moods[good], book)
+        auctions[good] = Auction(tuple(book), why, round(caravan.fundamental(world, good), 2))
+
+    _dusk(world, decisions)
+    wealth: dict[str, int] = {who: world.wealth(who) for who in world.creatures}
+    left = fortune(world)
+    if world.outcome is None and day == world.rules.days:
+        world.outcome = "won" if left >= 0 else "lost"
+    if world.outcome is None:
+        _dawn(world)
+
+    public = PublicDay(day, season, quotes, landed, tuple(world.events))
+    report = Report(public, auctions, tuple(world.ledger), world.patron.heat, left, wealth)
+    world.events, world.ledger = [], []
+    return report
+
+
+def _dusk(world: World, decisions: Mapping[str, Decision]) -> None:
+    world.patron.orders, world.patron.schemes = [], 0
+    larder.sup(world)
+    larder.spoil(world)
+    gossip.spread(world, decisions)
+    gossip.judge_wagers(world)
+    credit.settle(world)
+    trading.mind_shorts(world)
+    bribes.expose(world)
+    pleas.scheme_back(world)
+    magistrate.sit(world)
+    alliances.lapse(world)
+    feelings.fade(world)
+
+
+def _dawn(world: World) -> None:
+    season = world.season
+    world.day += 1
+    if world.season != season:
+        world.events.append(Event(f"season_{world.season}"))
+    credit.welcome_back(world)
+    larder.wake(world)

@@ -1,0 +1,87 @@
+"""The deck. The days on which cards land come from the seed alone, never from which cards they are."""
+
+from dataclasses import dataclass
+
+from whisperwood.public.events import Event, Tale
+from whisperwood.public.market import Direction, Good
+from whisperwood.world.luck import between, shuffled
+from whisperwood.world.rules import Rules
+from whisperwood.world.state import Deck, Running, World
+
+
+@dataclass(frozen=True, slots=True)
+class Foresight:
+    """The Patron's edge: the next card lands at market, on a day from `earliest` to `latest`."""
+
+    good: Good
+    direction: Direction
+    earliest: int
+    latest: int
+
+
+def new_deck(rules: Rules, seed: int) -> Deck:
+    deck = Deck(list(rules.deck.top), between(*rules.deck.first_day, seed, "lands/0"))
+    _refill(deck, rules, seed, after=deck.cards[-1] if deck.cards else None, without=deck.cards)
+    return deck
+
+
+def _refill(deck: Deck, rules: Rules, seed: int, after: str | None, without: list[str]) -> None:
+    """Shuffle in a pack, keeping two cards on the same good apart where it can."""
+    pack = [card for card in shuffled(rules.legends, seed, f"pack/{deck.drawn}") if card not in without]
+    while pack:
+        last = rules.legends[after].good if after else None
+        after = next((card for card in pack if rules.legends[card].good != last), pack[0])
+        pack.remove(after)
+        deck.cards.append(after)
+
+
+def foresight(world: World) -> Foresight | None:
+    deck, window = world.deck, world.rules.deck.window
+    earliest = deck.lands - between(0, window - 1, world.seed, f"window/{deck.drawn}")
+    if earliest > world.rules.days:
+        return None
+    legend = world.rules.legends[deck.cards[0]]
+    return Foresight(legend.good, legend.direction, max(earliest, world.day), earliest + window - 1)
+
+
+def advance(world: World) -> None:
+    """Running legends take their next step when the market opens, so nobody sees it beforehand."""
+    for good, running in list(world.running.items()):
+        if len(running.course) > 1:
+            del running.course[0]
+            continue
+        if world.rules.legends[running.card].leaves_mark:
+            world.caravan[good].mark *= running.course[0]
+        del world.running[good]
+        world.events.append(Event("legend_ends", good=good))
+
+
+def land(world: World) -> Tale | None:
+    """Turn the card that is due, or the one sprung in the sandbox, which puts the other off by a day."""
+    deck = world.deck
+    if deck.sprung:
+        card, deck.sprung = deck.sprung, None
+        deck.lands = max(deck.lands, world.day + 1)
+    elif world.day == deck.lands:
+        card = deck.cards.pop(0)
+        deck.drawn += 1
+        deck.lands += between(*world.rules.deck.gap, world.seed, f"lands/{deck.drawn}")
+        if not deck.cards:
+            _refill(deck, world.rules, world.seed, after=card, without=[])
+    else:
+        return None
+
+    legend = world.rules.legends[card]
+    if overtaken := world.running.get(legend.good):
+        world.caravan[legend.good].mark *= overtaken.course[0]
+    course = list(legend.course)
+    height = max(course) if legend.direction == "up" else min(course)
+    lingering = between(*world.rules.deck.lingering, world.seed, f"{world.day}/lingering")
+    course[course.index(height) : course.index(height)] = [height] * lingering
+    world.running[legend.good] = Running(card, course, world.day)
+    return tale_of(world.rules, card)
+
+
+def tale_of(rules: Rules, card: str) -> Tale:
+    legend = rules.legends[card]
+    return Tale(card, legend.good, legend.direction, legend.title, legend.tale)

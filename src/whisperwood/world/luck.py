@@ -1,0 +1,35 @@
+"""Every draw is keyed by seed and purpose, so changing one move or card leaves all other luck as it was."""
+
+from collections.abc import Iterable, Sequence
+from hashlib import blake2b
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def roll(seed: int, purpose: str) -> float:
+    """Uniform in [0, 1)."""
+    digest = blake2b(f"{seed}/{purpose}".encode(), digest_size=6).digest()
+    return int.from_bytes(digest) / 2**48
+
+
+def between(low: int, high: int, seed: int, purpose: str) -> int:
+    return low + int(roll(seed, purpose) * (high - low + 1))
+
+
+def pick(choices: Sequence[T], seed: int, purpose: str) -> T:
+    return choices[between(0, len(choices) - 1, seed, purpose)]
+
+
+def shuffled(names: Iterable[str], seed: int, purpose: str) -> list[str]:
+    return sorted(names, key=lambda name: roll(seed, f"{purpose}/{name}"))
+
+
+def whole(amount: float, seed: int, purpose: str) -> int:
+    """Round by lot, so that 12% of three berries still rots now and then."""
+    return int(amount + roll(seed, purpose))
+
+
+def hashed(seed: int, purpose: str) -> int:
+    """A one-way stand-in for the seed, small enough for any model server."""
+    return between(0, 2**31 - 1, seed, purpose)

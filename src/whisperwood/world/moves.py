@@ -1,0 +1,153 @@
+"""The Patron's moves, as they are typed, sent and saved."""
+
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from whisperwood.public.cast import CREATURES, PATRON, CreatureId
+from whisperwood.public.errors import BadInputError
+from whisperwood.public.files import Strict, fold_keys, unknown
+from whisperwood.public.market import DIRECTIONS, GOODS, MAX_PRICE, MAX_QTY, Direction, Good
+from whisperwood.public.phrases import phrase
+from whisperwood.public.text import WHISPER_LIMIT, one_line
+
+MAGISTRATE = "magistrate"
+TradeKind = Literal["buy", "sell", "short", "cover"]
+Purpose = Literal["warm", "rumour", "hush", "cool"]
+
+
+class RefusedError(Exception):
+    """A well-formed move that the rules do not allow now. It has changed nothing.
+
+    `code` names a phrase under `refusal` in the catalogue, and `facts` fill its blanks.
+    """
+
+    def __init__(self, code: str, **facts: str | int | float) -> None:
+        super().__init__(code)
+        self.code = code
+        self.facts = facts
+
+    def __str__(self) -> str:
+        return phrase(f"refusal.{self.code}", **self.facts)
+
+
+def _one_of(what: str, *choices: str) -> BeforeValidator:
+    def check(word: Any) -> Any:
+        if not isinstance(word, str):
+            return word
+        if word.strip().lower() not in choices:
+            raise ValueError(unknown(what, word, choices))
+        return word.strip().lower()
+
+    return BeforeValidator(check)
+
+
+def _not_a_flag(number: Any) -> Any:
+    if isinstance(number, bool):
+        raise ValueError("expected a number, not true or false")
+    return number
+
+
+def _whisper_words(words: str) -> str:
+    line = one_line(words)
+    if len(line) > WHISPER_LIMIT:
+        raise ValueError(f"{len(line)} characters is more than a whisper's {WHISPER_LIMIT}")
+    return line
+
+
+Number = BeforeValidator(_not_a_flag)
+AGood = Annotated[Good, _one_of("good", *GOODS)]
+AWay = Annotated[Direction, _one_of("claim", *DIRECTIONS)]
+ACreature = Annotated[CreatureId, _one_of("creature", *CREATURES)]
+Words = Annotated[str, BeforeValidator(lambda words: words or ""), AfterValidator(_whisper_words)]
+
+
+class Trade(Strict):
+    """A limit order in today's auction."""
+
+    move: TradeKind
+    good: AGood
+    qty: Annotated[int, Field(ge=1, le=MAX_QTY), Number]
+    price: Annotated[int, Field(ge=1, le=MAX_PRICE), Number]
+
+
+class Lend(Strict):
+    """`rate` is in percent a day, and `term` in days."""
+
+    move: Literal["lend"] = "lend"
+    to: ACreature
+    amount: Annotated[int, Field(ge=1, le=MAX_PRICE), Number]
+    rate: Annotated[float, Field(ge=0, le=100), Number] = 1.0
+    term: Annotated[int, Field(ge=1, le=MAX_QTY), Number] = 6
+
+
+class Whisper(Strict):
+    """Without `words`, stock words for the claim are used."""
+
+    move: Literal["whisper"] = "whisper"
+    to: ACreature
+    good: AGood
+    claim: AWay
+    words: Words = ""
+
+
+class Bribe(Strict):
+    """The magistrate can only be paid to `cool`. A `rumour` needs `good` and `claim`.
+
+    Without a `purpose` it is the plain one: cool for the magistrate, a rumour if there is a claim, else warm.
+    """
+
+    move: Literal["bribe"] = "bribe"
+    to: Annotated[CreatureId | Literal["magistrate"], _one_of("creature", *CREATURES, MAGISTRATE)]
+    purpose: Annotated[Purpose | None, _one_of("purpose", *get_args(Purpose))] = None
+    good: AGood | None = None
+    claim: AWay | None = None
+    words: Words = ""
+
+    @property
+    def aim(self) -> Purpose:
+        if self.purpose:
+            return self.purpose
+        return (
+            "cool" if self.to == MAGISTRATE else "rumour" if self.good or self.claim or self.words else "warm"
+        )
+
+
+class Ally(Strict):
+    move: Literal["ally"] = "ally"
+    to: ACreature
+    partner: Annotated[CreatureId | Literal["patron"], _one_of("creature", *CREATURES, PATRON)] = "patron"
+
+
+class Spring(Strict):
+    """In the sandbox, land any legend today."""
+
+    move: Literal["spring"] = "spring"
+    legend: Annotated[str, Field(max_length=200), AfterValidator(lambda card: one_line(card).lower())]
+
+
+Move = Trade | Lend | Whisper | Bribe | Ally | Spring
+TaggedMove = Annotated[Move, Field(discriminator="move")]
+
+_KINDS: dict[str, type[Move]] = {
+    **dict.fromkeys(get_args(TradeKind), Trade),
+    "lend": Lend,
+    "whisper": Whisper,
+    "bribe": Bribe,
+    "ally": Ally,
+    "spring": Spring,
+}
+
+
+def read_move(table: dict[str, Any], where: str = "move") -> Move:
+    """A move from its JSON object, in any letter case. A mistake is blamed on `where`."""
+    try:
+        folded = fold_keys(table)
+    except ValueError as error:
+        raise BadInputError(f"{where}: {error}") from None
+    if "move" not in folded:
+        raise BadInputError(f"{where}: move: is missing; choose from {', '.join(_KINDS)}")
+    kind = str(folded["move"]).strip().lower()
+    if kind not in _KINDS:
+        raise BadInputError(f"{where}: {unknown('move', kind, _KINDS)}")
+    return _KINDS[kind].read(folded | {"move": kind}, where)

@@ -1,0 +1,86 @@
+"""Making a move. Every check comes before any change, so a refused move leaves the world as it was."""
+
+from whisperwood.public.cast import CreatureId
+from whisperwood.world import alliances, bribes, credit, trading, whispers
+from whisperwood.world.moves import Ally, Bribe, Lend, Move, RefusedError, Spring, Trade, Whisper
+from whisperwood.world.state import World
+
+Scheme = Lend | Whisper | Bribe | Ally
+
+
+def scheme_cost(world: World, move: Scheme) -> int:
+    match move:
+        case Lend():
+            return move.amount
+        case Bribe():
+            return bribes.price_of(world, move)
+        case Ally():
+            return world.rules.alliances.fee
+        case Whisper():
+            return 0
+
+
+def check_move(world: World, move: Move) -> None:
+    """Raise RefusedError, with the reason, unless `move` can be made now."""
+    if world.outcome:
+        raise RefusedError("game_over")
+    if isinstance(move, Spring):
+        _check_spring(world, move)
+    elif world.day <= world.patron.frozen_until:
+        raise RefusedError("frozen", until=world.patron.frozen_until)
+    elif isinstance(move, Trade):
+        trading.check_trade(world, move)
+    else:
+        _check_scheme(world, move)
+
+
+def _check_spring(world: World, move: Spring) -> None:
+    if not world.rules.sandbox:
+        raise RefusedError("sandbox_only")
+    if move.legend not in world.rules.legends:
+        raise RefusedError("no_legend", legend=move.legend)
+    if world.deck.sprung:
+        raise RefusedError("already_sprung")
+
+
+def _check_scheme(world: World, move: Scheme) -> None:
+    if world.patron.schemes >= world.rules.patron.schemes:
+        raise RefusedError("no_schemes", most=world.rules.patron.schemes)
+    for who in _approached(move):
+        if (returns := world.creatures[who].returns) is not None:
+            raise RefusedError("banished", who=world.rules.cast[who].name, until=returns)
+    match move:
+        case Lend():
+            credit.check_loan(world, move)
+        case Whisper():
+            whispers.check_whisper(world, move)
+        case Bribe():
+            bribes.check_bribe(world, move)
+        case Ally():
+            alliances.check_alliance(world, move)
+    trading.require_cash(scheme_cost(world, move), trading.free_cash(world))
+
+
+def _approached(move: Scheme) -> list[CreatureId]:
+    if isinstance(move, Ally):
+        return alliances.creatures_in(move)
+    return [] if move.to == "magistrate" else [move.to]
+
+
+def make_move(world: World, move: Move) -> None:
+    check_move(world, move)
+    match move:
+        case Trade():
+            world.patron.orders.append(trading.lot_for(move))
+        case Spring():
+            world.deck.sprung = move.legend
+        case Lend():
+            credit.lend(world, move)
+        case Whisper():
+            whispers.whisper(world, move)
+        case Bribe():
+            bribes.bribe(world, move)
+        case Ally():
+            alliances.ally(world, move)
+    if isinstance(move, Scheme):
+        world.patron.schemes += 1

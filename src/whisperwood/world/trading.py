@@ -1,0 +1,108 @@
+"""The Patron's orders, shorts and margin."""
+
+import math
+
+from whisperwood.public.cast import PATRON
+from whisperwood.public.events import Event
+from whisperwood.public.market import GOODS, Good
+from whisperwood.world.moves import RefusedError, Trade
+from whisperwood.world.state import BANK, Lot, LotKind, World
+
+
+def ordered(world: World, good: Good, side: str, kind: LotKind) -> int:
+    return sum(lot.qty for lot in world.patron.orders if (lot.good, lot.side, lot.kind) == (good, side, kind))
+
+
+def short_margin(world: World, good: Good, units: int) -> int:
+    return math.ceil(units * world.prices[good] * world.rules.patron.margin)
+
+
+def free_cash(world: World) -> int:
+    """The purse, less today's bids, and less the proceeds and margin of every short."""
+    tied = sum(
+        units * world.prices[good] + short_margin(world, good, units)
+        for good, units in world.patron.shorts.items()
+        if units
+    )
+    for lot in world.patron.orders:
+        if lot.kind == "short":
+            tied += short_margin(world, lot.good, lot.qty)
+        elif lot.side == "buy" and lot.kind == "own":
+            tied += lot.qty * lot.price
+    return max(0, min(world.purses[PATRON] - tied, _unbid_cash(world)))
+
+
+def _unbid_cash(world: World) -> int:
+    return world.purses[PATRON] - sum(lot.qty * lot.price for lot in world.patron.orders if lot.side == "buy")
+
+
+def require_cash(cost: int, cash: int) -> None:
+    if cost > cash:
+        raise RefusedError("no_cash", cost=cost, cash=max(0, cash))
+
+
+def lot_for(move: Trade) -> Lot:
+    kind: LotKind = "short" if move.move == "short" else "cover" if move.move == "cover" else "own"
+    return Lot(
+        PATRON, "buy" if move.move in ("buy", "cover") else "sell", move.good, move.qty, move.price, kind
+    )
+
+
+def check_trade(world: World, move: Trade) -> None:
+    patron, good, side = world.patron, move.good, lot_for(move).side
+    if len(patron.orders) >= world.rules.patron.orders:
+        raise RefusedError("too_many_orders", most=world.rules.patron.orders)
+    if any(lot.good == good and lot.side != side for lot in patron.orders):
+        raise RefusedError("both_sides", good=good)
+    if patron.margin_called and (patron.shorts[good] or move.move == "short"):
+        raise RefusedError("margin_called")
+    unsold = world.larders[PATRON][good] - ordered(world, good, "sell", "own")
+    uncovered = patron.shorts[good] - ordered(world, good, "buy", "cover")
+    match move.move:
+        case "buy":
+            if uncovered:
+                raise RefusedError("cover_first", good=good)
+            require_cash(move.qty * move.price, free_cash(world))
+        case "sell":
+            if move.qty > unsold:
+                raise RefusedError("no_goods", good=good, have=unsold)
+        case "short":
+            _check_short(world, move, unsold)
+        case "cover":
+            if move.qty > uncovered:
+                raise RefusedError("no_short", good=good, have=uncovered)
+            # A cover may spend the cash that was set aside for it.
+            require_cash(move.qty * move.price, _unbid_cash(world))
+
+
+def _check_short(world: World, move: Trade, unsold: int) -> None:
+    good, limit = move.good, world.rules.patron.short_limit
+    if good in world.running:
+        raise RefusedError("short_ban", good=good)
+    if unsold:
+        raise RefusedError("sell_first", good=good)
+    if world.patron.shorts[good] + ordered(world, good, "sell", "short") + move.qty > limit:
+        raise RefusedError("short_limit", good=good, most=limit)
+    require_cash(short_margin(world, good, move.qty), free_cash(world))
+
+
+def daily_fee(world: World, good: Good, units: int) -> int:
+    return math.ceil(units * world.prices[good] * world.rules.patron.short_fee)
+
+
+def mind_shorts(world: World) -> None:
+    """The bank's evening: take back goods that the Patron both holds and owes, charge fees, call the margin."""
+    patron = world.patron
+    for good in GOODS:
+        if returned := min(patron.shorts[good], world.larders[PATRON][good]):
+            world.hand(PATRON, BANK, good, returned)
+            patron.shorts[good] -= returned
+        if fee := daily_fee(world, good, patron.shorts[good]):
+            world.charge_patron(BANK, fee)
+            world.ledger.append(Event("fee", good=good, amount=fee))
+    exposure = sum(units * world.prices[good] for good, units in patron.shorts.items())
+    if not exposure:
+        patron.margin_called = False
+    elif not patron.margin_called and world.purses[PATRON] < exposure * (1 + world.rules.patron.maintenance):
+        patron.margin_called = True
+        world.ledger.append(Event("your_margin_call", amount=exposure))

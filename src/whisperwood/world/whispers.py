@@ -1,0 +1,37 @@
+"""Putting words in a creature's ear. Whether they are true is written only in the Patron's ledger."""
+
+from whisperwood.public.cast import PATRON, CreatureId
+from whisperwood.public.events import Event
+from whisperwood.public.market import Claim
+from whisperwood.public.phrases import stock_whispers
+from whisperwood.world.feelings import regard_for
+from whisperwood.world.legends import foresight
+from whisperwood.world.luck import pick
+from whisperwood.world.moves import RefusedError, Whisper
+from whisperwood.world.state import Ear, World
+
+
+def is_true(world: World, claim: Claim) -> bool:
+    seen = foresight(world)
+    return seen is not None and Claim(seen.good, seen.direction) == claim
+
+
+def check_whisper(world: World, move: Whisper) -> None:
+    if regard_for(world, move.to) == "hostile":
+        raise RefusedError("hostile_ear", who=world.rules.cast[move.to].name)
+
+
+def whisper(world: World, move: Whisper) -> None:
+    plant(world, PATRON, [move.to], Claim(move.good, move.claim), move.words)
+
+
+def words_for(world: World, claim: Claim, own_words: str) -> str:
+    return own_words or pick(stock_whispers(claim), world.seed, f"{world.day}/words")
+
+
+def plant(world: World, source: str, hearers: list[CreatureId], claim: Claim, words: str) -> None:
+    """An ear holds one rumour, so a new one drives out the old."""
+    for who in hearers:
+        world.creatures[who].ear = Ear(source, words_for(world, claim, words), claim, world.day)
+    told = hearers[0] if source == PATRON else source
+    world.ledger.append(Event("true_tip" if is_true(world, claim) else "bait", told, good=claim.good))
