@@ -37,7 +37,7 @@ NATURES: dict[Temperament, Nature] = {
     "contrarian": Nature(_STRANGERS, voices=_NEVER, bet=5),
 }
 
-# A hoarder parts with nothing cheaply until its larder holds this many.
+# Until its larder holds this many, a creature keeps what it bought, and a hoarder sells nothing cheaply.
 _FULL_LARDER = 10
 _HALF_HEARTED_BET = 3
 
@@ -86,6 +86,8 @@ def _provide(view: View, stall: Stall) -> Order | None:
         return _sell(stall, stall.high)
     if stall.spare < 0:
         return _buy(view, stall, -stall.spare)
+    if not stall.grows and stall.spare < _FULL_LARDER:
+        return None
     if temperament == "hoarder" and stall.spare < _FULL_LARDER and stall.good == view.character.main:
         return _sell(stall, stall.high)
     return _sell(stall, stall.low)

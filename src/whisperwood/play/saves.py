@@ -15,7 +15,7 @@ from pydantic import TypeAdapter
 
 from whisperwood.play.turn import Day
 from whisperwood.public.errors import BadInputError
-from whisperwood.serving.store import home
+from whisperwood.public.home import home
 from whisperwood.world.moves import Move, TaggedMove
 from whisperwood.world.rulebook import stored_rules
 from whisperwood.world.rules import Rules

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from filelock import FileLock
-from platformdirs import user_cache_path, user_data_path
+from platformdirs import user_cache_path
 
 from whisperwood.public.errors import BadInputError
+from whisperwood.public.home import home
 from whisperwood.serving.progress import Progress, Report, silent
 from whisperwood.serving.settings import Settings
 
@@ -29,9 +30,7 @@ def cache_folder() -> Path:
 
 def trained_adapter(base: str) -> Path:
     """Where `whisperwood train` puts its adapter for `base`, and where `trained:` entries look."""
-    chosen = os.environ.get("WHISPERWOOD_HOME")
-    home = Path(chosen).expanduser().absolute() if chosen else user_data_path("whisperwood", appauthor=False)
-    return home / "adapters" / Path(base).name
+    return home() / "adapters" / Path(base).name
 
 
 def model_folder(repo: str, report: Report = silent) -> Path:

@@ -59,7 +59,7 @@ def amended(rules: Rules, changes: dict[str, Any], where: str = "rules") -> Rule
 
 def stored_rules(table: dict[str, Any]) -> Rules:
     """A save's own rules. A number added to the game since takes its shipped value."""
-    shipped = _shipped()[0] | {"legends": {}, "openings": {}}
+    shipped: dict[str, Any] = _shipped()[0] | {"legends": {}, "openings": {}}
     return Rules.read(_overlaid(shipped, table), "the saved rules")
 
 
