@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
+from whisperwood.minds.repair import cues
 from whisperwood.minds.repair.orders import parts_named
 from whisperwood.minds.repair.passages import Passage, passages
 from whisperwood.minds.repair.tree import Items, Node, Notes, Record, strict
-from whisperwood.minds.repair.words import NOTHING, REPLY_KEYS, SIDES, detokenized, fold
+from whisperwood.minds.repair.words import REPLY_KEYS, SIDES, fold
 
 Fields = dict[str, Node]
 
@@ -19,24 +20,9 @@ _ENVELOPE = re.compile(
 )
 _ASIDE = re.compile(
     "draft|example|default|previous|history|yesterday|tomorrow|last|past|next|alternat|reject|consider|option"
-    "|cancel|schema|format|template|scratch"
+    "|cancel|open|avoid|possible|potential|schema|format|template|scratch"
 )
 _PLACEHOLDER = re.compile(r"\.\.\.|…|<[^<]*>|\w+\W? ?\| ?\W?\w.*|string|str|int|integer|number|array")
-
-# Cues in the last words before a passage, and in the first words after it.
-_MUSING = re.compile(
-    r"\b(?:could|might|maybe|perhaps|suppose|consider\w*|option|draft|idea|example|e\.g|something like|not"
-    r"|yesterday|tomorrow|previous\w*|last time|next day|alternatively|won't)\b(?:[^\w.!?]+\w+){0,4}[^\w.!?]*\Z",
-    re.IGNORECASE,
-)
-_ECHO = re.compile(r"\b(?:format|template|schema|example)\b[^.!?]*\Z", re.IGNORECASE)
-_FINAL = re.compile(
-    r"\b(?:final (?:answer|reply|decision)|my (?:actual |real )?(?:answer|reply|move|decision) is"
-    r"|correct(?:ed|ion)|revised|actually|wait|oops)\b",
-    re.IGNORECASE,
-)
-_RETRACTION = re.compile(r"\W{0,8}(?:(?:but |oh,? )?wait[,.!]|no[,.!]|hmm|scrap that|on second thought)", re.I)
-_WORD = re.compile(r"[^\W\d]")
 
 
 @dataclass(slots=True)
@@ -48,6 +34,11 @@ class Answer:
     bare: bool = False
     lead: str = ""
     tail: str = ""
+
+    @property
+    def broke_off(self) -> bool:
+        orders = self.fields.get("orders")
+        return isinstance(orders, Items) and orders.cut
 
     @property
     def template(self) -> bool:
@@ -77,6 +68,12 @@ def _joined(*nodes: Node) -> Items:
     return joined
 
 
+def _field_named(key: str) -> str | None:
+    if key.endswith("orders") and key not in SIDES and not _ASIDE.search(key):
+        return "orders"
+    return REPLY_KEYS.get(key)
+
+
 def _own_fields(record: Record, notes: Notes) -> Fields:
     fields: Fields = {}
     exact = {key for key, _ in record.pairs}
@@ -84,7 +81,7 @@ def _own_fields(record: Record, notes: Notes) -> Fields:
     by_side = Record()
     previous = None
     for key, value in record.pairs:
-        name = REPLY_KEYS.get(fold(key))
+        name = _field_named(fold(key))
         if not key and previous == "orders" and isinstance(value, Record | Items):
             loose += _joined(value)
             continue
@@ -109,7 +106,8 @@ def _own_fields(record: Record, notes: Notes) -> Fields:
 def _unwrap(node: Node, encodings: int, *, bare: bool = True) -> Answer | None:
     """`bare` says whether orders that no "orders" key introduces count here."""
     if isinstance(node, str):
-        inner = find_answer(node, [], encodings + 1) if bare and encodings < _ENCODINGS else None
+        encoded = bare and encodings < _ENCODINGS and (":" in node or "[" in node)
+        inner = find_answer(node, [], encodings + 1) if encoded else None
         if inner:
             inner.notes.append("double-encoded")
         return inner
@@ -143,6 +141,8 @@ def _look_inside(record: Record, answer: Answer, encodings: int) -> None:
         name = fold(key)
         if not key or _ASIDE.search(name) or REPLY_KEYS.get(name) == "thought":
             continue
+        if isinstance(value, str) and name in REPLY_KEYS and "thought" in answer.fields:
+            continue  # Speech, whatever it quotes.
         inner = _unwrap(value, encodings, bare=_ENVELOPE.fullmatch(name) is not None)
         if inner and ("orders" in inner.fields or not answer.fields):
             answer.fields |= inner.fields
@@ -156,10 +156,9 @@ def _merge(answers: list[Answer]) -> list[Answer]:
     """Join neighbours that are pieces of one reply: an object for each field, or one for each order."""
     merged: list[Answer] = []
     for answer in answers:
-        last = merged[-1] if merged and not _WORD.search(answer.lead) else None
+        last = merged[-1] if merged and cues.continues(answer.lead) else None
         if last and last.bare and answer.bare:
-            if "one-order-at-a-time" not in last.notes[:1]:
-                last.notes.insert(0, "one-order-at-a-time")
+            last.notes.append("split-reply")
             orders = last.fields["orders"]
             assert isinstance(orders, Items)
             orders += _joined(answer.fields["orders"])
@@ -168,6 +167,10 @@ def _merge(answers: list[Answer]) -> list[Answer]:
             last.fields |= answer.fields
             last.notes.append("split-reply")
             last.bare = last.bare or answer.bare
+        elif last and last.broke_off and not answer.bare and not answer.broke_off:
+            answer.notes.append("repeated")
+            merged[-1] = answer
+            continue
         else:
             merged.append(answer)
             continue
@@ -176,27 +179,20 @@ def _merge(answers: list[Answer]) -> list[Answer]:
     return merged
 
 
-def _is_draft(answer: Answer) -> bool:
-    musing = _MUSING.search(answer.lead[-80:]) and _WORD.search(answer.tail)
-    return bool(musing or _RETRACTION.match(answer.tail))
-
-
-def _standing(answer: Answer) -> tuple[bool, ...]:
-    lead = answer.lead[-80:]
+def _standing(answer: Answer) -> tuple[int, ...]:
     return (
         "orders" in answer.fields or "say" in answer.fields,
         not answer.template,
-        not _MUSING.search(lead),
-        _FINAL.search(lead) is not None,
-        not (answer.bare or "yaml" in answer.notes[:1]),
-        not (_ECHO.search(lead) and _WORD.search(answer.tail)),
+        not answer.bare,
+        cues.conviction(answer.lead, answer.tail),
+        "yaml" not in answer.notes[:1],
     )
 
 
 def _choose(answers: list[Answer], notes: Notes) -> Answer | None:
     """The first of the likeliest: what a model writes after its answer is it failing to stop."""
     answers = _merge(answers)
-    meant = [answer for answer in answers if not _is_draft(answer)]
+    meant = [answer for answer in answers if not cues.is_draft(answer.lead, answer.tail)]
     if len(meant) < len(answers):
         notes.append("draft")
     if not meant:
@@ -222,10 +218,7 @@ def find_answer(text: str, notes: Notes, encodings: int = 0) -> Answer | None:
     try:
         node = strict(text)
     except ValueError:
-        mended = detokenized(text)
-        if mended != text:
-            notes.append("detokenizer")
-        answers = (_answer_in(passage, encodings) for passage in passages(mended, notes))
+        answers = (_answer_in(passage, encodings) for passage in passages(text, notes))
         chosen = _choose([answer for answer in answers if answer], notes)
         if chosen and not chosen.notes:
             chosen.notes.append("syntax")
@@ -233,12 +226,3 @@ def find_answer(text: str, notes: Notes, encodings: int = 0) -> Answer | None:
     if node == []:
         return Answer({"orders": node}, ["bare-orders"], bare=True)
     return _unwrap(node, encodings)
-
-
-def declines(node: Node) -> bool:
-    """Whether `node`, standing for the orders, says outright that there are none."""
-    if isinstance(node, Items):
-        return not node.cut and all(map(declines, node))
-    if isinstance(node, Record):
-        return False
-    return node is None or (type(node) is str and len(node) < 20 and fold(node) in NOTHING and "." not in node)

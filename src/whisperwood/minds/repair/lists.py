@@ -26,6 +26,13 @@ def read_orders(node: Node, notes: Notes) -> tuple[Order, ...]:
     return tuple(orders)
 
 
+def declines(node: Node) -> bool:
+    """Whether `node`, standing for the orders, says outright that there are none."""
+    if isinstance(node, Items):
+        return not node.cut and all(map(declines, node))
+    return node is None or (type(node) is str and node.strip().lower() in NOTHING)
+
+
 def _orders(node: Node, known: Pairs, depth: int, notes: Notes) -> Iterator[Order | None]:
     """`known` holds what enclosing keys have stated, as in {"buy": [...]} or {"honey": {...}}."""
     if depth > MAX_DEPTH:
@@ -33,6 +40,9 @@ def _orders(node: Node, known: Pairs, depth: int, notes: Notes) -> Iterator[Orde
     if isinstance(node, Record):
         yield from _from_record(node, known, depth, notes)
     elif isinstance(node, Items):
+        if any(isinstance(item, str) and item == "or" for item in node):
+            notes.append("dropped-order:alternatives")
+            return
         if depth:
             notes.append("nested-orders")
         for item in node:

@@ -28,7 +28,7 @@ _MISQUOTED_KEY = re.compile(
 )
 # A comma between digits stays in the value: "1,000" must not become 1.
 _BARE_END = re.compile(
-    rf"(?P<aside>\([^()\n]{{0,40}}\))|(?<!\d),|,(?!\d)|[，;；、\n{{}}｛｝\[\]］】)]|//|/\*|(?<=\s)#|<!--|\Z"
+    rf"(?P<aside>\([^()\n]{{0,40}}\))|(?<!\d),|,(?!\d)|[，;；、\n{{}}｛｝\[\]］】)]|//|/\*|(?<=[\s\d])#|<!--|\Z"
     rf"|{_Q}\w{{1,30}}{_Q} ?[:：]|(?<= )(?P<name>\w{{1,30}}+)[:=]|```|{BREAKS}"
 )
 _NUMBER = re.compile(r"-?\d++(?:\.\d++)?")
@@ -170,8 +170,7 @@ class Reader:
         self.at = end.start()
         word = self.text[start : self.at].strip()
         self._skip_space()
-        unfinished = self.at == len(self.text) or end[0] in ("{", "[")
-        if unfinished or (self.at == end.start() and _STOP.match(self.text, self.at)):
+        if end[0] in ("{", "[") or _STOP.match(self.text, self.at):
             return Torn(word)
         self.at = end.start()
         if _NUMBER.fullmatch(word):

@@ -24,7 +24,8 @@ _BLOCKS = [
     (r"\AThinking\.\.\.\n", r"\.\.\.done thinking\."),
 ]
 _ANALYSIS = (
-    r"<\|channel\|> ?analysis|assistantanalysis|\A\s{0,8}(?:assistant\s?)?analysis(?![\"']? ?[:=])",
+    r"<\|channel\|> ?analysis|assistantanalysis|\A\s{0,8}(?:assistant\s?)?analysis(?![\"']? ?[:=])"
+    r"|<\|channel\|>commentary<\|message\|>(?=\w)",
     rf"<\|end\|>|{_HARMONY_ANSWER}|assistant\s?commentary|<\|channel\|> ?commentary"
     r"|(?<=[.\n])final(?=\{)",
 )
@@ -43,7 +44,7 @@ USER_TURNS = (
 # Plain words, which reasoning may use too.
 USER_HEADINGS = (
     r"(?m:^)[ #*]{0,6}(?i:user|human|instruction|question|observation|用户)\*{0,2}(?: ?[:：]|\r?(?m:$))"
-    r"|(?<=\})(?:user| ?(?:User|Human):)"
+    r"|(?<=\})user|(?<=[}.!?]) ?(?:User|Human):"
 )
 OWN_TURNS = (
     r"<\|im_start\|>|<start_of_turn>|<extra_id_\d>|<[|｜](?i:assistant)[|｜]>|<AI>"

@@ -14,7 +14,7 @@ _SPELLED = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen twenty"
 ).split(" ", 20)
-_COUNT = rf"(?P<count>[0-9]{{1,3}}(?:,[0-9]{{3}})+|[0-9]{{1,9}}|{'|'.join(_SPELLED)})(?:\.0*)?"
+_COUNT = rf"(?P<count>[0-9]{{1,3}}(?:,[0-9]{{3}})+|[0-9]{{1,9}}|{'|'.join(_SPELLED)})(?:\.0*)?(?:e\+?0?(?P<tens>[0-6]))?"
 # Only words that cannot change a number: "2 dozen" and "30 in all" are not 2 and 30.
 _MEASURE = (
     r"(?:(?:unit|jar|pot|log|bundle|basket|piece|pc|item|cap|bag|sack|handful|stack|stick|nut)s?"
@@ -23,8 +23,10 @@ _MEASURE = (
 _EACH = rf"each|ea|apiece|a piece|(?:per|a|/) ?(?:{_MEASURE})|每个"
 _MONEY = r"pebbles?|pebble\(s\)|p|coins?|[个颗枚块]?(?:石子|鹅卵石|卵石)"
 _QTY = re.compile(rf"[+x×]? ?{_COUNT} ?[x×]?(?: ?\(?(?:{_MEASURE})\)?){{0,2}}")
-_PRICE = re.compile(rf"[+$@]? ?{_COUNT} ?\(?(?:{_MONEY})?,? ?\(?(?:{_EACH})?\)?(?: or (?:less|more|better))?\.?")
-_MEASURED_GOOD = re.compile(r"(?:a )?(?:jar|pot|bundle|basket|bag|sack|unit)s?of|(?:jars?|bundles?)$")
+_PRICE = re.compile(
+    rf"[+$@]? ?{_COUNT} ?\(?(?:{_MONEY})?,? ?\(?(?:{_EACH})?\)?(?: or (?:less|more|better))?\.?"
+)
+_MEASURED_GOOD = re.compile(r"^good|^(?:jar|pot|bundle|basket|bag|sack|unit)s?of|(?:jars?|bundles?)$")
 _PHRASES = [
     re.compile(rf"(?P<side>\w+):? {middle},? ?(?P<link>at price|at|@|for) ?(?P<price>.+)")
     for middle in (
@@ -46,11 +48,13 @@ def _count(pattern: re.Pattern[str], words: str) -> int | None:
     if not found:
         return None
     count = found["count"]
-    return _SPELLED.index(count) if count in _SPELLED else int(count.replace(",", ""))
+    if count in _SPELLED:
+        return _SPELLED.index(count)
+    return int(count.replace(",", "") + "0" * int(found["tens"] or 0))
 
 
 _READERS: dict[str, Callable[[str], str | int | None]] = {
-    "side": lambda words: SIDES.get(fold(words)),
+    "side": lambda words: SIDES.get(fold(words).removeprefix("side")),
     "good": lambda words: GOOD_NAMES.get(_MEASURED_GOOD.sub("", fold(words))),
     "qty": lambda words: _count(_QTY, words),
     "price": lambda words: _count(_PRICE, words),

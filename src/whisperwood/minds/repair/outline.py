@@ -10,7 +10,8 @@ from whisperwood.minds.repair.words import REPLY_KEYS, fold, is_order_key
 
 OPENING = (
     r"(?m:^)(?=[ \t]{0,8}(?:(?:[-*]|#{1,4}) )?\*{0,2}(?i:thoughts?|reasoning|orders?|trades|expects|say)"
-    r"\*{0,2} ?[:：]|[ \t]{0,8}(?:- )?(?i:side|action) ?[:：] ?[\"']?(?i:buy|sell))"
+    r"\*{0,2} ?[:：]|[ \t]{0,8}(?:- )?(?i:side|action) ?[:：] ?[\"']?(?i:buy|sell)"
+    r"|[ \t]{0,8}- (?:good|item):)"
 )
 
 _LINE = re.compile(

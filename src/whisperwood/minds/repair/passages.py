@@ -8,6 +8,7 @@ from whisperwood.minds.repair.loose import CALL, Reader
 from whisperwood.minds.repair.outline import OPENING, read_outline
 from whisperwood.minds.repair.strings import QUOTES, unescaped
 from whisperwood.minds.repair.tree import Node, Notes
+from whisperwood.minds.repair.words import detokenized
 
 _Q = f"[{QUOTES}]"
 _KEY = rf"(?:{_Q} ?[\w$@]|[^\W\d]\w{{0,30}}+{_Q}? ?[:：=]|//|/\*|#)"
@@ -25,7 +26,8 @@ _EVENT = re.compile(
             "braceless": rf"{_Q}(?i:thought|orders|expects|say){_Q} ?[:：]"
             r"|(?m:^)(?=thought ?[:=][^\n]{0,400}?, ?orders ?[:=]|(?:thought|orders) ?=)",
             "outline": OPENING,
-            "comment": r"(?m:^)[ \t]{0,8}(?://|# ?(?=[{\[]))[^\n<]*+|/\*(?:[^*<]|\*(?!/))*+",
+            "comment": r"(?m:^)[ \t]{0,8}(?://|# ?(?=[{\[]))[^\n<]*+"
+            r"|/\*(?:[^*<]|\*(?!/))*+|<!--(?:[^-<]|-(?!->))*+",
             "escaped": r"[\[{](?:[\[{ ]|\\{1,4}[nrt]){0,40}+\\{1,7}\"",
             "value": rf"[{{｛]\s*+(?:[{{｛]|{_KEY})|[\[［【]\s*+(?:[{{｛\[\"'“]|//|/\*|#|\w{{1,30}}\()|{CALL}",
         }.items()
@@ -33,6 +35,7 @@ _EVENT = re.compile(
 )
 _AFTER_HEADING = re.compile(rf"{marks.OPENS}|{marks.OWN_TURNS}|{marks.USER_TURNS}|(?P<closes></think>)")
 _ESCAPED_RUN = re.compile(rf"(?:(?!{marks.BREAKS})[^\"\\]|\\.)*+", re.DOTALL)
+_SPELLED_LAYOUT = re.compile(r'[{,](?:\\[nt]){1,4} {0,16}"\w{1,30}":')
 _WORD = re.compile(r"\w")
 _WRAPPING = {
     "fences": re.compile(r"(?:```|~~~)\w{0,10}"),
@@ -48,6 +51,20 @@ class Passage:
     notes: Notes
     lead: str
     tail: str = ""
+
+
+def _decoded(text: str, notes: Notes) -> str:
+    """Undo what happened to the whole text on its way here."""
+    decoded = detokenized(text)
+    if _SPELLED_LAYOUT.search(decoded):
+        decoded = decoded.replace("\\n", "\n").replace("\\t", "\t")
+    if "&quot;" in decoded and '"' not in decoded:
+        decoded = decoded.replace("&quot;", '"')
+    if '""orders""' in decoded:
+        decoded = decoded.replace('""', '"')
+    if decoded != text:
+        notes.append("detokenizer")
+    return decoded
 
 
 def _prose(text: str, notes: Notes) -> str:
@@ -82,6 +99,7 @@ def _still_reasoning(text: str, at: int) -> int | None:
 
 def passages(text: str, notes: Notes) -> list[Passage]:
     """Walks the text once. A mark inside a well-formed string is only text, since the reader steps over it."""
+    text = _decoded(text, notes)
     found: list[Passage] = []
     prose: list[str] = []
     at = 0

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from whisperwood.minds.repair.answers import Answer, declines, find_answer
+from whisperwood.minds.repair.answers import Answer, find_answer
 from whisperwood.minds.repair.claims import read_claim
-from whisperwood.minds.repair.lists import read_orders
+from whisperwood.minds.repair.lists import declines, read_orders
 from whisperwood.minds.repair.tree import MAX_CHARS, Items, Node, Notes, TooDeepError
 from whisperwood.public.market import Decision, Order
 from whisperwood.public.text import SAY_LIMIT, THOUGHT_LIMIT, one_line

@@ -24,7 +24,7 @@ _COMMENT = re.compile(r"//|/\*|#|<!--|\.\.\.")
 _WELL_FORMED = {
     quote: re.compile(rf"(?P<body>(?:[^{quote}\\\n]|\\.)*+)(?:(?P<closed>{quote})|\\?\Z)") for quote in "\"'"
 }
-_EVENT = re.compile(rf"\\.|{_Q}|[{{}}]|(?P<mark>{BREAKS})", re.DOTALL)
+_EVENT = re.compile(rf"(?P<mark>{BREAKS})|\\.|{_Q}|[{{}}\n]", re.DOTALL)
 _INNER_KEY = re.compile(rf"\s*+(?P<quote>{_Q})\w{{1,30}}{_Q} ?:")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"}
@@ -88,7 +88,7 @@ def _read_broken(text: str, start: int, place: Place, notes: Notes) -> tuple[str
     end = len(text)
     for event in _EVENT.finditer(text, start):
         sign, at = event[0], event.start()
-        if event["mark"]:
+        if event["mark"] or (sign == "\n" and place == "field"):
             end = at
             break
         if sign == "{":

@@ -83,7 +83,7 @@ DIRECTION_NAMES: dict[str, Direction] = _table(
     }
 )
 
-NOTHING = frozenset({"", "none", "null", "nothing", "noorders", "hold", "pass", "wait", "n/a"})
+NOTHING = frozenset({"", "none", "null", "nothing", "noorders", "no orders", "hold", "pass", "wait", "n/a"})
 
 
 def is_key(name: str) -> bool:
