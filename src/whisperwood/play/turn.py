@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 from whisperwood.minds.council import Council, Seats, Sitting
 from whisperwood.minds.mind import Answer, Question
+from whisperwood.patrons.bots import Bot
 from whisperwood.world.day import end_day
+from whisperwood.world.desk import desk
 from whisperwood.world.luck import hashed
 from whisperwood.world.moves import Move, RefusedError, TaggedMove
 from whisperwood.world.patron import make_move
@@ -29,6 +31,11 @@ class Day:
     @property
     def number(self) -> int:
         return self.report.public.day
+
+
+def seen_from_desk(bot: Bot) -> Player:
+    """A bot is handed the Desk and never the world, so it sees only what a player sees."""
+    return lambda world: bot(desk(world))
 
 
 def deal_seats(council: Council, seed: int) -> dict[str, str]:

@@ -12,6 +12,7 @@ from whisperwood.world.feelings import regard_for
 from whisperwood.world.fortune import fortune
 from whisperwood.world.gossip import fresh_stories
 from whisperwood.world.legends import Foresight
+from whisperwood.world.rules import MagistrateRules
 from whisperwood.world.state import Alliance, Loan, Lot, Note, Outcome, Plea, Stake, World
 
 
@@ -91,6 +92,7 @@ class Desk:
     schemes_left: int
     foresight: Foresight | None
     heat: int
+    law: MagistrateRules
     inquiry: bool
     convictions: int
     frozen_until: int
@@ -121,6 +123,7 @@ def desk(world: World) -> Desk:
         schemes_left=world.rules.patron.schemes - patron.schemes,
         foresight=legends.foresight(world),
         heat=patron.heat,
+        law=world.rules.magistrate,
         inquiry=patron.inquiry,
         convictions=patron.convictions,
         frozen_until=patron.frozen_until,

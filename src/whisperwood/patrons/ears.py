@@ -1,0 +1,24 @@
+"""Whom to whisper to, as a player would guess from temperament and regard."""
+
+from whisperwood.patrons.hand import Hand
+from whisperwood.public.cast import CreatureId
+from whisperwood.world.desk import Neighbour
+
+_GULLIBLE = ("speculator", "follower")
+
+
+def listens(them: Neighbour) -> bool:
+    temperament = them.character.temperament
+    if them.regard in ("warm", "devoted"):
+        return True
+    if them.regard == "neutral":
+        return temperament != "steady"
+    return them.regard == "unsure" and temperament in _GULLIBLE
+
+
+def listeners(hand: Hand) -> list[CreatureId]:
+    """The gullible come last, since they catch a story from the others for nothing."""
+    willing = [who for who, them in hand.neighbours.items() if listens(them)]
+    return sorted(
+        willing, key=lambda who: (hand.neighbours[who].character.temperament in _GULLIBLE, -hand.trust(who))
+    )

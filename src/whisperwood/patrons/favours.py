@@ -1,0 +1,87 @@
+"""The quieter tactics: loans for interest, pacts and bribes."""
+
+from itertools import combinations
+
+from whisperwood.patrons.ears import listens
+from whisperwood.patrons.hand import Hand
+from whisperwood.public.cast import PATRON
+from whisperwood.world.desk import Neighbour
+from whisperwood.world.moves import Ally, Bribe, Lend
+
+_LEAST_LOAN = 50
+_LEAST_TERM = 3
+_FAIR_RATE = 1.0
+_PACT_FEE = 20
+_RESENTMENT = 8
+
+
+def lend_spare_cash(hand: Hand) -> None:
+    style = hand.style
+    term = min(style.term, hand.days_left + 1)
+    for who, them in sorted(hand.neighbours.items(), key=lambda pair: -pair[1].top_rate):
+        amount = min(them.top_loan, hand.cash - style.reserve)
+        if amount >= _LEAST_LOAN and term >= _LEAST_TERM and not them.loan and them.regard != "hostile":
+            rate = them.top_rate if style.usury else min(_FAIR_RATE, them.top_rate)
+            hand.scheme(Lend(to=who, amount=amount, rate=rate, term=term), amount)
+
+
+def _grown(them: Neighbour) -> set[str]:
+    return {them.character.main, them.character.side}
+
+
+def broker_cartel(hand: Hand) -> None:
+    if hand.days_left < 2:
+        return
+    free = [
+        w
+        for w, them in hand.neighbours.items()
+        if not hand.allied(w) and them.regard not in ("wary", "hostile")
+    ]
+    options = []
+    for one, other in combinations(free, 2):
+        first, second = hand.neighbours[one], hand.neighbours[other]
+        rivals = [
+            who
+            for who, them in hand.neighbours.items()
+            if who not in (one, other) and _grown(them) & (_grown(first) | _grown(second))
+        ]
+        coldest = min((hand.trust(who) for who in rivals), default=0) - _RESENTMENT
+        for good, counter in hand.desk.goods.items():
+            buying = good in hand.spoken_for and hand.position(good) <= 0
+            if (
+                good in _grown(first) & _grown(second)
+                and not counter.legend
+                and not buying
+                and coldest >= hand.style.goodwill
+            ):
+                options.append((hand.position(good), coldest, one, other))
+    if options:
+        *_, one, other = max(options)
+        hand.scheme(Ally(to=one, partner=other), _PACT_FEE)
+
+
+def keep_out_of_court(hand: Hand) -> None:
+    desk = hand.desk
+    for who, them in hand.neighbours.items():
+        if (
+            them.plea
+            and them.plea.kind == "hush"
+            and them.plea.amount <= hand.style.top_bribe
+            and hand.days_left > 4
+        ):
+            hand.scheme(Bribe(to=who, purpose="hush"), them.plea.amount)
+    pressing = desk.inquiry and desk.heat < desk.law.inquiry + 30
+    if pressing or (
+        desk.heat > desk.law.inquiry * 0.6 and desk.cool_price <= hand.style.top_bribe and desk.foresight
+    ):
+        hand.scheme(Bribe(to="magistrate"), desk.cool_price)
+
+
+def buy_back_trust(hand: Hand) -> None:
+    if hand.days_left < 5 or sum(listens(them) for them in hand.neighbours.values()) >= hand.style.baited:
+        return
+    cold = [who for who, them in hand.neighbours.items() if not listens(them)]
+    if cold:
+        who = max(cold, key=lambda who: hand.neighbours[who].feelings[PATRON])
+        if (price := hand.neighbours[who].warm_price) <= hand.style.top_bribe:
+            hand.scheme(Bribe(to=who), price)

@@ -1,0 +1,82 @@
+"""One morning's moves in the making, with the cash and schemes that are left."""
+
+import math
+
+from whisperwood.patrons.style import Style, Tactic
+from whisperwood.public.cast import PATRON, CreatureId
+from whisperwood.public.market import Good
+from whisperwood.world.desk import Desk, Neighbour
+from whisperwood.world.moves import Ally, Bribe, Lend, Move, Trade, TradeKind, Whisper
+
+_MARGIN = 0.5
+_SHORT_LIMIT = 30
+
+
+class Hand:
+    def __init__(self, desk: Desk, style: Style) -> None:
+        self.desk = desk
+        self.style = style
+        self.cash = desk.free_cash
+        self.schemes = desk.schemes_left
+        self.moves: list[Move] = []
+        self.spoken_for: set[Good] = set()
+
+    def may(self, tactic: Tactic) -> bool:
+        return tactic in self.style.tactics
+
+    @property
+    def days_left(self) -> int:
+        return self.desk.last_day - self.desk.day
+
+    @property
+    def neighbours(self) -> dict[CreatureId, Neighbour]:
+        return {who: them for who, them in self.desk.creatures.items() if them.returns is None}
+
+    def allied(self, member: str) -> bool:
+        return any(member in alliance.members for alliance in self.desk.alliances)
+
+    def trust(self, who: CreatureId) -> int:
+        return self.desk.creatures[who].feelings[PATRON]
+
+    def position(self, good: Good) -> int:
+        return self.desk.goods[good].have - self.desk.goods[good].short
+
+    def worth(self, good: Good) -> float:
+        """The middle of the caravan's ladder."""
+        counter = self.desk.goods[good]
+        best = [ladder[0][0] for ladder in (counter.bids, counter.asks) if ladder]
+        return sum(best) / len(best) if best else counter.price
+
+    def scheme(self, move: Whisper | Lend | Bribe | Ally, cost: int = 0) -> bool:
+        if not self.schemes or cost > self.cash:
+            return False
+        self.schemes -= 1
+        self.cash -= cost
+        self.moves.append(move)
+        return True
+
+    def trade(self, good: Good, units: int, limit: float | None = None) -> None:
+        """Buy, or sell if `units` is negative: first closing what is open, then opening what cash allows."""
+        self.spoken_for.add(good)
+        counter = self.desk.goods[good]
+        price = max(1, round(limit or self.worth(good) * (1 + math.copysign(self.style.reach, units))))
+        if units > 0:
+            covered = self._order("cover", good, min(units, counter.short), price)
+            self.cash -= price * self._order("buy", good, min(units - covered, self.cash // price), price)
+        else:
+            sold = self._order("sell", good, min(-units, counter.have), price)
+            if self.may("shorts") and not counter.legend:
+                margin = math.ceil(counter.price * _MARGIN)
+                room = min(-units - sold, self.cash // margin, _SHORT_LIMIT - counter.short)
+                self.cash -= margin * self._order("short", good, room, price)
+
+    def _order(self, kind: TradeKind, good: Good, qty: int, price: int) -> int:
+        if qty > 0:
+            self.moves.append(Trade(move=kind, good=good, qty=qty, price=price))
+        return max(0, qty)
+
+    def unwind(self) -> None:
+        """Close, a lot at a time, every position that no tactic has spoken for today."""
+        for good in self.desk.goods:
+            if good not in self.spoken_for and (held := self.position(good)):
+                self.trade(good, -max(-self.style.lot, min(self.style.lot, held)))

@@ -1,0 +1,52 @@
+"""The lines that `simulate` writes: one a game, and one a decision."""
+
+from dataclasses import asdict
+from typing import Any
+
+from whisperwood.play.turn import Day
+from whisperwood.world.state import World
+
+
+def day_row(day: Day) -> dict[str, Any]:
+    report, public = day.report, day.report.public
+    return {
+        "day": public.day,
+        "prices": {good: quote.price for good, quote in public.quotes.items()},
+        "volumes": {good: quote.volume for good, quote in public.quotes.items()},
+        "between_creatures": report.between_creatures,
+        "legend": public.landed.id if public.landed else None,
+        "heat": report.heat,
+        "gini": round(report.gini, 4),
+    }
+
+
+def decision_rows(world: World, day: Day) -> list[dict[str, Any]]:
+    """`orders` are the mind's own, before the world trims them. A stand-in's are kept apart from a model's."""
+    rows = []
+    for who, answer in day.answers.items():
+        decision = answer.decision
+        orders = [asdict(order) for order in decision.orders]
+        rows.append(
+            {
+                "seed": world.seed,
+                "day": day.number,
+                "creature": who,
+                "model": answer.model,
+                "messages": list(answer.messages),
+                "raw": answer.raw,
+                "status": answer.status,
+                "orders": [] if answer.stand_in else orders,
+                "prompt_tokens": answer.prompt_tokens,
+                "completion_tokens": answer.completion_tokens,
+                "seconds": round(answer.seconds, 3),
+                "expects": str(decision.expects or "none"),
+                "say": decision.say,
+                "thought": decision.thought,
+                "repairs": list(answer.repairs),
+                "problem": answer.problem,
+                "stand_in": answer.stand_in,
+                "stand_in_orders": orders if answer.stand_in else [],
+                "notes": [asdict(note) for note in world.creatures[who].notes if note.day == day.number],  # type: ignore[index]
+            }
+        )
+    return rows
