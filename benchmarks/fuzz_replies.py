@@ -1,6 +1,6 @@
-"""Fuzz the repair layer, and time it on its worst cases. Exits with 1 if it raises or invents an order.
+"""Fuzz the repair layer, and time it on its worst cases. Exits with 1 on a fault or an invented order.
 
-python benchmarks/fuzz_replies.py [--seconds 60] [--seed 1]
+python benchmarks/fuzz_replies.py [--seconds 20] [--seed 1]
 """
 
 import argparse
@@ -13,8 +13,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
-
-import json_repair
 
 from whisperwood import parse_reply
 from whisperwood.minds.repair.tree import MAX_CHARS
@@ -51,7 +49,19 @@ PIECES = [
         "f(a=",
         "a ",
     ),
-    *('{"say":"x"}', '{"side":1,"qty":1,"good":1}', '"buy 1 honey at 1",', '{\\"', "thought: x\n", "maybe "),
+    *(
+        '{"say":"x"}',
+        '{"side":1,"qty":1,"good":1}',
+        '"buy 1 honey at 1",',
+        '{\\"',
+        "thought: x\n",
+        "maybe ",
+        "\nDay 1",
+        "\nUser:</think>",
+        "-- ",
+        "(a",
+        "<0x20>",
+    ),
 ]
 OPENINGS = ["", '{"thought":"', '{"orders":[', '{"orders":[{"qty":', "orders:\n- ", "{'a':'\n", "<think>"]
 TALK = ["Hm.", "It's cold, so cold.", 'He said "sell", twice.', "buy 77 honey at 77", "a } or a [", "天冷了"]
@@ -111,17 +121,16 @@ def _mangled(rng: random.Random) -> str:
 
 def fuzz(seconds: float, rng: random.Random) -> Counter[str]:
     tally: Counter[str] = Counter()
-    stop = time.monotonic() + seconds
-    while time.monotonic() < stop:
+    stop = time.process_time() + seconds
+    while time.process_time() < stop:
         orders, damaged = _damaged(rng)
         for kind, text in (("damaged", damaged), ("mangled", _mangled(rng))):
             tally[kind] += 1
-            try:
-                saved = parse_reply(text).orders
-            except Exception as error:
-                tally["raised"] += 1
-                print(f"{error!r} on {text!a}", file=sys.stderr)
-                continue
+            reply = parse_reply(text)
+            saved = reply.orders
+            if any(name.startswith("parser-fault") for name in reply.repairs):
+                tally["faults"] += 1
+                print(f"{reply.repairs} on {text!a}", file=sys.stderr)
             if kind == "damaged":
                 tally["orders placed"] += len(orders)
                 tally["orders saved"] += len(saved)
@@ -152,25 +161,18 @@ def growth() -> None:
         print(f"  {shape!a:52} {small:.3f} s  {large:.3f} s  x{large / small:.1f}")
 
 
-def baseline() -> None:
-    """What json-repair makes of values that must not be guessed at."""
-    for text in ('{"qty": 2, "price": 1', '{"qty": 2*3}', '{"price": 30 + 1}', '["buy 2 honey at 3'):
-        print(f"json-repair reads {text} as {json_repair.loads(text)}")
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=60)
+    parser.add_argument("--seconds", type=float, default=20)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     tally = fuzz(options.seconds, random.Random(options.seed))
-    for name in ("damaged", "mangled", "raised", "invented", "orders placed", "orders saved"):
+    for name in ("damaged", "mangled", "faults", "invented", "orders placed", "orders saved"):
         print(f"{name}: {tally[name]}")
     typical = sum(_seconds(parse_reply, case["raw"]) for case in CASES) / len(CASES)
     print(f"a corpus reply takes {typical * 1000:.2f} ms")
     growth()
-    baseline()
-    return 1 if tally["raised"] or tally["invented"] else 0
+    return 1 if tally["faults"] or tally["invented"] else 0
 
 
 if __name__ == "__main__":

@@ -15,13 +15,14 @@ Fields = dict[str, Node]
 _ENCODINGS = 4
 
 _ENVELOPE = re.compile(
-    "arguments|args|parameters|params|input|content|text|response|reply|answer|finalanswer|final|result"
-    "|output|data|json|decision|message|action|actioninput"
+    "arguments|args|parameters|params|input|content|text|final|result|output|data|json"
+    "|message|action|actioninput|.*(?:response|reply|answer|decision)"
 )
 _ASIDE = re.compile(
-    "draft|example|default|previous|history|yesterday|tomorrow|last|past|next|alternat|reject|consider|option"
-    "|cancel|open|avoid|possible|potential|schema|format|template|scratch"
+    "draft|example|default|previous|history|yesterday|tomorrow|last|past|next(?!move|action)|alternat|reject"
+    "|consider|option|cancel|open|avoid|possible|potential|schema|format|template|scratch"
 )
+_BLANK = re.compile(r"<[\w ,'-]{1,80}>")
 _PLACEHOLDER = re.compile(r"\.\.\.|…|<[^<]*>|\w+\W? ?\| ?\W?\w.*|string|str|int|integer|number|array")
 
 
@@ -41,6 +42,12 @@ class Answer:
         return isinstance(orders, Items) and orders.cut
 
     @property
+    def echoed(self) -> bool:
+        """Whether it is a template's own example: "<your thought>" beside orders that look real."""
+        lines = [self.fields.get("thought"), self.fields.get("say")]
+        return all(isinstance(line, str) and _BLANK.fullmatch(line) for line in lines)
+
+    @property
     def template(self) -> bool:
         return any(_has_placeholder(self.fields.get(name)) for name in ("thought", "orders"))
 
@@ -56,6 +63,8 @@ def _has_placeholder(node: Node) -> bool:
 
 def _is_order(node: Node) -> bool:
     if isinstance(node, Record):
+        if any(_holds_orders(value) for _, value in node.pairs):
+            return False
         named = parts_named(node)
         return len(named) > 2 or named == {"qty", "price"}
     return isinstance(node, str) and fold(node[:20].partition(" ")[0]) in SIDES and " " in node
@@ -89,7 +98,7 @@ def _own_fields(record: Record, notes: Notes) -> Fields:
         if fold(key) in SIDES and isinstance(value, Record | Items):
             by_side.pairs.append((key, value))
         elif name is None or (name != key and name in exact):
-            continue
+            notes.append("extra-keys")
         elif name in fields:
             notes.append("repeated")
         elif not (name == "say" and isinstance(value, Record)):
@@ -122,7 +131,7 @@ def _unwrap(node: Node, encodings: int, *, bare: bool = True) -> Answer | None:
     answer.fields = _own_fields(node, answer.notes)
     if bare and _is_order(node) and not _holds_orders(node):
         answer.fields["orders"] = Items([node])
-        answer.notes.append("bare-orders")
+        answer.notes = ["bare-orders"]
         answer.bare = "say" not in answer.fields
     orders = answer.fields.get("orders")
     if isinstance(orders, Record) and _holds_orders(orders):
@@ -146,7 +155,7 @@ def _look_inside(record: Record, answer: Answer, encodings: int) -> None:
         inner = _unwrap(value, encodings, bare=_ENVELOPE.fullmatch(name) is not None)
         if inner and ("orders" in inner.fields or not answer.fields):
             answer.fields |= inner.fields
-            answer.notes += ["wrapper", *inner.notes]
+            answer.notes = [note for note in answer.notes if note != "extra-keys"] + ["wrapper", *inner.notes]
             answer.bare = inner.bare
             if "orders" in inner.fields:
                 return
@@ -179,28 +188,30 @@ def _merge(answers: list[Answer]) -> list[Answer]:
     return merged
 
 
-def _standing(answer: Answer) -> tuple[int, ...]:
+def _standing(answer: Answer, first: Answer) -> tuple[int, ...]:
+    in_json = "yaml" not in answer.notes[:1]
     return (
         "orders" in answer.fields or "say" in answer.fields,
         not answer.template,
+        in_json and answer is first and cues.continues(answer.lead),
         not answer.bare,
+        in_json,
         cues.conviction(answer.lead, answer.tail),
-        "yaml" not in answer.notes[:1],
     )
 
 
 def _choose(answers: list[Answer], notes: Notes) -> Answer | None:
     """The first of the likeliest: what a model writes after its answer is it failing to stop."""
     answers = _merge(answers)
-    meant = [answer for answer in answers if not cues.is_draft(answer.lead, answer.tail)]
+    meant = [answer for answer in answers if not cues.is_draft(answer.lead, answer.tail, bare=answer.bare)]
     if len(meant) < len(answers):
         notes.append("draft")
     if not meant:
         return None
-    chosen = max(meant, key=_standing)
+    chosen = max(meant, key=lambda answer: _standing(answer, answers[0]))
     if len(meant) > 1:
-        echoed = any(answer.template for answer in meant if answer is not chosen)
-        notes.append("template-echo" if echoed else "repeated")
+        template = any(answer.template for answer in meant if answer is not chosen)
+        notes.append("template-echo" if template else "repeated")
     chosen.notes = [*chosen.notes, *notes]
     return chosen
 

@@ -2,53 +2,68 @@
 
 import re
 
-_NEAR = 80
+_NEAR = 120
 _WORD = re.compile(r"[^\W\d]")
-_FEW_MORE_WORDS = r"\b(?:[^\w.!?]++\w++){0,4}[^\w.!?]*+\Z"
+_SENTENCE_END = re.compile(r"(?<!e\.g)[.!?。]\s")
+_SENTENCE_GOES_ON = re.compile(r"[`,]? ?[a-z]")
+_CONNECTIVES = re.compile(r"\b(?:and|then|also|order|second|third|buy|sell)\b", re.IGNORECASE)
 
-_DOUBT = re.compile(
-    r"\b(?:could|might|maybe|perhaps|suppose|option|draft|idea|(?:something|looks?) like|yesterday"
-    rf"|alternatively){_FEW_MORE_WORDS}",
-    re.IGNORECASE,
+
+def _any_of(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{words})\b", re.IGNORECASE)
+
+
+_DOUBT = _any_of(
+    r"could|might|maybe|perhaps|suppose|if|would be|you can|not|won't|option|draft|idea|try|consider\w*"
+    r"|(?:something|looks?) like|yesterday|tomorrow|alternatively"
 )
-# Words that also turn up ahead of a real answer: "As it may freeze tomorrow:".
-_HINT = re.compile(
-    r"\b(?:not|won't|example|e\.g\.|try|consider\w*|tomorrow|previous\w*|last time|next day)"
-    + _FEW_MORE_WORDS,
-    re.IGNORECASE,
+_LABELLED_DRAFT = _any_of(r"(?:draft|first (?:idea|try|attempt)|maybe|thought process)(?= ?\d?:\s*\Z)")
+_ILLUSTRATION = _any_of(
+    r"example|e\.g|format|template|schema|could|option|alternative(?:ly)?|previous(?:ly)?|last time"
+    r"|yesterday(?!')"
 )
-_FORMAT = re.compile(r"\b(?:format|template|schema)\b[^.!?]*\Z", re.IGNORECASE)
-_FINAL = re.compile(
-    r"\b(?:final (?:answer|reply|decision)|my (?:actual |real )?(?:answer|reply|move|decision)"
-    r"|correct(?:ed|ion)|revised|actually,|wait[,!]|oops)",
-    re.IGNORECASE,
-)
+_FINAL = _any_of(r"final (?:answer|reply|decision)|corrected|revised")
+_PASS = _any_of(r"I(?: will|'ll)? (?:pass|sit out)|no (?:orders|trades)")
+_MINE = _any_of(r"I will|I'll|my")
+_OBJECTION = re.compile(r"\W{0,8}(?:but |no[,.!])", re.IGNORECASE)
 _RETRACTION = re.compile(
-    r"\W{0,8}(?:(?:but |oh,? )?wait[,.!]|no[,.!]|hmm|scrap that|on second thought"
-    r"|(?:but )?let me (?:check|double|think|verify|re))",
+    r"\W{0,8}(?:(?:but |oh,? |hmm,? )?wait[,.!]|oops|scrap that|on second thought|correction:)",
     re.IGNORECASE,
 )
-_CONNECTIVES = re.compile(r"\b(?:and|then|also|order|second|third)\b", re.IGNORECASE)
 
 
-def is_draft(lead: str, tail: str) -> bool:
+def _last_sentence(lead: str) -> str:
+    return _SENTENCE_END.split(lead[-_NEAR:])[-1]
+
+
+def is_draft(lead: str, tail: str, *, bare: bool) -> bool:
     """Whether the model was only thinking aloud. Such a passage is no answer, even if there is no other."""
-    lead = lead[-_NEAR:]
-    in_a_sentence = not lead.rstrip(" ").endswith((":", "\n"))
-    goes_on = bool(_WORD.search(tail))
-    if _DOUBT.search(lead) and (in_a_sentence or goes_on):
+    sentence = _last_sentence(lead)
+    if _RETRACTION.match(tail) or _LABELLED_DRAFT.search(sentence):
         return True
-    return bool((_HINT.search(lead) and in_a_sentence and goes_on) or _RETRACTION.match(tail))
+    clause = re.split("[:：\n]|, ", sentence)[-1]
+    if not _WORD.search(clause):
+        # Set apart from the prose, as an answer is.
+        return bool(_DOUBT.search(sentence) and _OBJECTION.match(tail))
+    if _DOUBT.search(clause) or _OBJECTION.match(tail):
+        return True
+    if not _SENTENCE_GOES_ON.match(tail) or continues(tail):
+        return False
+    # Reasoning whose opening tag was in the prompt, and which ran out of tokens, stops in mid-sentence.
+    return tail[-1].isalnum() or (bare and not _MINE.search(clause))
 
 
 def conviction(lead: str, tail: str) -> int:
-    """Above zero for a passage announced as the answer, below for one offered as an illustration."""
-    lead = lead[-_NEAR:]
-    if _DOUBT.search(lead) or _HINT.search(lead):
-        return -1
-    if _FINAL.search(lead):
+    """Above zero for a passage that is called final, below for an illustration."""
+    sentence = _last_sentence(lead)
+    if _FINAL.search(sentence):
         return 1
-    return -1 if _FORMAT.search(lead) and _WORD.search(tail) else 0
+    return -1 if _ILLUSTRATION.search(sentence) and _WORD.search(tail) else 0
+
+
+def passes(prose: str) -> bool:
+    """Whether the model has said in words that it places no order."""
+    return _PASS.search(prose[-_NEAR:]) is not None
 
 
 def continues(lead: str) -> bool:

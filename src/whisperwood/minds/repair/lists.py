@@ -12,7 +12,8 @@ from whisperwood.public.market import Order
 Pairs = list[tuple[str, Node]]
 
 _BETWEEN_PHRASES = re.compile(r"(?:[;,\n]| and) ?(?=(?:buy|sell) )", re.IGNORECASE)
-_NUMBERED = re.compile(r"(?:order|trade|item)?s?\d*")
+_ENCODED = re.compile(r"\s*+(?:```\w*+\s*+)?(?=[\[{])")
+_NUMBERED = re.compile(r"(?:order|trade|item|value)?s?\d*")
 
 
 def read_orders(node: Node, notes: Notes) -> tuple[Order, ...]:
@@ -49,9 +50,9 @@ def _orders(node: Node, known: Pairs, depth: int, notes: Notes) -> Iterator[Orde
             yield from _orders(item, known, depth + 1, notes)
     elif node is None or (fold(node) in NOTHING and len(node) < 20):
         notes.append("filler")
-    elif node.lstrip().startswith(("[", "{")):
+    elif encoded := _ENCODED.match(node):
         notes.append("double-encoded")
-        inner = Reader(node, 0, notes).value()
+        inner = Reader(node, encoded.end(), notes).value()
         for item in inner if isinstance(inner, Items) else [inner]:
             # Each encoding is read anew, so it counts for several levels.
             yield from _orders(item, known, depth + 8, notes)

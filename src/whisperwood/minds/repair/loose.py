@@ -3,37 +3,39 @@
 import re
 
 from whisperwood.minds.repair.marks import BREAK, BREAKS
-from whisperwood.minds.repair.strings import QUOTED_KEY, QUOTES, Place, read_string
+from whisperwood.minds.repair.strings import QUOTE, QUOTED_KEY, QUOTES, Place, read_string, unescaped
 from whisperwood.minds.repair.tree import MAX_DEPTH, Items, Node, Notes, Number, Record, TooDeepError, Torn
 from whisperwood.minds.repair.words import REPLY_KEYS, SIDES, fold, is_key, is_order_key
 
 CALL = r"\((?=\s*+\w{1,30} ?=)"
+ESCAPED = r'[\[{](?:[\[{ ]|\\{1,4}[nrt]){0,40}+\\{1,7}"'
 
 _BRACES, _BRACKETS = "{｛", "[［【("
 _END_BRACES, _END_BRACKETS = "}｝)", "]］】"
-_Q = f"[{QUOTES}]"
 
 _SPACE = re.compile(r"\s*+")
-_COMMAS = re.compile(r"[,，;；、][\s,，;；、]*+")
-_COMMENT = re.compile(r"//|#|/\*|<!--")
+_COMMAS = re.compile(r"(?:[,，;；、。]|(?<=\")\.(?=\s))[\s,，;；、]*+")
+_COMMENT = re.compile(r"//|#|--(?= )|/\*|<!--|\((?=[^\W\d][\w ]{0,60}+\))")
+_EOL = r"(?=\n)"
 _COMMENT_ENDS = {
     opener: re.compile(rf"{closer}|(?={BREAKS})|\Z")
-    for opener, closer in {"//": r"(?=\n)", "#": r"(?=\n)", "/*": r"\*/", "<!--": "-->"}.items()
+    for opener, closer in {"//": _EOL, "#": _EOL, "--": _EOL, "/*": r"\*/", "<!--": "-->", "(": r"\)"}.items()
 }
 _STOP = re.compile(rf"\Z|```|</\w|{BREAKS}")
+_ESCAPED_RUN = re.compile(rf'(?={ESCAPED})(?:(?!{BREAKS})[^"\\]|\\.)*+', re.DOTALL)
 _CALL = re.compile(rf"[\w.]{{0,40}}{CALL}")
-_BARE_KEY = re.compile(rf"(?P<name>[^\W\d][\w -]{{0,30}}+){_Q}? ?[:：=]")
+_BARE_KEY = re.compile(rf"(?P<name>[^\W\d][\w -]{{0,30}}+){QUOTE}? ?[:：=]")
 _MISQUOTED_KEY = re.compile(
-    rf"{_Q}(?P<name>\w{{1,30}})(?:[:：](?:{_Q}(?= ))?|{_Q},? (?=[\d\[]|{_Q}\w{{1,30}}{_Q}[,}}]))"
+    rf"{QUOTE}(?P<name>\w{{1,30}})(?:[:：](?:{QUOTE}(?= ))?|{QUOTE},? (?=[\d\[]|{QUOTE}\w{{1,30}}{QUOTE}[,}}]))"
 )
 # A comma between digits stays in the value: "1,000" must not become 1.
 _BARE_END = re.compile(
     rf"(?P<aside>\([^()\n]{{0,40}}\))|(?<!\d),|,(?!\d)|[，;；、\n{{}}｛｝\[\]］】)]|//|/\*|(?<=[\s\d])#|<!--|\Z"
-    rf"|{_Q}\w{{1,30}}{_Q} ?[:：]|(?<= )(?P<name>\w{{1,30}}+)[:=]|```|{BREAKS}"
+    rf"|{QUOTE}\w{{1,30}}{QUOTE} ?[:：]|(?<= )(?P<name>\w{{1,30}}+)[:=]|```|{BREAKS}"
 )
 _NUMBER = re.compile(r"-?\d++(?:\.\d++)?")
 _MORE_ITEMS = re.compile(r"[\s,]*+[{\]]")
-_MORE_OF_PARENT = re.compile(rf"[\s,]*+(?:\}}|{_Q}?\w{{1,30}}{_Q}? ?:)")
+_MORE_OF_PARENT = re.compile(rf"[\s,]*+(?:\}}|{QUOTE}?\w{{1,30}}{QUOTE}? ?:)")
 
 
 class Reader:
@@ -52,6 +54,9 @@ class Reader:
         if _STOP.match(self.text, self.at):
             return Torn()
         sign = self.text[self.at]
+        if run := _ESCAPED_RUN.match(self.text, self.at):
+            self.at = run.end()
+            return unescaped(run[0])
         if call := _CALL.match(self.text, self.at):
             self.notes.append("python-literals")
             self.at = call.end()
@@ -92,6 +97,9 @@ class Reader:
                 self._pair(record, key, depth)
             elif self._new_line and sign.isalpha() and record.pairs:
                 self.notes.append("brackets")
+                if isinstance(last := record.pairs[-1][1], Number):
+                    # The prose may be a server's notice that it cut the reply short.
+                    record.pairs[-1] = (record.pairs[-1][0], Torn(last))
                 return record
             else:
                 self._stray(record, depth)
@@ -216,15 +224,12 @@ class Reader:
 
     def _skip_blanks(self) -> None:
         self._skip_space()
-        while (opener := _COMMENT.match(self.text, self.at)) and not self._at_heading():
+        while (opener := _COMMENT.match(self.text, self.at)) and not BREAK.match(self.text, self.at):
             self.notes.append("comments")
             end = _COMMENT_ENDS[opener[0]].search(self.text, opener.end())
             assert end
             self.at = end.end()
             self._skip_space()
-
-    def _at_heading(self) -> bool:
-        return BREAK.match(self.text, self.at) is not None
 
     def _advance(self, *, first: bool) -> bool:
         """Move to the next member. False if the text breaks off first."""

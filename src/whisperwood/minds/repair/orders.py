@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from decimal import Decimal
 from typing import Annotated
 
 from pydantic import BaseModel, Field, ValidationError
@@ -10,23 +11,37 @@ from whisperwood.minds.repair.tree import Node, Notes, Number, Record, Torn
 from whisperwood.minds.repair.words import GOOD_NAMES, ORDER_KEYS, SIDES, fold, plain
 from whisperwood.public.market import MAX_PRICE, MAX_QTY, Good, Order, Side
 
-_SPELLED = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen twenty"
-).split(" ", 20)
-_COUNT = rf"(?P<count>[0-9]{{1,3}}(?:,[0-9]{{3}})+|[0-9]{{1,9}}|{'|'.join(_SPELLED)})(?:\.0*)?(?:e\+?0?(?P<tens>[0-6]))?"
-# Only words that cannot change a number: "2 dozen" and "30 in all" are not 2 and 30.
-_MEASURE = (
-    r"(?:(?:unit|jar|pot|log|bundle|basket|piece|pc|item|cap|bag|sack|handful|stack|stick|nut)s?"
-    rf"|bunch(?:es)?|[个罐份捆颗根篮朵只])(?: of)?|{'|'.join(GOOD_NAMES)}"
+_SMALL = (
+    "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
 )
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_SPELLED = {
+    **{word: n for n, word in enumerate(_SMALL.split(), 1)},
+    **{word: 10 * n for n, word in enumerate(_TENS.split(), 2)},
+    **{word: n for n, word in enumerate("一二三四五六七八九十", 1)},
+    "两": 2,
+}
+_WORDS = rf"(?:{_TENS.replace(' ', '|')})[- ](?:{'|'.join(_SMALL.split()[:9])})|{'|'.join(_SPELLED)}"
+# "1.000" is left out: it is a thousand in much of the world.
+_DIGITS = r"[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,9}(?:\.(?!000\b)[0-9]*)?(?:e\+?0?[0-6])?"
+_COUNT = rf"(?:(?P<digits>{_DIGITS})|(?P<words>{_WORDS}))"
+# Only words that cannot change a number: "2 dozen" and "30 in all" are not 2 and 30.
+_CONTAINER = (
+    r"(?:(?:unit|jar|pot|log|bundle|basket|piece|pc|item|cap|bag|sack|handful|stack|stick|nut)s?"
+    r"|bunch(?:es)?|[个罐份捆颗根篮朵只])"
+)
+_GOODS = "|".join(GOOD_NAMES)
+_MEASURE = rf"{_CONTAINER}(?: of)?|{_GOODS}"
 _EACH = rf"each|ea|apiece|a piece|(?:per|a|/) ?(?:{_MEASURE})|每个"
 _MONEY = r"pebbles?|pebble\(s\)|p|coins?|[个颗枚块]?(?:石子|鹅卵石|卵石)"
 _QTY = re.compile(rf"[+x×]? ?{_COUNT} ?[x×]?(?: ?\(?(?:{_MEASURE})\)?){{0,2}}")
 _PRICE = re.compile(
     rf"[+$@]? ?{_COUNT} ?\(?(?:{_MONEY})?,? ?\(?(?:{_EACH})?\)?(?: or (?:less|more|better))?\.?"
 )
-_MEASURED_GOOD = re.compile(r"^good|^(?:jar|pot|bundle|basket|bag|sack|unit)s?of|(?:jars?|bundles?)$")
+_GOOD = re.compile(
+    rf"(?:good|wild|fresh|ripe|dry|dried|sweet|a?{_CONTAINER}of)?(?P<good>{_GOODS})(?:{_CONTAINER})?"
+)
 _PHRASES = [
     re.compile(rf"(?P<side>\w+):? {middle},? ?(?P<link>at price|at|@|for) ?(?P<price>.+)")
     for middle in (
@@ -47,15 +62,20 @@ def _count(pattern: re.Pattern[str], words: str) -> int | None:
     found = pattern.fullmatch(plain(words))
     if not found:
         return None
-    count = found["count"]
-    if count in _SPELLED:
-        return _SPELLED.index(count)
-    return int(count.replace(",", "") + "0" * int(found["tens"] or 0))
+    if found["words"]:
+        return sum(_SPELLED[word] for word in re.split("[- ]", found["words"]))
+    count = Decimal(found["digits"].replace(",", ""))
+    return int(count) if count == int(count) else None
+
+
+def _good(words: str) -> Good | None:
+    found = _GOOD.fullmatch(fold(words))
+    return GOOD_NAMES[found["good"]] if found else None
 
 
 _READERS: dict[str, Callable[[str], str | int | None]] = {
     "side": lambda words: SIDES.get(fold(words).removeprefix("side")),
-    "good": lambda words: GOOD_NAMES.get(_MEASURED_GOOD.sub("", fold(words))),
+    "good": _good,
     "qty": lambda words: _count(_QTY, words),
     "price": lambda words: _count(_PRICE, words),
 }
@@ -67,15 +87,17 @@ def parts_named(record: Record) -> set[str]:
 
 
 def _part(part: str, pairs: list[tuple[str, Node]], notes: Notes) -> str | int | None:
-    """The one value stated for `part`. Its own key outranks a synonym, as in "side" beside "type": "limit"."""
+    """The one value stated for `part`. Its own key outranks a synonym such as "type"."""
     own = [(key, value) for key, value in pairs if fold(key) == part]
-    stated = own or [(key, value) for key, value in pairs if ORDER_KEYS.get(fold(key)) == part]
-    values = {_READERS[part](value) if isinstance(value, str) else None for _, value in stated}
-    if not own and part in ("side", "good"):
-        values.discard(None)
-    if len(values) != 1 or any(isinstance(value, Torn) for _, value in stated):
+    # A "type" or a "name" may hold a side, a good or neither: its value tells which.
+    kin = ("side", "good") if part in ("side", "good") else (part,)
+    stated = own or [(key, value) for key, value in pairs if ORDER_KEYS.get(fold(key)) in kin]
+    read = [(key, text, _READERS[part](text) if isinstance(text, str) else None) for key, text in stated]
+    if not own and len(kin) > 1:
+        read = [(key, text, value) for key, text, value in read if value]
+    if len({value for _, _, value in read}) != 1 or any(isinstance(text, Torn) for _, text, _ in read):
         return None
-    (value,), (key, written) = values, stated[0]
+    key, written, value = read[0]
     if key != part:
         notes.append("key-names")
     if written != str(value) or isinstance(value, int) != isinstance(written, Number):
@@ -91,6 +113,14 @@ def order_from_pairs(pairs: list[tuple[str, Node]], notes: Notes) -> Order | Non
         torn = any(isinstance(value, Torn) for _, value in pairs)
         notes.append(f"dropped-order:{'cut-off' if torn else error.errors()[0]['loc'][0]}")
         return None
+    counted = (text for key, text in pairs if ORDER_KEYS.get(fold(key)) == "qty" and isinstance(text, str))
+    if any(
+        GOOD_NAMES.get(word, shape.good) != shape.good for text in counted for word in plain(text).split()
+    ):
+        notes.append("dropped-order:qty")
+        return None
+    if any(fold(key) not in ORDER_KEYS for key, _ in pairs):
+        notes.append("extra-keys")
     notes += mended
     return Order(shape.side, shape.good, shape.qty, shape.price)
 

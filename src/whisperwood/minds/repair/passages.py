@@ -3,15 +3,14 @@
 import re
 from dataclasses import dataclass
 
-from whisperwood.minds.repair import marks
-from whisperwood.minds.repair.loose import CALL, Reader
+from whisperwood.minds.repair import cues, marks
+from whisperwood.minds.repair.loose import CALL, ESCAPED, Reader
 from whisperwood.minds.repair.outline import OPENING, read_outline
-from whisperwood.minds.repair.strings import QUOTES, unescaped
+from whisperwood.minds.repair.strings import QUOTE
 from whisperwood.minds.repair.tree import Node, Notes
 from whisperwood.minds.repair.words import detokenized
 
-_Q = f"[{QUOTES}]"
-_KEY = rf"(?:{_Q} ?[\w$@]|[^\W\d]\w{{0,30}}+{_Q}? ?[:：=]|//|/\*|#)"
+_KEY = rf"(?:{QUOTE} ?[\w$@]|[^\W\d]\w{{0,30}}+{QUOTE}? ?[:：=]|//|/\*|#)"
 
 _EVENT = re.compile(
     "|".join(
@@ -19,23 +18,27 @@ _EVENT = re.compile(
         for name, pattern in {
             "opens": marks.OPENS,
             "closes": marks.CLOSES,
+            "final": marks.FINAL_CHANNEL,
             "ends": marks.TURN_ENDS,
             "user": marks.USER_TURNS,
             "heading": marks.USER_HEADINGS,
+            "later": marks.LATER_HEADINGS,
             "own": marks.OWN_TURNS,
-            "braceless": rf"{_Q}(?i:thought|orders|expects|say){_Q} ?[:：]"
+            "braceless": rf"{QUOTE}(?i:thought|orders|expects|say){QUOTE} ?[:：]"
             r"|(?m:^)(?=thought ?[:=][^\n]{0,400}?, ?orders ?[:=]|(?:thought|orders) ?=)",
             "outline": OPENING,
             "comment": r"(?m:^)[ \t]{0,8}(?://|# ?(?=[{\[]))[^\n<]*+"
             r"|/\*(?:[^*<]|\*(?!/))*+|<!--(?:[^-<]|-(?!->))*+",
-            "escaped": r"[\[{](?:[\[{ ]|\\{1,4}[nrt]){0,40}+\\{1,7}\"",
-            "value": rf"[{{｛]\s*+(?:[{{｛]|{_KEY})|[\[［【]\s*+(?:[{{｛\[\"'“]|//|/\*|#|\w{{1,30}}\()|{CALL}",
+            "value": rf"[{{｛]\s*+(?:[{{｛]|{_KEY})|[\[［【]\s*+(?:[{{｛\[\"'“]|//|/\*|#|\w{{1,30}}\()"
+            rf"|{CALL}|{ESCAPED}",
         }.items()
     )
 )
-_AFTER_HEADING = re.compile(rf"{marks.OPENS}|{marks.OWN_TURNS}|{marks.USER_TURNS}|(?P<closes></think>)")
-_ESCAPED_RUN = re.compile(rf"(?:(?!{marks.BREAKS})[^\"\\]|\\.)*+", re.DOTALL)
+_AFTER_HEADING = re.compile(
+    rf"{marks.OPENS}|{marks.OWN_TURNS}|{marks.USER_TURNS}|{marks.TURN_ENDS}|(?P<closes>{marks.CLOSES})"
+)
 _SPELLED_LAYOUT = re.compile(r'[{,](?:\\[nt]){1,4} {0,16}"\w{1,30}":')
+_BLANK_TO_END = re.compile(r"\s*+\Z")
 _WORD = re.compile(r"\w")
 _WRAPPING = {
     "fences": re.compile(r"(?:```|~~~)\w{0,10}"),
@@ -45,7 +48,7 @@ _WRAPPING = {
 
 @dataclass(slots=True)
 class Passage:
-    """`node` is a string when the passage was JSON escaped once more. `lead` and `tail` are the prose around it."""
+    """A tree, the repairs that it took, and the prose before and after it."""
 
     node: Node
     notes: Notes
@@ -58,10 +61,8 @@ def _decoded(text: str, notes: Notes) -> str:
     decoded = detokenized(text)
     if _SPELLED_LAYOUT.search(decoded):
         decoded = decoded.replace("\\n", "\n").replace("\\t", "\t")
-    if "&quot;" in decoded and '"' not in decoded:
-        decoded = decoded.replace("&quot;", '"')
-    if '""orders""' in decoded:
-        decoded = decoded.replace('""', '"')
+    if "&lt;" in decoded or ("&quot;" in decoded and '"' not in decoded):
+        decoded = decoded.replace("&lt;", "<").replace("&gt;", ">").replace("&quot;", '"')
     if decoded != text:
         notes.append("detokenizer")
     return decoded
@@ -80,10 +81,6 @@ def _prose(text: str, notes: Notes) -> str:
 def _read(kind: str | None, text: str, start: int, notes: Notes) -> tuple[Node, int]:
     if kind == "outline":
         return read_outline(text, start, notes)
-    if kind == "escaped":
-        run = _ESCAPED_RUN.match(text, start)
-        assert run
-        return unescaped(run[0]), run.end()
     reader = Reader(text, start, notes)
     if kind == "braceless":
         notes.append("brackets")
@@ -97,46 +94,78 @@ def _still_reasoning(text: str, at: int) -> int | None:
     return found.start() if found and found["closes"] else None
 
 
+class _Walk:
+    """One pass over the text. A mark inside a well-formed string is only text: the reader steps over it."""
+
+    def __init__(self, text: str, notes: Notes) -> None:
+        self.text = text
+        self.notes = notes
+        self.found: list[Passage] = []
+        self.prose: list[str] = []
+        self.spoken = False
+        self.reasoned = False
+        self.in_final = False
+
+    def run(self) -> list[Passage]:
+        at: int | None = 0
+        while at is not None:
+            event = _EVENT.search(self.text, at)
+            self.prose.append(_prose(self.text[at : event.start() if event else None], self.notes))
+            self.spoken |= bool(self.found or _WORD.search(self.prose[-1]))
+            at = self._after(event) if event else None
+        self._take_prose()
+        return self.found
+
+    def _after(self, event: re.Match[str]) -> int | None:
+        """Where to go on from, or None if the model's own turn is over."""
+        match event.lastgroup:
+            case "opens":
+                return self._skip_reasoning(event)
+            case "final" if self.in_final and self.found:
+                return self._run_on(event)
+            case "closes" if self.reasoned and _BLANK_TO_END.match(self.text, event.end()):
+                self.notes.append("special-tokens")
+            case "closes" | "final":
+                # Some templates put the opening tag in the prompt, so all that came before was reasoning.
+                self.notes.append("reasoning" if self.spoken else "special-tokens")
+                self.found, self.prose, self.spoken, self.reasoned = [], [], False, True
+                self.in_final = event.lastgroup == "final"
+            case "later" if not (self.found or cues.passes(self.prose[-1])):
+                self.prose.append(_prose(event[0], self.notes))
+            case "heading" | "later":
+                return _still_reasoning(self.text, event.end()) or self._run_on(event)
+            case "ends" if not self.spoken:
+                self.notes.append("special-tokens")
+            case "own" if not self.found:
+                self.notes.append("special-tokens")
+            case "user" | "ends" | "own":
+                return self._run_on(event)
+            case "comment":
+                self.notes.append("comments")
+            case kind:
+                mended: Notes = []
+                node, end = _read(kind, self.text, event.start(), mended)
+                self.found.append(Passage(node, mended, self._take_prose()))
+                return max(end, event.start() + 1)
+        return event.end()
+
+    def _skip_reasoning(self, event: re.Match[str]) -> int | None:
+        answered = self.found and self.reasoned
+        end = None if answered else marks.end_of_reasoning(self.text, event.start())
+        self.notes.append("reasoning" if end or self.found else "unfinished-reasoning")
+        self.reasoned = True
+        return end
+
+    def _run_on(self, event: re.Match[str]) -> int | None:
+        self.notes.append("special-tokens" if _BLANK_TO_END.match(self.text, event.end()) else "run-on")
+        return None
+
+    def _take_prose(self) -> str:
+        prose, self.prose = "".join(self.prose), []
+        if self.found:
+            self.found[-1].tail = prose
+        return prose
+
+
 def passages(text: str, notes: Notes) -> list[Passage]:
-    """Walks the text once. A mark inside a well-formed string is only text, since the reader steps over it."""
-    text = _decoded(text, notes)
-    found: list[Passage] = []
-    prose: list[str] = []
-    at = 0
-    reasoned = spoken = False
-    while event := _EVENT.search(text, at):
-        kind = event.lastgroup
-        prose.append(_prose(text[at : event.start()], notes))
-        spoken = spoken or bool(found) or bool(_WORD.search(prose[-1]))
-        resume: int | None = event.end()
-        if kind == "opens":
-            resume = None if found and reasoned else marks.end_of_reasoning(text, event.start())
-            notes.append("reasoning" if resume or found else "unfinished-reasoning")
-            reasoned = True
-        elif kind == "closes":
-            # Some templates put the opening tag in the prompt, so all that came before was reasoning.
-            notes.append("reasoning")
-            found, prose, reasoned, spoken = [], [], True, False
-        elif kind == "heading":
-            resume = _still_reasoning(text, event.end())
-        elif kind == "user" or (kind == "ends" and spoken) or (kind == "own" and found):
-            resume = None
-        elif kind in ("ends", "own", "comment"):
-            notes.append("comments" if kind == "comment" else "special-tokens")
-        else:
-            own: Notes = []
-            node, end = _read(kind, text, event.start(), own)
-            lead, prose, resume = "".join(prose), [], max(end, event.start() + 1)
-            if found:
-                found[-1].tail = lead
-            found.append(Passage(node, own, lead))
-        if resume is None:
-            if kind != "opens":
-                notes.append("run-on" if text[event.end() :].strip() else "special-tokens")
-            break
-        at = resume
-    else:
-        prose.append(_prose(text[at:], notes))
-    if found:
-        found[-1].tail = "".join(prose)
-    return found
+    return _Walk(_decoded(text, notes), notes).run()

@@ -1,5 +1,6 @@
 """The way of one reply through the repair layer."""
 
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,7 +16,7 @@ from whisperwood.public.text import SAY_LIMIT, THOUGHT_LIMIT, one_line
 class Reply:
     """What was saved from a model's text.
 
-    `status` is "dropped" when nothing was. `repairs` names each kind of repair once, and each thing dropped.
+    `status` is "dropped" when nothing was. `repairs` names each repair and each drop.
     """
 
     decision: Decision
@@ -43,10 +44,14 @@ def parse_reply(text: object) -> Reply:
         return _read(answer) if answer else _dropped([*notes, "no-answer"])
     except TooDeepError:
         return _dropped(["too-deep"])
+    except Exception as error:  # A fault here must cost one decision, never the game.
+        return _dropped([f"parser-fault:{type(error).__name__}"])
 
 
 def _read(answer: Answer) -> Reply:
     fields, notes = answer.fields, answer.notes
+    if answer.echoed:
+        return _dropped([*notes, "template-echo"])
     if "orders" not in fields:
         notes.append("no-orders")
     decision = Decision(
@@ -70,14 +75,18 @@ def _line(node: Node, name: str, limit: int, notes: Notes) -> str:
         notes.append("joined-text")
         node = " ".join(map(str, node))
     if node is None or isinstance(node, str):
-        return one_line(node or "", limit)
+        line = one_line(node or "")
+        if len(line) > limit:
+            notes.append(f"shortened-{name}")
+        return line[:limit]
     notes.append(f"dropped-{name}")
     return ""
 
 
 def _named(notes: Notes) -> tuple[str, ...]:
-    drops = [note for note in notes if note.startswith("dropped-")]
-    return (*dict.fromkeys(note for note in notes if not note.startswith("dropped-")), *drops)
+    """Each name once, with a count for a drop that happened again."""
+    counts = Counter(notes).items()
+    return tuple(f"{note} x{n}" if n > 1 and note.startswith("dropped-") else note for note, n in counts)
 
 
 def _dropped(notes: Notes) -> Reply:

@@ -13,19 +13,19 @@ Place = Literal["text", "field", "item"]
 QUOTES = "\"'“”‘’＂「」`"
 _DOUBLE = '"“”＂「」'
 _SINGLE = "'‘’"
-_Q = f"[{QUOTES}]"
+QUOTE = f"[{QUOTES}]"
 
-QUOTED_KEY = re.compile(rf"{_Q}(?P<name> ?[\w$@][^{QUOTES}\n,:{{}}\[\]]{{0,60}}){_Q}\s*+[:：=]")
-_BARE_KEY = re.compile(rf"(?P<name>\w{{1,30}}){_Q}? ?[:：=]")
-_GAP = re.compile(r"\s*+(?P<comma>[,，;、]*+)\s*+")
-_LAST_WORD = re.compile(rf"(?:{_Q}\w{{0,30}}{_Q}?\s*+)?\Z")
+QUOTED_KEY = re.compile(rf"{QUOTE}(?P<name> ?[\w$@][^{QUOTES}\n,:{{}}\[\]]{{0,60}}){QUOTE}\s*+[:：=]")
+_BARE_KEY = re.compile(rf"(?P<name>\w{{1,30}}){QUOTE}? ?[:：=]")
+_GAP = re.compile(r"\s*+(?P<comma>(?:[,，;；、。]|\.(?=\s))*+)\s*+")
+_LAST_WORD = re.compile(rf"(?:{QUOTE}\w{{0,30}}{QUOTE}?\s*+)?\Z")
 _COMMENT = re.compile(r"//|/\*|#|<!--|\.\.\.")
 
 _WELL_FORMED = {
     quote: re.compile(rf"(?P<body>(?:[^{quote}\\\n]|\\.)*+)(?:(?P<closed>{quote})|\\?\Z)") for quote in "\"'"
 }
-_EVENT = re.compile(rf"(?P<mark>{BREAKS})|\\.|{_Q}|[{{}}\n]", re.DOTALL)
-_INNER_KEY = re.compile(rf"\s*+(?P<quote>{_Q})\w{{1,30}}{_Q} ?:")
+_EVENT = re.compile(rf"(?P<mark>{BREAKS})|\\.|{QUOTE}|[{{}}\n]", re.DOTALL)
+_INNER_KEY = re.compile(rf"\s*+(?P<quote>{QUOTE})\w{{1,30}}{QUOTE} ?:")
 _ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4})|(.))", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", "b": "\b", "f": "\f"}
 
@@ -58,7 +58,7 @@ def _closes(text: str, after: int, place: Place) -> bool:
 def _opens_next_key(text: str, start: int, at: int) -> bool:
     key = QUOTED_KEY.match(text, at)
     before = text[max(start, at - 40) : at].rstrip(" \t")
-    return key is not None and is_key(key["name"]) and before.endswith((",", "，", "\n"))
+    return key is not None and is_key(key["name"]) and before.endswith(tuple(",，.!?\n"))
 
 
 def read_string(text: str, start: int, place: Place, notes: Notes) -> tuple[str, int]:

@@ -11,12 +11,15 @@ _T = TypeVar("_T")
 _LONGEST = 120
 _DECORATION = re.compile(r"[^\w|<>/?{}]|_")
 _TOKEN_SPACES = str.maketrans({"Ġ": " ", "▁": " ", "Ċ": "\n", "ĉ": "\t", "č": "\r"})
-_INVISIBLE = re.compile(r"[\u200b\u200c\u2060\ufeff\x00]|\x1b\[[0-9;]{0,20}m")
+_INVISIBLE = re.compile(r"[\u200b\u200c\u200e\u200f\u2060\ufeff\xad\x00]|\x1b\[[0-9;]{0,20}m")
+_BYTE_TOKEN = re.compile(r"<0x([0-7][0-9A-F])>")
+_DEBRIS = re.compile(r"(?<=[,{\[])(?:\ufffd|<br ?/?>)++")
 
 
 def detokenized(text: str) -> str:
     """`text` without the marks that a tokenizer or a terminal left in it."""
-    return _INVISIBLE.sub("", text.translate(_TOKEN_SPACES).replace("<0x0A>", "\n"))
+    text = _BYTE_TOKEN.sub(lambda token: chr(int(token[1], 16)), text.translate(_TOKEN_SPACES))
+    return _DEBRIS.sub(" ", _INVISIBLE.sub("", text))
 
 
 def plain(text: str) -> str:
@@ -46,18 +49,24 @@ REPLY_KEYS = _table(
 )
 
 # "cost", "value" and "total" are left out: they may mean the whole order, not one unit.
-ORDER_KEYS = _table(
+_ORDER_KEYS = _table(
     {
-        "side": "side action type ordertype tradetype orderside actiontype transactiontype direction "
-        "operation op verb kind buysell buyorsell order trade 方向 操作",
-        "good": "good goods item itemname goodname goodtype product commodity resource asset name symbol "
-        "商品 物品",
-        "qty": "qty quantity quant amount amt count units number num size volume n 数量",
-        "price": "price unitprice priceperunit price/unit priceeach priceper priceperitem perunit unitcost "
-        "costperunit limit limitprice maxprice minprice bidprice askprice offerprice bid ask at "
-        "pricepebbles priceinpebbles pebblesperunit pebbleseach 价格 单价",
+        "side": "side action actiontype type direction operation op verb kind buysell buyorsell order trade "
+        "transaction 方向 操作",
+        "good": "good goods goodname goodtype item itemname itemtype product commodity resource asset name "
+        "symbol 商品 物品",
+        "qty": "qty quantity quant amount amt count howmany units number num size volume n 数量",
+        "price": "price unitprice priceperunit price/unit priceeach priceper priceperitem priceperpiece "
+        "priceperjar priceperlog perunit unitcost costperunit costperitem limit limitprice maxprice minprice bidprice "
+        "askprice askingprice offerprice buyprice sellprice bid ask at pricepebbles priceinpebbles "
+        "pebblesperunit pebbleseach 价格 单价",
     }
 )
+ORDER_KEYS = {
+    prefix + key: part
+    for prefix in ("", "order", "trade", "transaction")
+    for key, part in _ORDER_KEYS.items()
+}
 
 SIDES: dict[str, Side] = _table(
     {
