@@ -66,6 +66,7 @@ KINDS = {
         ("AB", "{'thought': 'the foxes' den, the owls' tree', 'orders': [$A, $B], 'say': 'rock 'n' roll'}"),
     ],
     "commas": [
+        ("A", '{"orders": ["buy 2 honey at 31", "say" "buy 9 berries at 9"}'),
         ("AB", '{"thought": "x" "orders": [$A $B] "say": "y"}'),
         ("AB", '{"thought": "x";, "orders": [, $A,, $B];}'),
         ("AB", '{"orders": [{"side": "buy" "good": "honey" "qty": 2 "price": 31}, $B]}'),

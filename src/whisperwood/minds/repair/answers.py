@@ -161,30 +161,31 @@ def _look_inside(record: Record, answer: Answer, encodings: int) -> None:
                 return
 
 
+def _absorb(last: Answer, piece: Answer) -> None:
+    if last.bare and piece.bare:
+        orders = last.fields["orders"]
+        assert isinstance(orders, Items)
+        orders += _joined(piece.fields["orders"])
+        orders.cut = True  # Nothing closes such a list, so a repeat in it is a loop.
+    else:
+        last.fields |= piece.fields
+    last.bare |= piece.bare
+    last.notes += ["split-reply", *piece.notes]
+    last.tail = piece.tail
+
+
 def _merge(answers: list[Answer]) -> list[Answer]:
     """Join neighbours that are pieces of one reply: an object for each field, or one for each order."""
     merged: list[Answer] = []
     for answer in answers:
         last = merged[-1] if merged and cues.continues(answer.lead) else None
-        if last and last.bare and answer.bare:
-            last.notes.append("split-reply")
-            orders = last.fields["orders"]
-            assert isinstance(orders, Items)
-            orders += _joined(answer.fields["orders"])
-            orders.cut = True  # Nothing closes such a list, so a repeat in it is a loop.
-        elif last and not last.fields.keys() & answer.fields.keys():
-            last.fields |= answer.fields
-            last.notes.append("split-reply")
-            last.bare = last.bare or answer.bare
-        elif last and last.broke_off and not answer.bare and not answer.broke_off:
+        if last and ((last.bare and answer.bare) or last.fields.keys().isdisjoint(answer.fields)):
+            _absorb(last, answer)
+        elif last and last.broke_off and not (answer.bare or answer.broke_off):
             answer.notes.append("repeated")
-            merged[-1] = answer
-            continue
+            merged[-1] = answer  # The model started over.
         else:
             merged.append(answer)
-            continue
-        last.notes += answer.notes
-        last.tail = answer.tail
     return merged
 
 

@@ -47,6 +47,9 @@ def _orders(node: Node, known: Pairs, depth: int, notes: Notes) -> Iterator[Orde
         if depth:
             notes.append("nested-orders")
         for item in node:
+            if isinstance(item, str) and item in ("thought", "expects", "say"):
+                notes.append("brackets")
+                break  # A key that lost its colon: what follows is speech.
             yield from _orders(item, known, depth + 1, notes)
     elif node is None or (fold(node) in NOTHING and len(node) < 20):
         notes.append("filler")

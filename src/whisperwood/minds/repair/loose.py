@@ -26,7 +26,8 @@ _ESCAPED_RUN = re.compile(rf'(?={ESCAPED})(?:(?!{BREAKS})[^"\\]|\\.)*+', re.DOTA
 _CALL = re.compile(rf"[\w.]{{0,40}}{CALL}")
 _BARE_KEY = re.compile(rf"(?P<name>[^\W\d][\w -]{{0,30}}+){QUOTE}? ?[:：=]")
 _MISQUOTED_KEY = re.compile(
-    rf"{QUOTE}(?P<name>\w{{1,30}})(?:[:：](?:{QUOTE}(?= ))?|{QUOTE},? (?=[\d\[]|{QUOTE}\w{{1,30}}{QUOTE}[,}}]))"
+    rf"{QUOTE}(?P<name>\w{{1,30}})(?:[:：](?:{QUOTE}(?= ))?"
+    rf"|{QUOTE},? (?=[\d\[]|{QUOTE}\w{{1,30}}{QUOTE}[,}}]))"
 )
 # A comma between digits stays in the value: "1,000" must not become 1.
 _BARE_END = re.compile(

@@ -57,9 +57,9 @@ _ORDER_KEYS = _table(
         "symbol 商品 物品",
         "qty": "qty quantity quant amount amt count howmany units number num size volume n 数量",
         "price": "price unitprice priceperunit price/unit priceeach priceper priceperitem priceperpiece "
-        "priceperjar priceperlog perunit unitcost costperunit costperitem limit limitprice maxprice minprice bidprice "
-        "askprice askingprice offerprice buyprice sellprice bid ask at pricepebbles priceinpebbles "
-        "pebblesperunit pebbleseach 价格 单价",
+        "priceperjar priceperlog perunit unitcost costperunit costperitem limit limitprice maxprice "
+        "minprice bidprice askprice askingprice offerprice buyprice sellprice bid ask at pricepebbles "
+        "priceinpebbles pebblesperunit pebbleseach 价格 单价",
     }
 )
 ORDER_KEYS = {
