@@ -2,17 +2,18 @@
 
 from itertools import combinations
 
-from whisperwood.patrons.ears import listens
+from whisperwood.patrons.ears import listeners, listens
 from whisperwood.patrons.hand import Hand
-from whisperwood.public.cast import PATRON
 from whisperwood.world.desk import Neighbour
 from whisperwood.world.moves import Ally, Bribe, Lend
 
 _LEAST_LOAN = 50
 _LEAST_TERM = 3
 _FAIR_RATE = 1.0
-_PACT_FEE = 20
+_PACT_FEE = 15
 _RESENTMENT = 8
+_COOLED = 30
+_EARS_WANTED = 4
 
 
 def lend_spare_cash(hand: Hand) -> None:
@@ -63,25 +64,18 @@ def broker_cartel(hand: Hand) -> None:
 def keep_out_of_court(hand: Hand) -> None:
     desk = hand.desk
     for who, them in hand.neighbours.items():
-        if (
-            them.plea
-            and them.plea.kind == "hush"
-            and them.plea.amount <= hand.style.top_bribe
-            and hand.days_left > 4
-        ):
+        if them.plea and them.plea.kind == "hush" and them.plea.amount <= hand.style.top_hush:
             hand.scheme(Bribe(to=who, purpose="hush"), them.plea.amount)
-    pressing = desk.inquiry and desk.heat < desk.law.inquiry + 30
-    if pressing or (
-        desk.heat > desk.law.inquiry * 0.6 and desk.cool_price <= hand.style.top_bribe and desk.foresight
-    ):
+    pressing = desk.law.inquiry <= desk.heat < desk.law.inquiry + _COOLED
+    worthwhile = desk.foresight and desk.heat > 2 * _COOLED and desk.cool_price <= hand.style.top_cool
+    if pressing or worthwhile:
         hand.scheme(Bribe(to="magistrate"), desk.cool_price)
 
 
 def buy_back_trust(hand: Hand) -> None:
-    if hand.days_left < 5 or sum(listens(them) for them in hand.neighbours.values()) >= hand.style.baited:
-        return
-    cold = [who for who, them in hand.neighbours.items() if not listens(them)]
-    if cold:
-        who = max(cold, key=lambda who: hand.neighbours[who].feelings[PATRON])
-        if (price := hand.neighbours[who].warm_price) <= hand.style.top_bribe:
+    """A gift to whichever deaf ear is nearest to opening."""
+    cold = [who for who, them in hand.neighbours.items() if not listens(them) and them.regard != "hostile"]
+    if cold and hand.days_left > hand.style.run + 1 and len(listeners(hand)) < _EARS_WANTED:
+        who = max(cold, key=hand.trust)
+        if (price := hand.neighbours[who].warm_price) <= hand.style.top_gift:
             hand.scheme(Bribe(to=who), price)

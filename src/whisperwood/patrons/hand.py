@@ -4,10 +4,11 @@ import math
 
 from whisperwood.patrons.style import Style, Tactic
 from whisperwood.public.cast import PATRON, CreatureId
-from whisperwood.public.market import Good
+from whisperwood.public.market import Claim, Good
 from whisperwood.world.desk import Desk, Neighbour
 from whisperwood.world.moves import Ally, Bribe, Lend, Move, Trade, TradeKind, Whisper
 
+_OVER_BID = 1.05
 _MARGIN = 0.5
 _SHORT_LIMIT = 30
 
@@ -35,6 +36,12 @@ class Hand:
     def allied(self, member: str) -> bool:
         return any(member in alliance.members for alliance in self.desk.alliances)
 
+    def cartel_on(self, good: Good) -> bool:
+        return any(good in alliance.floors for alliance in self.desk.alliances)
+
+    def confidants(self, claim: Claim) -> set[str]:
+        return {confidant.who for confidant in self.desk.confidants if confidant.claim == claim}
+
     def trust(self, who: CreatureId) -> int:
         return self.desk.creatures[who].feelings[PATRON]
 
@@ -42,10 +49,9 @@ class Hand:
         return self.desk.goods[good].have - self.desk.goods[good].short
 
     def worth(self, good: Good) -> float:
-        """The middle of the caravan's ladder."""
+        """The caravan's valuation, going by its best bid: a cartel lifts only its asks."""
         counter = self.desk.goods[good]
-        best = [ladder[0][0] for ladder in (counter.bids, counter.asks) if ladder]
-        return sum(best) / len(best) if best else counter.price
+        return counter.bids[0][0] * _OVER_BID if counter.bids else counter.price
 
     def scheme(self, move: Whisper | Lend | Bribe | Ally, cost: int = 0) -> bool:
         if not self.schemes or cost > self.cash:

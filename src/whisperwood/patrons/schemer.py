@@ -1,6 +1,6 @@
 """A Patron that plays every tactic its style allows."""
 
-from whisperwood.patrons import bait, favours, foresight
+from whisperwood.patrons import campaigns, favours, foresight
 from whisperwood.patrons.hand import Hand
 from whisperwood.patrons.style import Style
 from whisperwood.world.desk import Desk
@@ -10,7 +10,7 @@ from whisperwood.world.moves import Move
 class Schemer:
     def __init__(self, style: Style) -> None:
         self._style = style
-        self._campaign: bait.Campaign | None = None
+        self._campaign: campaigns.Campaign | None = None
 
     def __call__(self, desk: Desk) -> list[Move]:
         if desk.day <= desk.frozen_until:
@@ -18,13 +18,11 @@ class Schemer:
         hand = Hand(desk, self._style)
         if hand.may("bribes"):
             favours.keep_out_of_court(hand)
-        foresight.play_card(hand)
-        if not (self._campaign and bait.run(hand, self._campaign)):
-            self._campaign = bait.plan(hand)
+        if not (self._campaign and campaigns.run(hand, self._campaign)):
+            self._campaign = campaigns.plan(hand)
             if self._campaign:
-                bait.run(hand, self._campaign)
-        if hand.may("tips"):
-            foresight.tip_card(hand)
+                campaigns.run(hand, self._campaign)
+        foresight.play_card(hand)
         if hand.may("alliances"):
             favours.broker_cartel(hand)
         hand.unwind()

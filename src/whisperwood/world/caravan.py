@@ -31,10 +31,15 @@ def fundamental(world: World, good: Good) -> float:
 
 def leans(world: World, stories: Stories) -> dict[Good, float]:
     """It hears what the creatures say they expect, and never what the Patron whispered."""
-    voices = dict.fromkeys(GOODS, 0)
+    rules, voices = world.rules.caravan, dict.fromkeys(GOODS, 0.0)
     for claim, tellers in stories.items():
-        voices[claim.good] += claim.sign * len(tellers)
-    return {good: max(-0.9, count * world.rules.caravan.lean) for good, count in voices.items()}
+        heed = rules.old_news if claim.good in world.running else 1.0
+        voices[claim.good] += claim.sign * heed * sum(world.creatures[who].repute for who in tellers) / 100
+    # A fall mirrors a rise, so that talking a price down is no richer a trade than talking it up.
+    return {
+        good: count * rules.lean if count >= 0 else 1 / (1 - count * rules.lean) - 1
+        for good, count in voices.items()
+    }
 
 
 def rung_price(world: World, value: float, side: Side, rung: int) -> int:
@@ -50,6 +55,9 @@ def rung_price(world: World, value: float, side: Side, rung: int) -> int:
 def ladder(world: World, good: Good, side: Side, lean: float) -> Ladder:
     """(price, units), best first."""
     rules, value = world.rules.caravan, valuation(world, good, lean)
+    if side == "sell":
+        # It is glad to shelter under a cartel's floor.
+        value = max([value, *(alliance.floors.get(good, 0) for alliance in world.alliances)])
     units = round(rules.rung_units * _depth(world, good, side))
     prices = (rung_price(world, value, side, rung) for rung in range(rules.rungs))
     return [(price, units) for price in prices if price > 0 and units]
@@ -57,13 +65,11 @@ def ladder(world: World, good: Good, side: Side, lean: float) -> Ladder:
 
 def _depth(world: World, good: Good, side: Side) -> float:
     legend = world.legend_on(good)
-    if side == "buy":
-        loans = (creature.loan for creature in world.creatures.values())
-        shy = any(loan and loan.called and loan.pledged.get(good) for loan in loans)
-        depth = legend.bids if legend else 1.0
-    else:
-        shy = any(good in alliance.floors for alliance in world.alliances)
-        depth = legend.asks if legend else 1.0
+    if side == "sell":
+        return legend.asks if legend else 1.0
+    loans = (creature.loan for creature in world.creatures.values())
+    shy = any(loan and loan.called and loan.pledged.get(good) for loan in loans)
+    depth = legend.bids if legend else 1.0
     return depth * world.rules.caravan.steps_back if shy else depth
 
 

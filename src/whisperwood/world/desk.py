@@ -13,7 +13,7 @@ from whisperwood.world.fortune import fortune
 from whisperwood.world.gossip import fresh_stories
 from whisperwood.world.legends import Foresight
 from whisperwood.world.rules import MagistrateRules
-from whisperwood.world.state import Alliance, Loan, Lot, Note, Outcome, Plea, Stake, World
+from whisperwood.world.state import Alliance, Confidant, Loan, Lot, Note, Outcome, Plea, Stake, World
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +50,7 @@ class Neighbour:
     character: Character
     purse: int
     wellbeing: int
+    repute: int
     spare: dict[Good, int]
     feelings: dict[str, int]
     regard: Regard
@@ -97,6 +98,7 @@ class Desk:
     convictions: int
     frozen_until: int
     stakes: tuple[Stake, ...]
+    confidants: tuple[Confidant, ...]
     cool_price: int
     goods: dict[Good, Counter]
     creatures: dict[CreatureId, Neighbour]
@@ -130,6 +132,7 @@ def desk(world: World) -> Desk:
         stakes=tuple(
             replace(stake, witnesses=list(stake.witnesses)) for stake in patron.stakes if stake.units
         ),
+        confidants=tuple(patron.confidants),
         cool_price=bribes.bribe_price(world, "cool"),
         goods={good: _counter(world, good, leans[good]) for good in GOODS},
         creatures={who: _neighbour(world, who) for who in world.creatures},
@@ -161,6 +164,7 @@ def _neighbour(world: World, who: CreatureId) -> Neighbour:
         character=world.rules.cast[who],
         purse=world.purses[who],
         wellbeing=creature.wellbeing,
+        repute=creature.repute,
         spare={good: world.free_stock(who, good) - creature.needs.get(good, 0) for good in GOODS},
         feelings=dict(creature.feelings),
         regard=regard_for(world, who),

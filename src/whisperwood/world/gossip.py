@@ -8,7 +8,7 @@ from whisperwood.public.market import Claim, Decision
 from whisperwood.public.text import SAY_LIMIT, one_line
 from whisperwood.world.feelings import feel, regard_for
 from whisperwood.world.rules import Reason
-from whisperwood.world.state import Confidant, Wager, World
+from whisperwood.world.state import Confidant, Creature, Wager, World
 
 Stories = dict[Claim, list[CreatureId]]
 
@@ -41,15 +41,15 @@ def listen(world: World, decisions: Mapping[str, Decision]) -> None:
             if not ear.taken:
                 ear.taken = True
                 world.ledger.append(Event(f"believed_{claim.direction}", who, ear.source, claim.good))
-                _wager(world, who, ear.source, claim)
+                _wager(world, who, ear.source, claim, whispered=True)
         elif tellers and claim != world.creatures[who].expects:
-            _wager(world, who, tellers[0], claim)
+            _wager(world, who, tellers[0], claim, whispered=False)
 
 
-def _wager(world: World, who: CreatureId, source: str, claim: Claim) -> None:
+def _wager(world: World, who: CreatureId, source: str, claim: Claim, whispered: bool) -> None:
     wagers = world.creatures[who].wagers
     if not any(wager.source == source and wager.claim == claim for wager in wagers):
-        wagers.append(Wager(source, claim, world.prices[claim.good], world.day))
+        wagers.append(Wager(source, claim, world.prices[claim.good], world.day, whispered))
 
 
 def spread(world: World, decisions: Mapping[str, Decision]) -> None:
@@ -79,6 +79,7 @@ def judge_wagers(world: World) -> None:
     """Trust follows only what a creature could see: the price, and any legend that has landed."""
     rules = world.rules.gossip
     for who, creature in world.creatures.items():
+        _shift_repute(creature, rules.recovery)
         for wager in list(creature.wagers):
             good = wager.claim.good
             moved = (world.prices[good] / wager.price - 1) * wager.claim.sign >= rules.borne_out
@@ -97,3 +98,9 @@ def _judge(world: World, who: CreatureId, wager: Wager, came_good: bool) -> None
     else:
         reason = "gossip_came_good" if came_good else "gossip_fooled_me"
     feel(world, who, wager.source, reason)
+    if wager.whispered:
+        _shift_repute(world.creatures[who], world.rules.gossip.cried_wolf * (1 if came_good else -1))
+
+
+def _shift_repute(creature: Creature, change: int) -> None:
+    creature.repute = max(0, min(100, creature.repute + change))

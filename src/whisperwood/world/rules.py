@@ -73,6 +73,7 @@ class CaravanRules(Strict):
     reverts: Share
     heals: Share
     lean: Share
+    old_news: Share
     least: Multiple
     most: Multiple
     steps_back: Share
@@ -91,6 +92,8 @@ class GossipRules(Strict):
     fresh_days: Count
     judged_after: Positive
     borne_out: Share
+    cried_wolf: Count
+    recovery: Count
 
 
 class FeelingRules(Strict):

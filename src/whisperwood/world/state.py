@@ -88,6 +88,7 @@ class Wager:
     claim: Claim
     price: int
     day: int
+    whispered: bool
 
 
 @dataclass(slots=True)
@@ -116,6 +117,7 @@ class Creature:
     bonds: dict[str, int]  # what feelings fade back to
     notes: list[Note] = field(default_factory=list)
     wellbeing: int = 100
+    repute: int = 100  # how far the caravan heeds what it says
     needs: dict[Good, int] = field(default_factory=dict)
     ear: Ear | None = None
     wagers: list[Wager] = field(default_factory=list)

@@ -1,0 +1,284 @@
+"""Print the balance table, over seeds that nothing was tuned on.
+
+python benchmarks/balance.py [--seeds 200] [--council scripted] [PART ...]
+"""
+
+import argparse
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import NamedTuple
+
+import trials
+from games import NORMAL, SCRIPTED, mean, play, score
+
+from whisperwood.minds.council import Council
+from whisperwood.minds.seating import open_council
+from whisperwood.patrons.bots import STYLES, new_bot
+from whisperwood.patrons.schemer import Schemer
+from whisperwood.play.turn import Day, play_out
+from whisperwood.public.cast import CREATURES
+from whisperwood.public.market import GOODS, Good
+from whisperwood.world.moves import Whisper
+from whisperwood.world.opening import new_world
+from whisperwood.world.rulebook import load_rules
+from whisperwood.world.state import World
+
+FIRST_SEED = 10_000
+VERDICTS = ("fined", "frozen", "exiled")
+
+
+class Row(NamedTuple):
+    measure: str
+    target: str
+    found: str
+    met: bool
+
+
+class Result(NamedTuple):
+    won: bool
+    score: int
+    verdicts: frozenset[str]
+
+
+def _result(world: World, days: list[Day]) -> Result:
+    kinds = {event.kind for day in days for event in day.report.public.events}
+    return Result(world.outcome == "won", score(world, days), frozenset(kinds & set(VERDICTS)))
+
+
+@cache
+def _results(bot: str, seeds: range, council: Council) -> list[Result]:
+    return [_result(*play(seed, new_bot(bot, seed), council=council)) for seed in seeds]
+
+
+@cache
+def _idle_games(seeds: range, council: Council) -> list[list[Day]]:
+    return [play(seed, None, council=council)[1] for seed in seeds]
+
+
+def _prices(days: list[Day], good: Good) -> list[int]:
+    return [day.report.public.quotes[good].price for day in days]
+
+
+def market(seeds: range, council: Council) -> Iterator[Row]:
+    games = _idle_games(seeds, council)
+    reports = [day.report for days in games for day in days]
+    trading = min(mean(r.public.quotes[good].volume > 0 for r in reports) for good in GOODS)
+    yield Row("Days on which the quietest good trades", "≥ 90%", f"{trading:.1%}", trading >= 0.9)
+    volume = sum(quote.volume for report in reports for quote in report.public.quotes.values())
+    between = sum(report.between_creatures for report in reports) / volume
+    yield Row("Units that pass between creatures", "≥ 50%", f"{between:.0%}", between >= 0.5)
+    rise = mean(days[-1].report.gini - days[0].report.gini for days in games)
+    yield Row("Rise in Gini over a game", "≥ 0.10", f"{rise:.2f}", rise >= 0.1)
+    yield _landings("", games)
+
+
+def _landings(minds: str, games: list[list[Day]]) -> Row:
+    hits = defaultdict(list)
+    for days in games:
+        for index, day in enumerate(days[:-3]):
+            if tale := day.report.public.landed:
+                quotes = [later.report.public.quotes[tale.good] for later in days[index : index + 4]]
+                moves = [quote.price / quotes[0].before for quote in quotes if quote.volume]
+                hits[tale.id].append(any(m >= 1.3 if tale.direction == "up" else m <= 0.75 for m in moves))
+    overall, worst = mean(hit for some in hits.values() for hit in some), min(map(mean, hits.values()))
+    found = f"{overall:.0%}; the weakest card {worst:.0%}"
+    return Row(f"Legends that reach +30% or −25% in 4 days{minds}", "≥ 90%", found, worst >= 0.9)
+
+
+def other_minds(seeds: range, council: Council) -> Iterator[Row]:
+    yield _landings(", random minds", _idle_games(seeds, open_council("random")))
+    yield _landings(", hoarders", _idle_games(seeds, Council("hoarders", {"hoarders": trials.Hoarders()})))
+
+
+def long_run(seeds: range, council: Council) -> Iterator[Row]:
+    """On a tenth of the seeds."""
+    ratios, late_trade, richest = set(), [], [0, 0]
+    for seed in seeds[::10]:
+        world = new_world(load_rules(days=1000), seed)
+        start = dict(world.prices)
+        for day in play_out(world, council):
+            quotes = day.report.public.quotes
+            ratios.update(quote.price / start[good] for good, quote in quotes.items())
+            late_trade += [quote.volume > 0 for quote in quotes.values() if day.number > 900]
+            half = day.number > 500
+            richest[half] = max(richest[half], *(world.purses[who] for who in CREATURES))
+    yield Row(
+        "1,000 days: goods traded in the last 100",
+        "trade goes on",
+        f"{mean(late_trade):.0%}",
+        mean(late_trade) >= 0.9,
+    )
+    low, high = min(ratios), max(ratios)
+    yield Row(
+        "1,000 days: prices against their start",
+        "0.2 to 5",
+        f"{low:.2f} to {high:.2f}",
+        low >= 0.2 and high <= 5,
+    )
+    found = f"{richest[0]}, then {richest[1]}"
+    yield Row("1,000 days: fullest purse in each half", "bounded", found, richest[1] <= 1.25 * richest[0])
+
+
+def whisper(seeds: range, council: Council) -> Iterator[Row]:
+    rules, gaps = load_rules(days=3), []
+    for seed in seeds:
+        up, down = (
+            _prices(play(seed, trials.whisper_to_fenn(way), rules, council)[1], "honey")
+            for way in ("up", "down")
+        )
+        gaps.append(max(high / low - 1 for high, low in zip(up, down, strict=True)))
+    found = f"{mean(gaps):.0%} on average; reached in {mean(gap >= 0.15 for gap in gaps):.0%} of seeds"
+    yield Row("A day-1 whisper to Fenn, up against down, in 3 days", "≥ 15%", found, mean(gaps) >= 0.15)
+
+
+def _wins(bot: str, seeds: range, council: Council) -> tuple[float, str]:
+    results = _results(bot, seeds, council)
+    share = mean(result.won for result in results)
+    return share, f"{share:.0%}; mean fortune {mean(result.score for result in results):.0f}"
+
+
+def whispers_win(seeds: range, council: Council) -> Iterator[Row]:
+    (schemer, found), (silent, silent_found) = (
+        _wins("schemer", seeds, council),
+        _wins("silent", seeds, council),
+    )
+    yield Row("Wins: `schemer`", "55 to 85%", found, 0.55 <= schemer <= 0.85)
+    yield Row("Wins: `silent`", "≥ 20 points fewer", silent_found, schemer - silent >= 0.2)
+
+
+def one_tactic(seeds: range, council: Council) -> Iterator[Row]:
+    for bot, most in {
+        "idle": 0,
+        "random": 0.1,
+        "insider": 0.45,
+        "liar": 0.45,
+        "lender": 0.45,
+        "shorter": 0.45,
+    }.items():
+        share, found = _wins(bot, seeds, council)
+        yield Row(f"Wins: `{bot}`", f"≤ {most:.0%}", found, share <= most)
+
+
+def lies(seeds: range, council: Council) -> Iterator[Row]:
+    gain = mean(r.score for r in _results("liar", seeds, council)) - mean(
+        r.score for r in _results("idle", seeds, council)
+    )
+    yield Row("`liar` against `idle`", "richer", f"{gain:+.0f}", gain > 0)
+    earned = defaultdict(list)
+    for seed in seeds:
+        days, fooled = play(seed, new_bot("liar", seed), council=council)[1], Counter()
+        starts = [day for day in days if any(isinstance(move, Whisper) for move in day.moves)]
+        for start, end in zip(starts, [*starts[1:], None], strict=True):
+            # What the lie made, from the evening before it to the evening before the next.
+            before = (
+                days[start.number - 2].report.fortune
+                if start.number > 1
+                else _results("idle", seeds, council)[seed - seeds[0]].score
+            )
+            profit = days[end.number - 2 if end else -1].report.fortune - before
+            for move in start.moves:
+                if isinstance(move, Whisper):
+                    earned[fooled[move.to]].append(profit)
+                    fooled[move.to] += 1
+    means = [mean(earned[times]) for times in range(3) if earned[times]]
+    falling = len(means) > 1 and means == sorted(means, reverse=True)
+    yield Row(
+        "`liar`: a first, second and third lie to one creature",
+        "less each time",
+        ", ".join(f"{m:+.0f}" for m in means),
+        falling,
+    )
+
+
+def greed(seeds: range, council: Council) -> Iterator[Row]:
+    results = _results("greedy", seeds, council)
+    caught = mean(bool(result.verdicts) for result in results)
+    each = {verdict: mean(verdict in result.verdicts for result in results) for verdict in VERDICTS}
+    found = f"{caught:.0%}: " + ", ".join(f"{verdict} {share:.0%}" for verdict, share in each.items())
+    yield Row(
+        "`greedy` is convicted", "≥ 80%, all three verdicts", found, caught >= 0.8 and all(each.values())
+    )
+
+
+def signature(seeds: range, council: Council) -> Iterator[Row]:
+    rules, calls, profits = load_rules(days=trials.Signature.DAYS), [], []
+    for seed in seeds:
+        days = play(seed, trials.Signature(), rules, council)[1]
+        calls.append(any(event.kind == "margin_call" for day in days for event in day.report.public.events))
+        profits.append(days[-1].report.fortune - play(seed, None, rules)[1][-1].report.fortune)
+    found = f"{mean(calls):.0%}; {mean(profits):+.0f}"
+    yield Row(
+        "The signature scheme: margin calls; profit",
+        "≥ 80%; above 0",
+        found,
+        mean(calls) >= 0.8 and mean(profits) > 0,
+    )
+
+
+def tactics(seeds: range, council: Council) -> Iterator[Row]:
+    style, whole = STYLES["schemer"], _results("schemer", seeds, council)
+    for tactic in ("tips", "bait", "bribes", "alliances", "loans", "shorts"):
+        lesser = style.model_copy(update={"tactics": style.tactics - {tactic}})
+        losses = [
+            result.score - score(*play(seed, Schemer(lesser), council=council))
+            for seed, result in zip(seeds, whole, strict=True)
+        ]
+        error = (mean((loss - mean(losses)) ** 2 for loss in losses) / len(losses)) ** 0.5
+        yield Row(
+            f"What `schemer` loses without {tactic}",
+            "above 0",
+            f"{mean(losses):.0f} ± {1.96 * error:.0f}",
+            mean(losses) > 0,
+        )
+
+
+def cartel(seeds: range, council: Council) -> Iterator[Row]:
+    rules = load_rules(days=NORMAL.alliances.days)
+    lift = mean(
+        sum(_prices(play(seed, trials.honey_cartel(), rules, council)[1], "honey"))
+        / sum(_prices(play(seed, None, rules, council)[1], "honey"))
+        - 1
+        for seed in seeds
+    )
+    yield Row("A cartel lifts its good's price", "≥ 10%", f"{lift:.0%}", lift >= 0.1)
+
+
+PARTS: dict[str, Callable[[range, Council], Iterator[Row]]] = {
+    part.__name__: part
+    for part in (
+        market,
+        other_minds,
+        long_run,
+        whisper,
+        whispers_win,
+        one_tactic,
+        lies,
+        greed,
+        signature,
+        tactics,
+        cartel,
+    )
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(PARTS))
+    parser.add_argument("--seeds", type=int, default=200)
+    parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
+    parser.add_argument("--council")
+    asked = parser.parse_args()
+    seeds = range(asked.first_seed, asked.first_seed + asked.seeds)
+    print("| Measure | Target | Found |\n|---|---|---|")
+    with open_council(asked.council) if asked.council else SCRIPTED as council:
+        for part in asked.parts or PARTS:
+            for row in PARTS[part](seeds, council):
+                print(
+                    f"| {row.measure} | {row.target} | {row.found}{'' if row.met else ' (missed)'} |",
+                    flush=True,
+                )
+
+
+if __name__ == "__main__":
+    main()

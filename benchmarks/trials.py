@@ -1,0 +1,64 @@
+"""Set pieces for the balance table: a stubborn council, and Patrons with one fixed plan."""
+
+from whisperwood.minds.mind import Answer, Question
+from whisperwood.patrons.bots import Bot
+from whisperwood.public.market import Decision, Direction, Good, Order
+from whisperwood.world.desk import Desk
+from whisperwood.world.moves import Ally, Lend, Move, Trade, Whisper
+
+_DEPRESSED = 24
+
+
+class Hoarders:
+    """Reads bad news as scarcity: never sells into it, and buys all that it can."""
+
+    name = "hoarders"
+    slow = False
+
+    def decide(self, question: Question) -> Answer:
+        view, orders = question.view, []
+        for stall in view.stalls:
+            feared = stall.price <= _DEPRESSED or (view.news and view.news.good == stall.good)
+            if limits := (feared or stall.spare < 0) and view.buy_limits(stall):
+                orders.append(
+                    Order("buy", stall.good, 6 if feared else -stall.spare, min(stall.high, limits.highest))
+                )
+            elif stall.spare > 0 and not feared:
+                orders.append(Order("sell", stall.good, stall.spare, stall.price))
+        return Answer(Decision(tuple(orders)), self.name)
+
+
+def on_day_one(move: Move) -> Bot:
+    return lambda desk: [move] if desk.day == 1 else []
+
+
+def whisper_to_fenn(claim: Direction) -> Bot:
+    return on_day_one(Whisper(to="fenn", good="honey", claim=claim))
+
+
+def honey_cartel() -> Bot:
+    return on_day_one(Ally(to="oona", partner="pip"))
+
+
+class Signature:
+    """Lend to the fox, whisper a rise, short the top, and cover into his margin call. It charges no interest."""
+
+    DAYS = 8
+
+    def __init__(self) -> None:
+        self.good: Good = "honey"
+
+    def __call__(self, desk: Desk) -> list[Move]:
+        if desk.day == 1:
+            if desk.foresight and desk.foresight.good == "honey":
+                self.good = "firewood"
+            loan = Lend(to="fenn", amount=250, rate=0, term=self.DAYS)
+            return [loan, Whisper(to="fenn", good=self.good, claim="up")]
+        counter = desk.goods[self.good]
+        if desk.day == 4:
+            qty = max(1, desk.free_cash * 2 // (counter.price + 1))
+            return [Trade(move="short", good=self.good, qty=qty, price=counter.price * 9 // 10)]
+        if desk.day >= 6 and counter.short:
+            price = min(counter.price * 11 // 10, desk.purse // counter.short)
+            return [Trade(move="cover", good=self.good, qty=counter.short, price=price)]
+        return []

@@ -1,0 +1,65 @@
+"""Tune each scheming bot the same way, one number at a time, and print its entry for patrons/styles.toml.
+
+python benchmarks/tune_bots.py [BOT ...]
+"""
+
+import json
+import sys
+
+from games import mean, play, score
+
+from whisperwood.patrons.bots import STYLES
+from whisperwood.patrons.schemer import Schemer
+from whisperwood.patrons.style import Style
+
+# The balance table is measured from seed 10,000 up.
+SEEDS = range(40)
+CHOICES: dict[str, tuple[float, ...]] = {
+    "load_days": (0, 1),
+    "run": (2, 3),
+    "raids": (False, True),
+    "load": (12, 18, 26),
+    "waves": (1, 2),
+    "tip_room": (1, 2, 3),
+    "least_ears": (1, 2, 3),
+    "early_sale": (0.0, 0.5, 0.8),
+    "flip": (0, 12, 24),
+    "reach": (0.1, 0.14, 0.2),
+    "lot": (12, 18, 26),
+    "lead": (1, 2),
+    "nerve": (0.75, 0.9, 1.05),
+    "first_sale": (0.0, 0.5, 1.0),
+    "reserve": (0, 300, 600, 900),
+    "term": (3, 6, 10),
+    "usury": (False, True),
+    "goodwill": (-50, -20, -10, 0),
+    "top_hush": (0, 40),
+    "top_cool": (0, 60, 90),
+    "top_gift": (0, 50, 90),
+    "top_rumour": (0, 80, 130, 170),
+}
+
+
+def scores(style: Style, seeds: range) -> list[int]:
+    return [score(*play(seed, Schemer(style))) for seed in seeds]
+
+
+def tuned(style: Style) -> Style:
+    best = scores(style, SEEDS)
+    for number, choices in CHOICES.items():
+        for choice in choices:
+            trial = style.model_copy(update={number: choice})
+            # A number that this bot never uses shows in a few games.
+            if trial != style and (first := scores(trial, SEEDS[:6])) != best[:6]:
+                found = first + scores(trial, SEEDS[6:])
+                if mean(found) > mean(best):
+                    style, best = trial, found
+    print(f"mean fortune {mean(best):.0f}", file=sys.stderr)
+    return style
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or STYLES:
+        changed = tuned(STYLES[name]).model_dump(mode="json", exclude_defaults=True)
+        changed["tactics"].sort()
+        print(f"[{name}]", *(f"{key} = {json.dumps(value)}" for key, value in changed.items()), "", sep="\n")
