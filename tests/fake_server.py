@@ -38,9 +38,9 @@ def error(status, message, retry_after=None, **details):
 
 
 class FakeServer:
-    """`reply` is the model's text, a `Response`, HANG, TRICKLE, HANG_UP, or a function from the request to one.
+    """`reply` is text, a `Response`, HANG, TRICKLE, HANG_UP, or a function from the request to one of those.
 
-    It may be changed at any time. Replies put in `queued` are used first. `pages` answers other GETs, by path.
+    It may be changed at any time. Replies put in `queued` go first. `pages` answers other GETs, by path.
     """
 
     def __init__(self, reply=PASS, models=("fake",), key=None):

@@ -4,7 +4,12 @@ from typing import Annotated
 
 import typer
 
+from whisperwood.cli.doctor import doctor
+from whisperwood.cli.vllm import vllm
+
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(doctor)
+app.command()(vllm)
 
 
 def _print_version(asked: bool) -> None:

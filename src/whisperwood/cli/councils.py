@@ -13,9 +13,8 @@ from whisperwood.serving.progress import Progress, Report
 if TYPE_CHECKING:
     from whisperwood.minds.council import Council
 
-CouncilOption = Annotated[
-    str, typer.Option(metavar="C", help="pocket, untuned, grand, scripted, random, or a TOML file.")
-]
+COUNCILS = "pocket, untuned, grand, scripted, random, or a TOML file."
+CouncilOption = Annotated[str, typer.Option(metavar="C", help=COUNCILS)]
 
 _DOING = {"download": "downloading", "convert": "converting", "load": "loading", "ready": "ready"}
 

@@ -19,7 +19,7 @@ class Speech(NamedTuple):
 
 
 # A tuned model stops by itself. An untuned one rambles until it is stopped, and every token costs time.
-TUNED = Speech(thought=80, say=SAY_LIMIT, one_sentence=False)
+TUNED = Speech(thought=100, say=SAY_LIMIT, one_sentence=False)
 UNTUNED = Speech(thought=60, say=80, one_sentence=True)
 
 
@@ -32,7 +32,7 @@ def _choices(view: View, stall: Stall) -> Iterator[tuple[Side, Limits]]:
 
 def gbnf(view: View, speech: Speech) -> str:
     """`reply_text`'s compact form: at most one legal order a good, in the order of the stalls."""
-    orders = {
+    orders: dict[str, str] = {
         stall.good: " | ".join(
             f'"\\"{side} " ({_between(1, limits.most)}) " {stall.good} at " '
             f'({_between(limits.lowest, limits.highest)}) "\\""'

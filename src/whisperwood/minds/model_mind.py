@@ -1,6 +1,7 @@
 """A mind that is a language model: prompt, request, repair, and a labelled stand-in when all else fails."""
 
 import time
+from dataclasses import replace
 
 from whisperwood.minds import prompt
 from whisperwood.minds.council_file import Entry
@@ -9,10 +10,25 @@ from whisperwood.minds.mind import Answer, Question
 from whisperwood.minds.repair import parse_reply
 from whisperwood.minds.scripted import scripted_decision
 from whisperwood.public.text import one_line
-from whisperwood.serving.exchange import Model, NoReplyError, Request
+from whisperwood.public.view import View
+from whisperwood.serving.exchange import REASONING_TOKENS, Model, NoReplyError, Request
 
-# Enough for five orders as objects, with the white space that servers allow themselves.
-_REMOTE_TOKENS = 400
+# Prompt and answer together stay below this, so they fit GPT-2's context.
+MOST_TOKENS = 1000
+
+# The instructed form is long, so its answer and its hearsay share what is left. A byte can cost a token.
+_ANSWER_TOKENS = 280
+_HEARSAY_BYTES = 220
+
+
+def _within_earshot(view: View) -> View:
+    """The whisper is always heard, and then as many of yesterday's remarks as there is room for."""
+    while view.remarks:
+        words = prompt.fields(replace(view, news=None, talk=()))["hearsay"]
+        if len(words.encode()) <= _HEARSAY_BYTES:
+            break
+        view = replace(view, remarks=view.remarks[:-1])
+    return view
 
 
 class ModelMind:
@@ -30,8 +46,10 @@ class ModelMind:
         """Everything that leaves for the model."""
         view, terse = question.view, self.entry.form == "terse"
         speech = TUNED if terse else UNTUNED
-        (message,) = prompt.messages(view, self.entry.form)
-        limit = _REMOTE_TOKENS if self.entry.url else longest_reply(view, speech)
+        (message,) = prompt.messages(view if terse else _within_earshot(view), self.entry.form)
+        limit = longest_reply(view, speech) if terse else _ANSWER_TOKENS
+        if self.entry.reasons:
+            limit = REASONING_TOKENS
         request = Request(message["content"], question.luck, self.entry.max_tokens or limit)
         if not grammar:
             return request

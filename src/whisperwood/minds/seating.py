@@ -42,7 +42,8 @@ def seat_council(file: CouncilFile, progress: Report | None = None) -> Council:
 def _model_minds(entries: dict[str, Entry], report: Report, opened: ExitStack) -> dict[str, Mind]:
     # Imported here, so that the scripted council opens at once.
     from whisperwood.minds.model_mind import ModelMind
-    from whisperwood.serving.embedded import Cores, EmbeddedModel
+    from whisperwood.serving.cores import Cores
+    from whisperwood.serving.embedded import EmbeddedModel
     from whisperwood.serving.remote import RemoteModel
     from whisperwood.serving.room import check_room
     from whisperwood.serving.store import prepare
@@ -56,9 +57,10 @@ def _model_minds(entries: dict[str, Entry], report: Report, opened: ExitStack) -
             opened.callback(models[name].close)
     embedded = {name: entry for name, entry in entries.items() if not entry.url}
     check_room(list(embedded.values()), report)
-    cores = Cores(len(embedded))
+    files = {name: prepare(entry, report) for name, entry in embedded.items()}
+    cores = Cores({name: files[name].model.stat().st_size for name in embedded})
     for name, entry in embedded.items():
-        models[name] = EmbeddedModel(entry, prepare(entry, report), cores, tuned=entry.prompt == "terse")
+        models[name] = EmbeddedModel(entry, files[name], cores.share(name), tuned=entry.prompt == "terse")
         opened.callback(models[name].close)
     for warming in [warmers.submit(_warm, entries[name], model, report) for name, model in models.items()]:
         warming.result()

@@ -1,9 +1,14 @@
 """The OpenAI chat protocol: the request that every server takes, and the text in its answer."""
 
+import re
 from typing import Any
 
 from whisperwood.serving.exchange import Completion, NoReplyError, Request
 from whisperwood.serving.settings import Settings
+
+# Reasoning that a server has left in the content: a think block, or harmony's analysis channel.
+_THINKING = re.compile(r"\s*(<think>|(<\|channel\|>)?analysis)")
+_DONE_THINKING = re.compile(r"</think>|assistantfinal|<\|channel\|>final")
 
 
 def chat_body(settings: Settings, request: Request) -> dict[str, Any]:
@@ -29,15 +34,17 @@ def completion_in(answer: dict[str, Any]) -> Completion:
             text = "".join(part["text"] for part in text if part.get("type") == "text")
         # A lone surrogate is valid in JSON, but could not be saved.
         text = text.encode(errors="replace").decode()
+        set_apart = bool(message.get("reasoning") or message.get("reasoning_content"))
     except (LookupError, TypeError, AttributeError):
         raise NoReplyError("empty", "the answer holds no chat message") from None
-    still_thinking = text.lstrip().startswith("<think>") and "</think>" not in text
-    if cut_short and (still_thinking or not text.strip()):
+    done_thinking = bool(_DONE_THINKING.search(text))
+    if cut_short and (not text.strip() or (_THINKING.match(text) and not done_thinking)):
         raise NoReplyError("reasoning", "null content: the model ran out of tokens while still reasoning")
     if not text.strip():
         raise NoReplyError("empty", "the reply's content is null or empty")
     usage = answer.get("usage")
-    return Completion(text, _count(usage, "prompt_tokens"), _count(usage, "completion_tokens"), cut_short)
+    counts = _count(usage, "prompt_tokens"), _count(usage, "completion_tokens")
+    return Completion(text, *counts, cut_short, reasoned=set_apart or done_thinking)
 
 
 def _count(usage: object, key: str) -> int:

@@ -1,26 +1,22 @@
 """Safetensors to GGUF, without PyTorch: Llama, Qwen2 and GPT-2 models, and their PEFT adapters."""
 
 import math
-import re
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import gguf
 import numpy as np
 from gguf import GGMLQuantizationType as Kind
-from gguf.utility import LocalTensor, SafetensorsLocal
-from numpy.typing import NDArray
 
 from whisperwood.public.errors import BadInputError
+from whisperwood.serving.folders import read_json
 from whisperwood.serving.gguf_header import read_header
-from whisperwood.serving.vocabulary import read_json, write_vocabulary
-
-Weights = NDArray[np.float32]
+from whisperwood.serving.vocabulary import write_vocabulary
+from whisperwood.serving.weights import Adapter, Model, Weights, blaming
 
 _FAMILIES = {"llama": gguf.MODEL_ARCH.LLAMA, "qwen2": gguf.MODEL_ARCH.QWEN2, "gpt2": gguf.MODEL_ARCH.GPT2}
-_NOT_WEIGHTS = (".attn.bias", ".attn.masked_bias", ".rotary_emb.inv_freq")
 _MAX_LAYERS = 256
 _Q8_BLOCK = 32
 
@@ -31,7 +27,7 @@ class _Layout:
     def __init__(self, family: object, heads: int, key_heads: int | None, source: Path) -> None:
         if family not in _FAMILIES:
             raise BadInputError(
-                f"{source}: only Llama, Qwen2 and GPT-2 models are converted, not {family!r}; use a GGUF build"
+                f"{source}: only Llama, Qwen2 and GPT-2 are converted, not {family!r}; use a GGUF build"
             )
         self.family = str(family)
         self.heads, self.key_heads = heads, key_heads or heads
@@ -67,11 +63,15 @@ class _Layout:
         return rows.reshape(heads, 2, -1, *rows.shape[1:]).swapaxes(1, 2).reshape(rows.shape)
 
 
-def model_to_gguf(folder: Path, out: Path, on_bytes: Callable[[int, int], None] | None = None) -> None:
-    """Write the model in `folder` as Q8_0, one tensor in memory at a time."""
-    with _blaming(folder):
+def model_to_gguf(
+    folder: Path, out: Path, on_bytes: Callable[[int, int], None] | None = None, adapter: Path | None = None
+) -> None:
+    """Write the model in `folder` as Q8_0, one tensor in memory at a time, with `adapter` merged in."""
+    with blaming(folder):
         layout, config = _Layout.of(folder), read_json(folder / "config.json")
-        tensors = {layout.name(name): tensor for name, tensor in _tensors(folder, "model*.safetensors")}
+        model = Model(folder, adapter)
+        names = {layout.name(theirs): theirs for theirs in model.tensors}
+        tensors = {name: model.tensors[theirs] for name, theirs in names.items()}
         with closing(gguf.GGUFWriter(out, layout.family)) as writer:
             writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
             writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
@@ -89,7 +89,8 @@ def model_to_gguf(folder: Path, out: Path, on_bytes: Callable[[int, int], None] 
             writer.write_ti_data_to_file()
             done, total = 0, sum(tensor.data_range.size for tensor in tensors.values())
             for name, tensor in tensors.items():
-                weights = _load(tensor).T if layout.transposed(name) else layout.reorder(name, _load(tensor))
+                weights = model.load(names[name])
+                weights = weights.T if layout.transposed(name) else layout.reorder(name, weights)
                 writer.write_tensor_data(gguf.quantize(np.ascontiguousarray(weights), kinds[name]))
                 done += tensor.data_range.size
                 if on_bytes:
@@ -98,56 +99,20 @@ def model_to_gguf(folder: Path, out: Path, on_bytes: Callable[[int, int], None] 
 
 def adapter_to_gguf(folder: Path, base: Path, out: Path) -> None:
     """Write the PEFT adapter in `folder` as a GGUF LoRA. `base` is its model, as a folder or a GGUF file."""
-    with _blaming(folder):
-        layout, config = _Layout.of(base), read_json(folder / "adapter_config.json")
-        for feature in ("use_dora", "rank_pattern", "alpha_pattern", "modules_to_save"):
-            if config.get(feature):
-                raise ValueError(f"{feature} is not supported")
-        # llama.cpp always divides alpha by the rank; rank-stabilised LoRA divides by its root.
-        alpha = config["lora_alpha"] * (math.sqrt(config["r"]) if config.get("use_rslora") else 1)
+    with blaming(folder):
+        layout, adapter = _Layout.of(base), Adapter(folder)
         with closing(gguf.GGUFWriter(out, layout.family)) as writer:
             writer.add_type(gguf.GGUFType.ADAPTER)
             writer.add_string(gguf.Keys.Adapter.TYPE, "lora")
-            writer.add_float32(gguf.Keys.Adapter.LORA_ALPHA, alpha)
-            for theirs, tensor in _tensors(folder, "adapter_model.safetensors"):
-                parts = re.fullmatch(r"base_model\.model\.(.+)\.lora_([AB])\.weight", theirs)
-                if not parts:
-                    raise ValueError(f"{theirs} is not a LoRA weight of a linear layer")
-                name = layout.name(f"{parts[1]}.weight")
-                weights = layout.reorder(name, _load(tensor)) if parts[2] == "B" else _load(tensor)
-                writer.add_tensor(f"{name}.lora_{parts[2].lower()}", np.ascontiguousarray(weights))
+            # llama.cpp divides this by the rank.
+            writer.add_float32(gguf.Keys.Adapter.LORA_ALPHA, adapter.scale * adapter.rank)
+            for theirs, (down, up) in adapter.layers.items():
+                name = layout.name(theirs)
+                writer.add_tensor(f"{name}.lora_a", down)
+                writer.add_tensor(f"{name}.lora_b", np.ascontiguousarray(layout.reorder(name, up)))
             writer.write_header_to_file()
             writer.write_kv_data_to_file()
             writer.write_tensors_to_file()
-
-
-@contextmanager
-def _blaming(folder: Path) -> Iterator[None]:
-    try:
-        yield
-    except KeyError as error:
-        raise BadInputError(f"{folder}: cannot be converted: {error} is missing") from None
-    except (ValueError, TypeError, IndexError) as error:
-        raise BadInputError(f"{folder}: cannot be converted: {error}") from None
-
-
-def _tensors(folder: Path, pattern: str) -> Iterator[tuple[str, LocalTensor]]:
-    files = sorted(folder.glob(pattern))
-    if not files:
-        raise ValueError(f"it has no {pattern.replace('*', '')}")
-    for file in files:
-        with SafetensorsLocal(file) as tensors:
-            yield from ((name, tensors[name]) for name in tensors if not name.endswith(_NOT_WEIGHTS))
-
-
-def _load(tensor: LocalTensor) -> Weights:
-    raw = np.asarray(tensor.mmap_bytes())
-    if tensor.dtype == "BF16":
-        # NumPy has no bfloat16, which is the top half of a float32.
-        return (raw.view("<u2").astype(np.uint32) << 16).view(np.float32).reshape(tensor.shape)
-    if tensor.dtype not in ("F16", "F32"):
-        raise ValueError(f"its weights are {tensor.dtype}, not floating point")
-    return raw.view("<f2" if tensor.dtype == "F16" else "<f4").astype(np.float32).reshape(tensor.shape)
 
 
 def _storage(name: str, shape: tuple[int, ...]) -> Kind:

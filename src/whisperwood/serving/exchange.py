@@ -45,6 +45,7 @@ class Completion(NamedTuple):
     prompt_tokens: int = 0
     completion_tokens: int = 0
     cut_short: bool = False
+    reasoned: bool = False
 
 
 class Model(Protocol):
@@ -54,5 +55,8 @@ class Model(Protocol):
 
     def close(self) -> None: ...
 
+
+# The output limit for a model that thinks before it answers.
+REASONING_TOKENS = 2048
 
 WARM_UP = Request("Hello", seed=0, max_tokens=1)

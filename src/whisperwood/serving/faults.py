@@ -15,7 +15,8 @@ from whisperwood.serving.exchange import NoReplyError
 
 _CONTEXT = re.compile(r"context[ _](length|size|window)|max_model_len|maximum model length|n_ctx", re.I)
 _NO_MODEL = re.compile(
-    r"model.{0,200}(not[ _]found|does not exist)|(unknown|invalid|no such|not a valid) model|no models loaded",
+    r"model.{0,200}(not[ _]found|does not exist)|(unknown|invalid|no such|not a valid) model"
+    r"|no models loaded",
     re.I,
 )
 _NO_ENDPOINT = re.compile("unexpected endpoint", re.I)

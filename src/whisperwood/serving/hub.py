@@ -1,20 +1,25 @@
 """Model files, fetched by name from the Hugging Face Hub or found in its cache."""
 
+import errno
+import glob
 import io
 import logging
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from fnmatch import fnmatch
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
 import huggingface_hub as hub
 from huggingface_hub import errors
+from huggingface_hub.file_download import repo_folder_name
 from huggingface_hub.utils.tqdm import tqdm
 
 from whisperwood.public.errors import BadInputError
 from whisperwood.public.files import unknown
 from whisperwood.public.text import one_line
+from whisperwood.serving.folders import weight_bytes
 from whisperwood.serving.progress import Progress, Report, silent
 
 _NEEDED = (
@@ -35,13 +40,30 @@ def cache_folder() -> Path:
 
 def cached(repo: str, file: str | None) -> Path | None:
     """The GGUF `file`, or without one the model's folder, if it is already here. Uses no network."""
-    names = (
-        [file] if file else ["model.safetensors", "tokenizer.json", "tokenizer_config.json", "config.json"]
-    )
-    found = [hub.try_to_load_from_cache(repo, name) for name in names]
-    if not all(isinstance(path, str) for path in found):
+    folder = _snapshot(repo)
+    if folder is None:
         return None
-    return Path(str(found[0])) if file else Path(str(found[0])).parent
+    if file:
+        here = {path.relative_to(folder).as_posix(): path for path in folder.rglob("*") if path.is_file()}
+        name = _spelt(file, here)
+        return here[name] if name else None
+    whole = all((folder / name).exists() for name in ("config.json", "tokenizer.json"))
+    shards = [path.name for path in folder.glob("model*.safetensors") if path.exists()]
+    count = re.search(r"-of-(\d+)", shards[0]) if shards else None
+    return folder if whole and len(shards) >= (int(count[1]) if count else 1) else None
+
+
+def _snapshot(repo: str) -> Path | None:
+    root = cache_folder() / repo_folder_name(repo_id=repo, repo_type="model")
+    try:
+        return root / "snapshots" / (root / "refs" / "main").read_text(encoding="utf-8").strip()
+    except OSError:
+        return None
+
+
+def _spelt(file: str, names: Collection[str]) -> str | None:
+    """Publishers change the letter case of a build's name, and people mistype it."""
+    return file if file in names else next((name for name in names if name.lower() == file.lower()), None)
 
 
 def listing(repo: str, file: str | None) -> dict[str, int]:
@@ -51,12 +73,14 @@ def listing(repo: str, file: str | None) -> dict[str, int]:
         sizes = {entry.path: entry.size for entry in tree if isinstance(entry, hub.RepoFile)}
     builds = [name for name in sizes if name.endswith(".gguf")]
     if file:
-        if file not in sizes:
+        if not (name := _spelt(file, sizes)):
             raise BadInputError(
                 f"{repo}: {unknown('file', file, builds) if builds else 'it has no GGUF file'}"
             )
-        return {file: sizes[file]}
-    wanted = {name: sizes[name] for pattern in _NEEDED for name in sizes if fnmatch(name, pattern)}
+        # A large build comes in numbered parts. llama.cpp is given the first, so that one is fetched last.
+        parts = re.sub(r"-00001(-of-\d+\.gguf)$", r"-?????\1", glob.escape(name))
+        return {part: sizes[part] for part in sorted(sizes, reverse=True) if fnmatchcase(part, parts)}
+    wanted = {name: sizes[name] for pattern in _NEEDED for name in sizes if fnmatchcase(name, pattern)}
     if not any(name.endswith(".safetensors") for name in wanted):
         hint = f"; add file = one of {', '.join(builds[:12])}" if builds else ""
         raise BadInputError(f"{repo}: it has no model.safetensors{hint}")
@@ -85,6 +109,18 @@ def download(repo: str, file: str | None, report: Report = silent) -> Path:
     return path if file else path.parent
 
 
+def description(repo: str) -> tuple[Path, int]:
+    """A folder with the model's configuration and chat template, and the size of weights left unfetched."""
+    if folder := cached(repo, None):
+        return folder, weight_bytes(folder)
+    sizes = listing(repo, None)
+    with _explained(repo):
+        folder = Path(hub.hf_hub_download(repo, "config.json")).parent
+        for name in sizes.keys() & {"tokenizer_config.json", "chat_template.jinja"}:
+            hub.hf_hub_download(repo, name)
+    return folder, sum(size for name, size in sizes.items() if name.endswith(".safetensors"))
+
+
 @contextmanager
 def _explained(repo: str) -> Iterator[None]:
     try:
@@ -99,7 +135,9 @@ def _explained(repo: str) -> Iterator[None]:
         ) from None
     except Exception as error:
         # The hub's HTTP library differs between its releases, and so do the errors.
-        if isinstance(error, OSError) and error.filename:
-            raise BadInputError(f"{repo}: cannot write {error.filename}: {error.strerror}") from None
+        if isinstance(error, OSError) and (error.filename or error.errno in (errno.ENOSPC, errno.EFBIG)):
+            raise BadInputError(
+                f"{repo}: cannot write to {cache_folder()}: {error.strerror}; HF_HOME moves downloads"
+            ) from None
         why = one_line(str(error), 160) or type(error).__name__
         raise BadInputError(f"{repo} is not on this machine yet, and the download failed: {why}") from None

@@ -8,11 +8,10 @@ from typing import Any
 
 from whisperwood.public.errors import BadInputError
 from whisperwood.serving.chat import chat_body, completion_in
-from whisperwood.serving.exchange import WARM_UP, Completion, NoReplyError, Request
+from whisperwood.serving.exchange import REASONING_TOKENS, WARM_UP, Completion, NoReplyError, Request
 from whisperwood.serving.settings import Settings
 from whisperwood.serving.wire import Wire
 
-_REASONING_TOKENS = 2048
 _FIRST_PAUSE = 0.25
 # A server that is down is waited for this long, at most, and tried at least this often.
 _PATIENCE = 3.0
@@ -43,15 +42,20 @@ class _Dialect:
     def body(self, request: Request, lessons: frozenset[str]) -> dict[str, Any]:
         body = chat_body(self._settings, request)
         if "reasoning" in lessons and request != WARM_UP:
-            body["max_tokens"] = _REASONING_TOKENS
+            body["max_tokens"] = REASONING_TOKENS
         if "max_tokens" in lessons:
             body["max_completion_tokens"] = body["max_tokens"]
         return {field: value for field, value in body.items() if field not in lessons}
 
-    def lesson(self, fault: NoReplyError, body: dict[str, Any], lessons: frozenset[str]) -> str | None:
+    def may_think_longer(self, body: dict[str, Any]) -> bool:
+        """A limit that the entry sets is kept to."""
+        limit = body.get("max_tokens") or body["max_completion_tokens"]
+        return not self._settings.max_tokens and WARM_UP.max_tokens < limit < REASONING_TOKENS
+
+    def lesson(self, fault: NoReplyError, body: dict[str, Any]) -> str | None:
         """What to do otherwise next time: the field to leave out, or "reasoning" for room to think."""
-        if fault.cause == "reasoning" and not self._settings.max_tokens:
-            return None if "reasoning" in lessons else "reasoning"
+        if fault.cause == "reasoning":
+            return "reasoning" if self.may_think_longer(body) else None
         words = str(fault)
         if fault.cause == "refused":
             if "max_tokens" in body and "max_completion_tokens" in words:
@@ -169,10 +173,9 @@ class RemoteModel:
                     await self._wire.send(f"{self._settings.url}/chat/completions", body)
                 )
             except NoReplyError as fault:
-                if request != WARM_UP or fault.cause != "reasoning":
-                    if lesson := self._dialect.lesson(fault, body, lessons):
-                        lessons |= {lesson}
-                        continue
+                if lesson := self._dialect.lesson(fault, body):
+                    lessons |= {lesson}
+                    continue
                 if fault.cause in ("busy", "loading") or fault.retry_after:
                     wait, pause = max(fault.retry_after, pause), min(2 * pause, 2.0)
                 elif fault.cause in ("cut off", "server") and second_chance:
@@ -183,6 +186,9 @@ class RemoteModel:
                     raise
                 await asyncio.sleep(wait)
             else:
+                if completion.cut_short and completion.reasoned and self._dialect.may_think_longer(body):
+                    lessons |= {"reasoning"}
+                    continue
                 # Kept only once they have worked, so one odd refusal does not cost the schema for ever.
                 self._dialect.learnt |= lessons
                 return completion

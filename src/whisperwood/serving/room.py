@@ -8,6 +8,7 @@ import psutil
 
 from whisperwood.public.errors import BadInputError
 from whisperwood.serving import store
+from whisperwood.serving.folders import weight_bytes
 from whisperwood.serving.progress import Report, notice
 from whisperwood.serving.settings import Settings
 
@@ -20,21 +21,19 @@ _LOADED_SHARE = 1.1
 
 def check_room(models: Sequence[Settings], report: Report) -> None:
     downloads: dict[str, float] = {}
-    conversions: dict[str, float] = {}
+    conversions: dict[Path, float] = {}
     weights = 0.0
     for settings in models:
-        if not settings.repo:
-            path = Path(settings.label)
-            weights += _folder_bytes(path) * _CONVERTED_SHARE if path.is_dir() else path.stat().st_size
-        elif not settings.file and (ready := store.converted(settings.repo)).exists():
-            weights += ready.stat().st_size
-        else:
-            size, here = _source_size(settings, settings.repo)
-            if not here:
-                downloads[f"{settings.repo}/{settings.file}" if settings.file else settings.repo] = size
-            if not settings.file:
-                size = conversions[settings.repo] = size * _CONVERTED_SHARE
-            weights += size
+        target = store.converted(settings)
+        if target and target.exists():
+            weights += target.stat().st_size
+            continue
+        size, here = _source_size(settings)
+        if not here:
+            downloads[f"{settings.repo}/{settings.file}" if settings.file else settings.label] = size
+        if target:
+            size = conversions[target] = size * _CONVERTED_SHARE
+        weights += size
     if downloads:
         each = ", ".join(f"{name} ({_in_gb(size)})" for name, size in downloads.items())
         report(notice("", f"Downloading {_in_gb(sum(downloads.values()))}, once: {each}."))
@@ -43,19 +42,15 @@ def check_room(models: Sequence[Settings], report: Report) -> None:
     _check_memory(weights * _LOADED_SHARE, report)
 
 
-def _source_size(settings: Settings, repo: str) -> tuple[float, bool]:
-    """The bytes of the model as the hub has it, and whether they are already here."""
+def _source_size(settings: Settings) -> tuple[float, bool]:
+    """The bytes of the model as it was published, and whether they are already here."""
     from whisperwood.serving import hub
 
-    if found := hub.cached(repo, settings.file):
-        return _folder_bytes(found) if found.is_dir() else found.stat().st_size, True
+    if found := hub.cached(settings.repo, settings.file) if settings.repo else Path(settings.label):
+        return weight_bytes(found) if found.is_dir() else found.stat().st_size, True
     if settings.gigabytes:
         return settings.gigabytes * _GB, False
-    return sum(hub.listing(repo, settings.file).values()), False
-
-
-def _folder_bytes(folder: Path) -> int:
-    return sum(file.stat().st_size for file in folder.glob("model*.safetensors"))
+    return sum(hub.listing(settings.label, settings.file).values()), False
 
 
 def _check_disk(downloads: float, conversions: float) -> None:
@@ -89,11 +84,7 @@ def _check_memory(needed: float, report: Report) -> None:
         )
     if needed > memory.available + graphics:
         free = _in_gb(memory.available + graphics)
-        report(
-            notice(
-                "", f"The models need about {_in_gb(needed)} of memory and {free} is free: expect slow days."
-            )
-        )
+        report(notice("", f"The models need about {_in_gb(needed)} of memory, and only {free} is free."))
 
 
 def _graphics_memory() -> int:

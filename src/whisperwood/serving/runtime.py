@@ -7,13 +7,16 @@ import subprocess
 import sys
 import tempfile
 import threading
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 
 from whisperwood.public.text import one_line
 from whisperwood.serving.exchange import NoReplyError
 from whisperwood.serving.store import ModelFiles
 
 _LOAD_SECONDS = 600
+# Large models load one at a time: each measures the GPU's free memory to see how much of it fits there.
+_LARGE_BYTES = 10**9
+_loading_large = threading.Lock()
 
 
 class Runtime:
@@ -27,6 +30,7 @@ class Runtime:
             "threads": threads,
             "key": self.key,
         }
+        self._loading = _loading_large if files.model.stat().st_size > _LARGE_BYTES else nullcontext()
         self._lock = threading.Lock()
         self._closed = False
         self._address = ""
@@ -37,7 +41,8 @@ class Runtime:
         with self._lock:
             if not self._closed and (self.process is None or self.process.poll() is not None):
                 self.stop()
-                self._address = self._start()
+                with self._loading:
+                    self._address = "" if self._closed else self._start()
             if self._closed:
                 self.stop()
                 raise NoReplyError("closed", "the council has been closed")

@@ -21,7 +21,7 @@ _Number = BeforeValidator(_not_a_switch)
 Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 Gigabytes = Annotated[float, Field(gt=0, le=10_000), _Number]
 
-_EMBEDDED_ONLY = ("file", "adapter", "context", "gigabytes", "vllm")
+EMBEDDED_ONLY = ("file", "adapter", "context", "gigabytes", "vllm")
 _REMOTE_ONLY = ("name", "api_key_env")
 
 
@@ -52,7 +52,7 @@ class OnVllm(Strict):
     """What differs when `whisperwood vllm` serves the model."""
 
     repo: Word | None = None
-    gigabytes: Gigabytes | None = None
+    gpu_gigabytes: Gigabytes | None = None
     trust_remote_code: bool = False
     flags: tuple[str, ...] = ()
 
@@ -108,8 +108,8 @@ class Settings(Strict):
     @field_validator("extra")
     @classmethod
     def _sendable(cls, extra: dict[str, Any]) -> dict[str, Any]:
-        if taken := sorted(extra.keys() & {"model", "messages", "prompt", "stream"}):
-            raise ValueError(f"{taken[0]!r} is set by the game")
+        if taken := sorted(extra.keys() & {"model", "messages", "prompt", "stream", "max_tokens"}):
+            raise ValueError(f"{taken[0]!r} is set by the game, or by a key of its own")
         try:
             json.dumps(extra, allow_nan=False)
         except (TypeError, ValueError):
@@ -122,7 +122,7 @@ class Settings(Strict):
             raise ValueError("needs exactly one of url, repo and path")
         if self.url and not self.name:
             raise ValueError("a url needs a name: the model's name on that server")
-        for key in _EMBEDDED_ONLY if self.url else _REMOTE_ONLY:
+        for key in EMBEDDED_ONLY if self.url else _REMOTE_ONLY:
             if getattr(self, key) != type(self).model_fields[key].default:
                 raise ValueError(f"{key} goes with {'repo or path' if self.url else 'url'} only")
         if self.file and not (self.repo and self.file.lower().endswith(".gguf")):
@@ -137,6 +137,14 @@ class Settings(Strict):
     def seconds(self) -> float:
         """An embedded model shares the machine with everything else, so it is given longer."""
         return self.timeout or (30 if self.url else 120)
+
+    @property
+    def reasons(self) -> bool:
+        return self.reasoning_effort not in (None, "none")
+
+    @property
+    def context_cap(self) -> int:
+        return self.context or (4096 if self.reasons else 2048)
 
     def sampling(self) -> dict[str, Any]:
         """The quirks, as fields of a request."""

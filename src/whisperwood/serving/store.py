@@ -3,6 +3,7 @@
 import hashlib
 import os
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,57 +41,64 @@ def model_folder(repo: str, report: Report = silent) -> Path:
     return hub.download(repo, None, report)
 
 
-def converted(repo: str) -> Path:
-    return cache_folder() / f"{repo.replace('/', '--')}.{_FORMAT}.q8_0.gguf"
+def converted(settings: Settings) -> Path | None:
+    """Where this entry's safetensors go as a GGUF file. None if it is a GGUF file already."""
+    source = Path(settings.label)
+    if settings.file or not (settings.repo or source.is_dir()):
+        return None
+    identity = [] if settings.repo else [_stamp(file) for file in sorted(source.iterdir()) if file.is_file()]
+    if adapter := _peft_folder(settings):
+        identity += _contents(adapter)
+    return _named(settings.repo.replace("/", "--") if settings.repo else source.name, identity, "q8_0")
 
 
 def prepare(settings: Settings, report: Report = silent) -> ModelFiles:
-    """Download and convert whatever is missing."""
-    model = _model(settings, report)
-    if not settings.adapter:
-        return ModelFiles(model)
-    adapter = Path(settings.adapter)
-    if not adapter.is_dir():
-        return ModelFiles(model, adapter)
+    """Download and convert whatever is missing. An adapter is merged in where it can be, which is faster."""
+    source, peft = Path(settings.label), _peft_folder(settings)
+    lora = Path(settings.adapter) if settings.adapter and not peft else None
 
-    def convert(out: Path) -> None:
-        from whisperwood.serving.convert import adapter_to_gguf
-
-        adapter_to_gguf(adapter, model, out)
-
-    # By content, so that a retrained adapter is never mistaken for the old one.
-    parts = [file.read_bytes() for file in sorted(adapter.glob("adapter_*"))]
-    return ModelFiles(model, _once(_named(adapter, [model.name.encode(), *parts], "lora"), convert))
-
-
-def _model(settings: Settings, report: Report) -> Path:
-    if settings.repo and settings.file:
-        from whisperwood.serving import hub
-
-        return hub.download(settings.repo, settings.file, report)
-    source = Path(settings.label)
-    if not settings.repo and not source.is_dir():
-        return source
-
-    def convert(out: Path) -> None:
+    def convert_model(out: Path) -> None:
         from whisperwood.serving.convert import model_to_gguf
 
         folder = model_folder(settings.repo, report) if settings.repo else source
-        model_to_gguf(
-            folder, out, lambda done, total: report(Progress(settings.label, "convert", done, total))
-        )
+        model_to_gguf(folder, out, lambda *done: report(Progress(settings.label, "convert", *done)), peft)
 
+    if target := converted(settings):
+        return ModelFiles(_once(target, convert_model), lora)
     if settings.repo:
-        return _once(converted(settings.repo), convert)
-    stamps = [
-        f"{file} {file.stat().st_size} {file.stat().st_mtime_ns}" for file in sorted(source.glob("*.*"))
-    ]
-    return _once(_named(source, [os.fsencode(stamp) for stamp in stamps], "q8_0"), convert)
+        from whisperwood.serving import hub
+
+        source = hub.download(settings.repo, settings.file, report)
+    if peft:
+        from whisperwood.serving.convert import adapter_to_gguf
+
+        target = _named(peft.name, [os.fsencode(source.name), *_contents(peft)], "lora")
+        lora = _once(target, partial(adapter_to_gguf, peft, source))
+    return ModelFiles(source, lora)
 
 
-def _named(source: Path, identity: list[bytes], kind: str) -> Path:
-    digest = hashlib.sha256(b"\0".join(identity)).hexdigest()[:16]
-    return cache_folder() / f"{source.name}.{digest}.{_FORMAT}.{kind}.gguf"
+def _peft_folder(settings: Settings) -> Path | None:
+    return Path(settings.adapter) if settings.adapter and Path(settings.adapter).is_dir() else None
+
+
+def _stamp(file: Path) -> bytes:
+    facts = file.stat()
+    return os.fsencode(f"{file} {facts.st_size} {facts.st_mtime_ns}")
+
+
+def _contents(adapter: Path) -> list[bytes]:
+    """An adapter is known by its content, so that a retrained one is never mistaken for the old."""
+    try:
+        return [
+            (adapter / name).read_bytes() for name in ("adapter_config.json", "adapter_model.safetensors")
+        ]
+    except OSError as error:
+        raise BadInputError(f"{error.filename}: {error.strerror}, so this is no PEFT adapter") from None
+
+
+def _named(name: str, identity: list[bytes], kind: str) -> Path:
+    digest = "." + hashlib.sha256(b"\0".join(identity)).hexdigest()[:16] if identity else ""
+    return cache_folder() / f"{name}{digest}.{_FORMAT}.{kind}.gguf"
 
 
 def _once(target: Path, write: Callable[[Path], None]) -> Path:

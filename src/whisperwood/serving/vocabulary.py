@@ -7,34 +7,12 @@ from typing import Any
 from gguf import GGUFWriter, TokenType
 
 from whisperwood.public.errors import BadInputError
-
-
-def read_json(path: Path) -> dict[str, Any]:
-    try:
-        table = json.loads(path.read_bytes())
-    except OSError as error:
-        raise BadInputError(f"{path}: {error.strerror}") from None
-    except ValueError as error:
-        raise BadInputError(f"{path}: not valid JSON: {error}") from None
-    if not isinstance(table, dict):
-        raise BadInputError(f"{path}: expected one JSON object")
-    return table
-
-
-def _optional_json(path: Path) -> dict[str, Any]:
-    return read_json(path) if path.exists() else {}
-
-
-def chat_template(folder: Path) -> str | None:
-    if (own_file := folder / "chat_template.jinja").exists():
-        return own_file.read_text(encoding="utf-8")
-    template = _optional_json(folder / "tokenizer_config.json").get("chat_template")
-    return template if isinstance(template, str) else None
+from whisperwood.serving.folders import chat_template, optional_json, read_json
 
 
 def write_vocabulary(writer: GGUFWriter, folder: Path, config: dict[str, Any]) -> None:
     tokenizer = read_json(folder / "tokenizer.json")
-    options = _optional_json(folder / "tokenizer_config.json")
+    options = optional_json(folder / "tokenizer_config.json")
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre(_splitter(tokenizer, folder))
 

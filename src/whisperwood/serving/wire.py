@@ -65,7 +65,7 @@ class Wire:
         try:
             return self.run(asyncio.wait_for(self.send(url, body), seconds))
         except TimeoutError:
-            raise NoReplyError("timeout", f"no whole answer within {seconds:g} s") from None
+            raise NoReplyError("timeout", f"timed out: no whole answer within {seconds:g} s") from None
 
     async def send(self, url: str, body: dict[str, Any] | None) -> dict[str, Any]:
         """POST `body`, or GET without one. Anything but a JSON object free of errors is raised."""

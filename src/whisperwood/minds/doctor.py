@@ -1,0 +1,186 @@
+"""Ask each seat of a council for one real decision, and say how to mend whatever is wrong."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from whisperwood.minds.council import Council
+from whisperwood.minds.council_file import CouncilFile, Entry
+from whisperwood.minds.mind import Answer, Question
+from whisperwood.minds.model_mind import MOST_TOKENS, ModelMind
+from whisperwood.minds.sample import sample_view
+from whisperwood.minds.scripted import ScriptedMind
+from whisperwood.minds.seating import seat_council
+from whisperwood.public.cast import CREATURES
+from whisperwood.public.errors import BadInputError
+from whisperwood.serving.embedded import EmbeddedModel
+from whisperwood.serving.exchange import Completion, Model, NoReplyError, Request
+from whisperwood.serving.progress import Progress, Report, notice
+from whisperwood.serving.remote import RemoteModel
+from whisperwood.serving.room import check_room
+from whisperwood.serving.survey import loaded_by_ollama, ollama_name, survey
+from whisperwood.serving.trouble import Trouble, larger_context, trouble_for
+
+# No tokenizer packs these prompts as tightly, so a server that counts fewer tokens has cut the prompt.
+_CHARACTERS_A_TOKEN = 5.5
+
+
+@dataclass
+class Checkup:
+    """One entry's turn in one seat. There is no `answer` if its model could not be opened."""
+
+    creature: str
+    entry: str
+    model: str
+    answer: Answer | None = None
+    legal_orders: int = 0
+    troubles: list[Trouble] = field(default_factory=list)
+    remark: str = ""
+
+
+class _Watched:
+    """A model whose last outcome is kept, since an `Answer` holds only the words for it."""
+
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self.outcome: Completion | NoReplyError | None = None
+
+    def complete(self, request: Request) -> Completion:
+        try:
+            self.outcome = self._model.complete(request)
+        except NoReplyError as fault:
+            self.outcome = fault
+            raise
+        return self.outcome
+
+    def close(self) -> None:
+        self._model.close()
+
+
+def examine(file: CouncilFile, report: Report) -> list[Checkup]:
+    """Entries are opened one at a time, so that a broken one hides nothing about the rest."""
+    for text in file.notices:
+        report(notice("", text))
+    seats = _seats(file)
+    checkups = []
+    for name in dict.fromkeys(entry for _, entry in seats):
+        creatures = [who for who, entry in seats if entry == name]
+        checkups += _examine_entry(file, name, creatures, report)
+    working = [checkup for checkup in checkups if checkup.answer and checkup.answer.status != "failed"]
+    working = [checkup for checkup in working if checkup.entry in file.models]
+    _check_ollamas(file, working)
+    _check_memory(file, working, report)
+    return sorted(checkups, key=lambda checkup: CREATURES.index(checkup.creature))
+
+
+def _seats(file: CouncilFile) -> list[tuple[str, str]]:
+    """One deal of the seats, and a turn for each entry that another deal could seat."""
+    names = [*file.in_play(), *file.seats.values()]
+    dealt = Council(file.name, dict.fromkeys(names, ScriptedMind()), file.seats).deal(luck=0)
+    benched = [name for name in file.in_play() if name not in dealt.values()]
+    free = next((who for who in CREATURES if who not in file.seats), "")
+    return [*dealt.items(), *((free, name) for name in benched)]
+
+
+def _examine_entry(file: CouncilFile, name: str, creatures: Sequence[str], report: Report) -> list[Checkup]:
+    def without_repeats(step: Progress) -> None:
+        # A server's silence is about to be reported with its fix.
+        if not (step.stage == "notice" and step.model):
+            report(step)
+
+    entry = file.models.get(name)
+    alone = file.only(name) if entry else replace(file, models={}, seats=dict.fromkeys(CREATURES, name))
+    checkups = [Checkup(who, name, entry.shown_as if entry else name) for who in creatures]
+    try:
+        council = seat_council(replace(alone, notices=()), without_repeats)
+    except BadInputError as error:
+        for checkup in checkups:
+            checkup.troubles.append(Trouble(str(error), ""))
+        return checkups
+    with council:
+        mind = council.minds[name]
+        for checkup in checkups:
+            question = Question(sample_view(checkup.creature), luck=1)
+            if isinstance(mind, ModelMind):
+                watched = _Watched(mind.model)
+                checkup.answer = answer = ModelMind(mind.entry, watched).decide(question)
+                checkup.troubles += _troubles(mind, answer, watched.outcome)
+                if isinstance(mind.model, RemoteModel) and not mind.model.takes_schema:
+                    checkup.remark = "the server takes no JSON schema, so its replies rely on repair"
+            else:
+                checkup.answer = answer = mind.decide(question)
+            checkup.legal_orders = sum(map(question.view.allows, answer.decision.orders))
+    return checkups
+
+
+def _troubles(
+    mind: ModelMind, answer: Answer, outcome: Completion | NoReplyError | None
+) -> Iterator[Trouble]:
+    entry = mind.entry
+    if isinstance(outcome, NoReplyError):
+        yield trouble_for(outcome, entry)
+        return
+    context = mind.model.context if isinstance(mind.model, EmbeddedModel) else _served_context(entry)
+    if context and context < MOST_TOKENS:
+        yield _cramped(context, entry)
+    elif 0 < answer.prompt_tokens < len(answer.messages[0]["content"]) / _CHARACTERS_A_TOKEN:
+        what = (
+            f"the context is too small: the server silently cut the prompt to {answer.prompt_tokens} tokens"
+        )
+        yield Trouble(what, larger_context(entry))
+    elif outcome and outcome.cut_short and outcome.reasoned:
+        yield trouble_for(NoReplyError("reasoning", "reasoning left too few tokens for the answer"), entry)
+    elif outcome and outcome.cut_short and (answer.stand_in or entry.max_tokens):
+        yield Trouble("the reply ran out of tokens", "raise max_tokens, or set stop to its end-of-turn token")
+    elif answer.stand_in:
+        fix = "check its chat template, try grammar = false, or seat a stronger model"
+        yield Trouble(answer.problem, fix if entry.grammar else "take grammar = false out of the entry")
+
+
+def _cramped(context: int, entry: Entry) -> Trouble:
+    what = f"the context is too small: {context} tokens, where a busy day can take {MOST_TOKENS}"
+    return Trouble(what, larger_context(entry))
+
+
+def _served_context(entry: Entry) -> int | None:
+    url = str(entry.url)
+    loaded = loaded_by_ollama(url, entry.api_key_env)
+    if loaded is not None:
+        return {ollama_name(name): tokens for name, tokens in loaded.items()}.get(ollama_name(entry.label))
+    with suppress(NoReplyError):
+        return survey(url, entry.api_key_env).models.get(entry.label)
+    return None
+
+
+def _check_ollamas(file: CouncilFile, working: Sequence[Checkup]) -> None:
+    """Every model has just answered, so one that is no longer in memory was pushed out."""
+    by_server: dict[tuple[str, str | None], list[Checkup]] = {}
+    for checkup in working:
+        if url := (entry := file.models[checkup.entry]).url:
+            by_server.setdefault((url, entry.api_key_env), []).append(checkup)
+    for server, checkups in by_server.items():
+        loaded = loaded_by_ollama(*server)
+        if loaded is None:
+            continue
+        cast = {ollama_name(checkup.model) for checkup in checkups}
+        # Cloud models run elsewhere, and are never listed as loaded.
+        gone = {name for name in cast - set(map(ollama_name, loaded)) if not name.endswith("cloud")}
+        trouble = Trouble(
+            f"Ollama keeps unloading the cast: it holds {len(cast - gone)} of {len(cast)} models, "
+            "and loads the rest again every day",
+            f"start it with OLLAMA_MAX_LOADED_MODELS={len(cast)} and OLLAMA_KEEP_ALIVE=1h, "
+            "or seat models that fit in memory together",
+        )
+        for checkup in checkups:
+            if ollama_name(checkup.model) in gone:
+                checkup.troubles.append(trouble)
+
+
+def _check_memory(file: CouncilFile, working: Sequence[Checkup], report: Report) -> None:
+    """Each embedded model fitted alone, but a game holds them all at once."""
+    embedded = [checkup for checkup in working if not file.models[checkup.entry].url]
+    try:
+        check_room([file.models[name] for name in {checkup.entry for checkup in embedded}], report)
+    except BadInputError as error:
+        for checkup in embedded:
+            checkup.troubles.append(Trouble(str(error), ""))

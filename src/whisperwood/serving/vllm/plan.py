@@ -1,0 +1,152 @@
+"""One `vllm serve` for each model: its arguments, the files it reads, and its share of a graphics card."""
+
+import json
+import math
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from whisperwood.public.errors import BadInputError
+from whisperwood.serving import hub
+from whisperwood.serving.folders import chat_template, read_json, weight_bytes
+from whisperwood.serving.framing import jinja_template
+from whisperwood.serving.progress import Report
+from whisperwood.serving.settings import Settings
+from whisperwood.serving.weights import Model, blaming
+
+VERSION = "0.35.0"
+KEY_VARIABLE = "VLLM_API_KEY"
+
+_USABLE_SHARE = 0.92
+_MOST_SLACK = 1.25
+# Beside the weights: the context, CUDA graphs and working space.
+_CACHE_SHARE, _WORKING_GIGABYTES = 0.15, 2
+_LORA_RANKS = (8, 16, 32, 64, 128, 256, 320, 512)
+# A model held to a schema can otherwise write white space until its tokens run out.
+_STRUCTURED = json.dumps({"backend": "xgrammar", "disable_any_whitespace": True}, separators=(",", ":"))
+
+
+@dataclass
+class Service:
+    """`model` is a repo, a folder of the user's, or a folder under the output folder ("./...")."""
+
+    name: str
+    model: str | Path
+    served_as: str
+    gigabytes: float
+    flags: list[str] = field(default_factory=list)
+    port: int = 0
+    card: int = 0
+    share: float = 0.0
+
+    def arguments(self, model: str, host: str) -> list[str]:
+        where = ["--host", host, "--port", str(self.port), "--gpu-memory-utilization", f"{self.share:.2f}"]
+        return [model, *where, *self.flags]
+
+
+class _Base(NamedTuple):
+    config: dict[str, Any]
+    template: str | None
+    gigabytes: float
+
+
+def why_not(settings: Settings) -> str | None:
+    """Why vLLM cannot take over this entry, if it cannot."""
+    if settings.url:
+        return "it has a server already"
+    if settings.adapter and not Path(settings.adapter).is_dir():
+        return "vLLM reads an adapter as a PEFT folder, not as GGUF"
+    if not settings.vllm.repo and (settings.file or (settings.path and not Path(settings.path).is_dir())):
+        return 'vLLM reads no GGUF; name the original with vllm = { repo = "owner/model" }'
+    return None
+
+
+def service_for(name: str, settings: Settings, out: Path, report: Report, *, tuned: bool) -> Service:
+    """Writes into `out` whatever the server must read, so that the folder can go to another machine."""
+    model: str | Path = settings.vllm.repo or settings.repo or Path(settings.label)
+    label = model if isinstance(model, str) else model.name
+    # An entry that gives its own figures needs no look at the hub.
+    described = settings.vllm.repo and settings.vllm.gpu_gigabytes and not (tuned or settings.adapter)
+    base = None if described else _base(model)
+    config = base.config if base else {}
+    longest = config.get("max_position_embeddings") or config.get("n_positions") or settings.context_cap
+    estimate = (base.gigabytes if base else 0) * (1 + _CACHE_SHARE) + _WORKING_GIGABYTES
+    service = Service(name, model, label, settings.vllm.gpu_gigabytes or estimate)
+    flags = service.flags
+    flags += ["--served-model-name", label, "--max-model-len", str(min(settings.context_cap, longest))]
+    flags += ["--max-num-seqs", "16", "--structured-outputs-config", _STRUCTURED]
+    if settings.vllm.trust_remote_code:
+        flags.append("--trust-remote-code")
+    if base and (tuned or not base.template):
+        (out / "templates").mkdir(exist_ok=True)
+        (out / f"templates/{name}.jinja").write_text(jinja_template(base.template), encoding="utf-8")
+        flags += ["--chat-template", f"./templates/{name}.jinja"]
+    gpt2 = config.get("model_type") == "gpt2"
+    if gpt2:
+        # Its logits lie near -100, where bfloat16 cannot tell them apart.
+        flags += ["--dtype", "float16"]
+    if settings.adapter and gpt2:
+        # vLLM has no LoRA for this architecture.
+        folder = hub.download(model, None, report) if isinstance(model, str) else model
+        _write_merged(folder, Path(settings.adapter), out / "models" / name)
+        service.model = f"./models/{name}"
+    elif settings.adapter:
+        service.served_as = f"{label}-tuned"
+        rank = _copy_adapter(Path(settings.adapter), out / "adapters" / name)
+        flags += ["--enable-lora", "--max-lora-rank", str(rank)]
+        flags += ["--lora-modules", f"{service.served_as}=./adapters/{name}"]
+    flags += settings.vllm.flags
+    return service
+
+
+def _base(model: str | Path) -> _Base:
+    folder, size = hub.description(model) if isinstance(model, str) else (model, weight_bytes(model))
+    return _Base(read_json(folder / "config.json"), chat_template(folder), size / 10**9)
+
+
+def _copy_adapter(adapter: Path, target: Path) -> int:
+    """Returns the least rank that vLLM can be told to allow for it."""
+    with blaming(adapter):
+        rank = read_json(adapter / "adapter_config.json")["r"]
+        allowed = min(choice for choice in _LORA_RANKS if choice >= rank)
+    target.mkdir(parents=True, exist_ok=True)
+    for file in ("adapter_config.json", "adapter_model.safetensors"):
+        shutil.copyfile(adapter / file, target / file)
+    return allowed
+
+
+def _write_merged(folder: Path, adapter: Path, target: Path) -> None:
+    from safetensors.numpy import save
+
+    target.mkdir(parents=True, exist_ok=True)
+    with blaming(folder):
+        model = Model(folder, adapter)
+        tensors = {name: model.load(name).astype("float16") for name in model.tensors}
+    (target / "model.safetensors").write_bytes(save(tensors, metadata={"format": "pt"}))
+    for file in (folder / "config.json", *folder.glob("tokenizer*.json")):
+        shutil.copyfile(file, target / file.name)
+
+
+def place(services: Mapping[str, Service], card_gigabytes: float, first_port: int) -> list[Service]:
+    """Fill as few cards as will do, and return the services in the order of starting: largest first."""
+    usable = card_gigabytes * _USABLE_SHARE
+    ordered = sorted(services.values(), key=lambda service: -service.gigabytes)
+    taken: list[float] = []
+    for service in ordered:
+        if service.gigabytes > usable:
+            raise BadInputError(
+                f"{service.served_as} needs a card of {math.ceil(service.gigabytes / _USABLE_SHARE)} GB, "
+                f"and --gpu-gb is {card_gigabytes:g}"
+            )
+        fits = (card for card, used in enumerate(taken) if used + service.gigabytes <= usable)
+        service.card = next(fits, len(taken))
+        if service.card == len(taken):
+            taken.append(0)
+        taken[service.card] += service.gigabytes
+    for number, service in enumerate(ordered):
+        slack = min(_MOST_SLACK, usable / taken[service.card])
+        service.share = max(0.01, round(service.gigabytes * slack / card_gigabytes, 2))
+        service.port = first_port + number
+    return ordered
