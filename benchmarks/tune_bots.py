@@ -13,30 +13,30 @@ from whisperwood.patrons.schemer import Schemer
 from whisperwood.patrons.style import Style
 
 # The balance table is measured from seed 10,000 up.
-SEEDS = range(40)
+SEEDS = range(60)
 CHOICES: dict[str, tuple[float, ...]] = {
     "load_days": (0, 1),
     "run": (2, 3),
     "raids": (False, True),
     "load": (12, 18, 26),
     "waves": (1, 2),
-    "tip_room": (1, 2, 3),
+    "tip_room": (0, 1, 2),
     "least_ears": (1, 2, 3),
     "early_sale": (0.0, 0.5, 0.8),
     "flip": (0, 12, 24),
     "reach": (0.1, 0.14, 0.2),
     "lot": (12, 18, 26),
     "lead": (1, 2),
-    "nerve": (0.75, 0.9, 1.05),
+    "nerve": (0.75, 0.9, 1.1, 1.3),
     "first_sale": (0.0, 0.5, 1.0),
     "reserve": (0, 300, 600, 900),
     "term": (3, 6, 10),
     "usury": (False, True),
     "goodwill": (-50, -20, -10, 0),
     "top_hush": (0, 40),
-    "top_cool": (0, 60, 90),
+    "top_cool": (0, 40, 80),
     "top_gift": (0, 50, 90),
-    "top_rumour": (0, 80, 130, 170),
+    "top_rumour": (0, 60, 90, 120),
 }
 
 

@@ -86,7 +86,9 @@ def _paid_rumour(hand: Hand) -> Bribe | None:
 
 
 def _tell(hand: Hand, claim: Claim, true: bool, first: bool) -> None:
-    if first and not true and (bribe := _paid_rumour(hand)) and bribe.to != "magistrate":
+    # With trust no longer worth saving, or none left, a paid mouth reaches more ears.
+    desperate = hand.days_left < 2 * hand.style.run or not _whispers_bait(hand)
+    if first and not true and desperate and (bribe := _paid_rumour(hand)) and bribe.to != "magistrate":
         price = hand.neighbours[bribe.to].rumour_price
         if hand.scheme(Bribe(to=bribe.to, good=claim.good, claim=claim.direction), price):
             return

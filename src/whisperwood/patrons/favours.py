@@ -3,16 +3,17 @@
 from itertools import combinations
 
 from whisperwood.patrons.ears import listeners, listens
+from whisperwood.patrons.foresight import brewing_heat
 from whisperwood.patrons.hand import Hand
 from whisperwood.world.desk import Neighbour
 from whisperwood.world.moves import Ally, Bribe, Lend
 
 _LEAST_LOAN = 50
 _LEAST_TERM = 3
-_FAIR_RATE = 1.0
+_FAIR_RATE = 1.5
 _PACT_FEE = 15
 _RESENTMENT = 8
-_COOLED = 30
+_COOLED = 40
 _EARS_WANTED = 4
 
 
@@ -48,16 +49,11 @@ def broker_cartel(hand: Hand) -> None:
         ]
         coldest = min((hand.trust(who) for who in rivals), default=0) - _RESENTMENT
         for good, counter in hand.desk.goods.items():
-            buying = good in hand.spoken_for and hand.position(good) <= 0
-            if (
-                good in _grown(first) & _grown(second)
-                and not counter.legend
-                and not buying
-                and coldest >= hand.style.goodwill
-            ):
-                options.append((hand.position(good), coldest, one, other))
+            busy = counter.legend or counter.short or good in hand.spoken_for
+            if good in _grown(first) & _grown(second) and not busy and coldest >= hand.style.goodwill:
+                options.append((coldest, one, other))
     if options:
-        *_, one, other = max(options)
+        _, one, other = max(options)
         hand.scheme(Ally(to=one, partner=other), _PACT_FEE)
 
 
@@ -66,10 +62,15 @@ def keep_out_of_court(hand: Hand) -> None:
     for who, them in hand.neighbours.items():
         if them.plea and them.plea.kind == "hush" and them.plea.amount <= hand.style.top_hush:
             hand.scheme(Bribe(to=who, purpose="hush"), them.plea.amount)
-    pressing = desk.law.inquiry <= desk.heat < desk.law.inquiry + _COOLED
-    worthwhile = desk.foresight and desk.heat > 2 * _COOLED and desk.cool_price <= hand.style.top_cool
-    if pressing or worthwhile:
-        hand.scheme(Bribe(to="magistrate"), desk.cool_price)
+    heat, price = desk.heat + brewing_heat(desk), desk.cool_price
+    # A verdict falls tonight after an inquiry, and on the last day without one.
+    pressing = desk.inquiry or not hand.days_left
+    while (pressing and heat >= desk.law.inquiry) or (
+        desk.foresight and desk.heat > _COOLED and heat > 2 * _COOLED and price <= hand.style.top_cool
+    ):
+        if not hand.scheme(Bribe(to="magistrate"), price):
+            return
+        heat, price = heat - _COOLED, price * 3 // 2
 
 
 def buy_back_trust(hand: Hand) -> None:

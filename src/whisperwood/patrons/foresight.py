@@ -3,11 +3,13 @@
 from whisperwood.patrons.hand import Hand
 from whisperwood.public.cast import PATRON
 from whisperwood.public.market import Claim
+from whisperwood.world.desk import Desk
 from whisperwood.world.legends import Foresight
 
 # About how far a legend carries a price, and how far it must have gone before selling into it.
 _MOVE = {"up": 0.55, "down": 0.38}
 _LANDED = {"up": 1.35, "down": 0.72}
+_SAFE_NERVE = 0.9
 
 
 def play_card(hand: Hand) -> None:
@@ -33,14 +35,23 @@ def safe_stake(hand: Hand, card: Foresight) -> int:
         return 0
     if not hand.style.heeds_heat or not law.heat_share:
         return desk.purse
-    brewing = sum(
-        stake.units * abs(desk.goods[stake.claim.good].price - stake.price) * law.heat_share
-        for stake in desk.stakes
-    )
-    room = law.inquiry * hand.style.nerve - desk.heat - brewing + law.cooling * (card.earliest - desk.day)
+    # Only a bot that can buy off an inquiry may risk one.
+    nerve = hand.style.nerve if hand.may("bribes") else min(hand.style.nerve, _SAFE_NERVE)
+    room = law.inquiry * nerve - desk.heat - brewing_heat(desk) + law.cooling * (card.earliest - desk.day)
     loyal = [alliance.members[0] for alliance in desk.alliances if PATRON in alliance.members]
     witnesses = sum(who not in loyal for who in hand.confidants(Claim(card.good, card.direction)))
     each = (
         desk.goods[card.good].price * _MOVE[card.direction] * law.heat_share * (1 + law.witness * witnesses)
     )
     return int(room / each)
+
+
+def brewing_heat(desk: Desk) -> float:
+    """What the open stakes would add if they were closed at yesterday's prices."""
+    return sum(
+        stake.units
+        * abs(desk.goods[stake.claim.good].price - stake.price)
+        * desk.law.heat_share
+        * (1 + desk.law.witness * len(stake.witnesses))
+        for stake in desk.stakes
+    )

@@ -4,7 +4,7 @@ import math
 
 from whisperwood.public.market import GOODS, Good, Side
 from whisperwood.world.gossip import Stories
-from whisperwood.world.state import World
+from whisperwood.world.state import USUAL_REPUTE, World
 
 Ladder = list[tuple[int, int]]
 
@@ -34,7 +34,9 @@ def leans(world: World, stories: Stories) -> dict[Good, float]:
     rules, voices = world.rules.caravan, dict.fromkeys(GOODS, 0.0)
     for claim, tellers in stories.items():
         heed = rules.old_news if claim.good in world.running else 1.0
-        voices[claim.good] += claim.sign * heed * sum(world.creatures[who].repute for who in tellers) / 100
+        voices[claim.good] += (
+            claim.sign * heed * sum(world.creatures[who].repute for who in tellers) / USUAL_REPUTE
+        )
     # A fall mirrors a rise, so that talking a price down is no richer a trade than talking it up.
     return {
         good: count * rules.lean if count >= 0 else 1 / (1 - count * rules.lean) - 1

@@ -69,6 +69,7 @@ def pledge(world: World, who: CreatureId, good: Good, bought: int, price: int) -
     if units > 0:
         loan.unspent = max(0, loan.unspent - units * price)
         loan.pledged[good] = loan.pledged.get(good, 0) + units
+    if good in loan.pledged:
         loan.dearest[good] = max(price, loan.dearest.get(good, 0))
 
 

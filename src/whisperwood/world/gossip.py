@@ -8,7 +8,7 @@ from whisperwood.public.market import Claim, Decision
 from whisperwood.public.text import SAY_LIMIT, one_line
 from whisperwood.world.feelings import feel, regard_for
 from whisperwood.world.rules import Reason
-from whisperwood.world.state import Confidant, Creature, Wager, World
+from whisperwood.world.state import USUAL_REPUTE, Confidant, Wager, World
 
 Stories = dict[Claim, list[CreatureId]]
 
@@ -79,7 +79,7 @@ def judge_wagers(world: World) -> None:
     """Trust follows only what a creature could see: the price, and any legend that has landed."""
     rules = world.rules.gossip
     for who, creature in world.creatures.items():
-        _shift_repute(creature, rules.recovery)
+        creature.repute += max(-rules.recovery, min(rules.recovery, USUAL_REPUTE - creature.repute))
         for wager in list(creature.wagers):
             good = wager.claim.good
             moved = (world.prices[good] / wager.price - 1) * wager.claim.sign >= rules.borne_out
@@ -99,8 +99,6 @@ def _judge(world: World, who: CreatureId, wager: Wager, came_good: bool) -> None
         reason = "gossip_came_good" if came_good else "gossip_fooled_me"
     feel(world, who, wager.source, reason)
     if wager.whispered:
-        _shift_repute(world.creatures[who], world.rules.gossip.cried_wolf * (1 if came_good else -1))
-
-
-def _shift_repute(creature: Creature, change: int) -> None:
-    creature.repute = max(0, min(100, creature.repute + change))
+        rules, creature = world.rules.gossip, world.creatures[who]
+        change = rules.called_it if came_good else -rules.cried_wolf
+        creature.repute = max(0, min(rules.top_repute, creature.repute + change))

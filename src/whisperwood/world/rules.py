@@ -93,6 +93,8 @@ class GossipRules(Strict):
     judged_after: Positive
     borne_out: Share
     cried_wolf: Count
+    called_it: Count
+    top_repute: Count
     recovery: Count
 
 

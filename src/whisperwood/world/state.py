@@ -18,6 +18,8 @@ HARVEST, MEALS, ROT = "harvest", "meals", "rot"
 OUTSIDE = (CARAVAN, BANK, COURT, HARVEST, MEALS, ROT)
 ACCOUNTS = (*CREATURES, PATRON, *OUTSIDE)
 
+USUAL_REPUTE = 100
+
 Outcome = Literal["won", "lost", "exiled"]
 LotKind = Literal["own", "short", "cover", "forced"]
 
@@ -117,7 +119,7 @@ class Creature:
     bonds: dict[str, int]  # what feelings fade back to
     notes: list[Note] = field(default_factory=list)
     wellbeing: int = 100
-    repute: int = 100  # how far the caravan heeds what it says
+    repute: int = USUAL_REPUTE  # how far the caravan heeds what it says
     needs: dict[Good, int] = field(default_factory=dict)
     ear: Ear | None = None
     wagers: list[Wager] = field(default_factory=list)
