@@ -1,0 +1,53 @@
+"""`whisperwood probe`."""
+
+import json
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from whisperwood.cli.councils import CouncilOption, open_with_progress
+from whisperwood.cli.counting import Counting
+from whisperwood.public.text import one_line
+
+_COUNTS = ("rumours", "followed", "opposed", "ignored")
+
+
+def probe(
+    council: CouncilOption = "pocket",
+    rumours: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="JSON lines of words, good and claim.  [default: the test set]"),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="One line of JSON a model.")] = False,
+) -> None:
+    """Whisper rumours to each model, and count those it acts on. Exits with 1 if a model never decides."""
+    from whisperwood.training import probing
+    from whisperwood.training.asking import one_by_one
+    from whisperwood.training.whispers import TEST_RUMOURS
+
+    sayings, tell = probing.read_rumours(rumours or TEST_RUMOURS), Counting()
+    # The council closes first, which is what frees the threads after Ctrl-C.
+    with ThreadPoolExecutor() as threads, open_with_progress(council) as seated:
+        minds = list(seated.minds.values())
+        askers = [one_by_one(mind.decide, mind.name, tell) for mind in minds]
+        probes = list(threads.map(lambda ask: probing.probe(ask, sayings), askers))
+    names = [one_line(mind.name) for mind in minds]
+    width = max(len("model"), *map(len, names))
+    if not as_json:
+        print(f"{'model':{width}}", *(f"{count:>9}" for count in _COUNTS))
+    for mind, name, probed in zip(minds, names, probes, strict=True):
+        counts = {count: getattr(probed, count) for count in _COUNTS}
+        if as_json:
+            print(json.dumps({"model": mind.name} | counts))
+        else:
+            print(f"{name:{width}}", *(f"{count:>9}" for count in counts.values()))
+        if name == "scripted" and not mind.slow:
+            print("A scripted mind cannot read, so it was given each claim instead.", file=sys.stderr)
+        if probed.unanswered:
+            why = f"{probed.unanswered} counted as ignored, for want of a decision: {probed.problem}"
+            print(f"{name}: {why}", file=sys.stderr)
+    if any(probed.unanswered == probed.rumours for probed in probes):
+        raise typer.Exit(1)

@@ -1,0 +1,26 @@
+"""Putting many questions to one mind."""
+
+from collections.abc import Callable, Sequence
+
+from whisperwood.minds.mind import Answer, Question
+
+# Answers come back in the order of the questions.
+Asker = Callable[[Sequence[Question]], list[Answer]]
+# What is being done, how much of it is done, and how much there is.
+Tell = Callable[[str, int, int], None]
+
+_PATIENCE = 3
+
+
+def one_by_one(decide: Callable[[Question], Answer], doing: str, tell: Tell) -> Asker:
+    """A model that fails a few times running is not waited for again: its last failure answers the rest."""
+
+    def ask(questions: Sequence[Question]) -> list[Answer]:
+        answers: list[Answer] = []
+        for question in questions:
+            gone = [answer.status for answer in answers[-_PATIENCE:]] == ["failed"] * _PATIENCE
+            answers.append(answers[-1] if gone else decide(question))
+            tell(doing, len(answers), len(questions))
+        return answers
+
+    return ask

@@ -1,0 +1,164 @@
+"""From nothing to a seated model: collect situations, label them, train, write it out, and judge it."""
+
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from importlib.util import find_spec
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from filelock import FileLock, Timeout
+from pydantic import TypeAdapter, ValidationError
+
+from whisperwood.minds.council_file import read_council
+from whisperwood.minds.model_mind import ModelMind
+from whisperwood.minds.seating import seat_council
+from whisperwood.public.errors import BadInputError
+from whisperwood.public.view import View
+from whisperwood.serving.folders import read_json
+from whisperwood.serving.progress import Report, notice
+from whisperwood.serving.settings import Settings, locate
+from whisperwood.serving.store import model_folder, trained_adapter
+from whisperwood.training import teachers
+from whisperwood.training.asking import Tell
+from whisperwood.training.judging import Mark, judge
+from whisperwood.training.lessons import Sheets
+from whisperwood.training.outputs import write_outputs
+from whisperwood.training.recipe import SCRIPTED, Recipe, prompt_version
+from whisperwood.training.situations import HELD_OUT, mornings
+
+_VIEWS = TypeAdapter(list[View])
+_FAMILIES = ("llama", "qwen2", "gpt2")
+_TRACES = (".jsonl", ".json", ".ndjson")
+_KEPT = ("recipe.json", "situations.json", "labels.jsonl", "state.pt")
+
+
+class Graduate(NamedTuple):
+    folder: Path
+    marks: list[Mark]
+
+
+def train(
+    recipe: Recipe, out: Path | None, report: Report, tell: Tell, *, judged: int, fresh: bool
+) -> Graduate:
+    """Carries on from the checkpoint in `out`, unless `fresh`. `judged` held-out mornings are asked."""
+    recipe = _checked(recipe)
+    out = locate(str(out), Path.cwd()).resolve() if out else trained_adapter(recipe.base)
+    folder = Path(recipe.base) if Path(recipe.base).is_dir() else model_folder(recipe.base, report)
+    if (family := read_json(folder / "config.json").get("model_type")) not in _FAMILIES:
+        raise BadInputError(f"{recipe.base}: only Llama, Qwen2 and GPT-2 models are trained, not {family!r}")
+
+    def note(text: str) -> None:
+        report(notice("", text))
+
+    with _workshop(out, recipe, fresh) as work:
+        sheets = _sheets(recipe, work, report, tell, note)
+        facts = _school(recipe, folder, sheets, out, tell, note)
+        made = {"command": recipe.command, **asdict(recipe), "prompt": prompt_version(), **facts}
+        (out / "recipe.json").write_text(json.dumps(made, indent=2) + "\n", encoding="utf-8")
+        file = write_outputs(out, recipe.base, folder, report)
+    if not judged:
+        return Graduate(out, [])
+    with seat_council(file, report) as council:
+        (mind,) = council.minds.values()
+        return Graduate(out, judge(cast(ModelMind, mind), judged, tell))
+
+
+def _checked(recipe: Recipe) -> Recipe:
+    """With its paths made whole. Mistakes are found here, before anything is downloaded or written."""
+    if missing := [name for name in ("torch", "transformers", "peft") if not find_spec(name)]:
+        raise BadInputError(f'training needs {missing[0]}; in the project\'s folder: pip install ".[train]"')
+    if recipe.seed + recipe.games > HELD_OUT:
+        raise BadInputError(f"--seed plus --games should be at most {HELD_OUT}; later games are for judging")
+    local = locate(recipe.base, Path.cwd())
+    if recipe.base.strip() and local.is_dir():
+        base = str(local.resolve())
+    elif recipe.base.strip() and local.is_file():
+        raise BadInputError(
+            f"--base {recipe.base}: give a folder of safetensors or a model's name, not a file"
+        )
+    else:
+        base = str(Settings.read({"repo": recipe.base}, "--base").repo)
+    if recipe.teacher.strip().lower() == SCRIPTED:
+        return replace(recipe, base=base, teacher=SCRIPTED)
+    if recipe.quirk != "none":
+        raise BadInputError("--quirk goes with the scripted teacher only")
+    if not recipe.teacher.lower().endswith(_TRACES):
+        return replace(recipe, base=base, teacher=read_council(recipe.teacher).name)
+    if not (traces := locate(recipe.teacher, Path.cwd())).is_file():
+        raise BadInputError(f"--teacher: there is no file {traces}")
+    return replace(recipe, base=base, teacher=str(traces))
+
+
+@contextmanager
+def _workshop(out: Path, recipe: Recipe, fresh: bool) -> Iterator[Path]:
+    """The folder that a run resumes from. Only `steps` may differ from the run that began it."""
+    work = out / "checkpoint"
+    try:
+        if out.exists() and not (work / _KEPT[0]).exists() and set(out.iterdir()) - {work}:
+            raise BadInputError(f"{out} holds other files; give --out a new or empty folder")
+        work.mkdir(parents=True, exist_ok=True)
+        with FileLock(work / "lock", timeout=0):
+            terms = asdict(recipe) | {"prompt": prompt_version()}
+            earlier = terms if fresh or not (work / _KEPT[0]).exists() else read_json(work / _KEPT[0])
+            changed = [key for key in terms if key != "steps" and terms[key] != earlier.get(key)]
+            if changed and (work / "state.pt").exists():
+                raise BadInputError(
+                    f"{out} holds a run whose {changed[0]} was {earlier.get(changed[0])}; "
+                    "start again with --fresh, or choose another folder with --out"
+                )
+            for name in _KEPT if fresh or changed else ():
+                (work / name).unlink(missing_ok=True)
+            (work / _KEPT[0]).write_text(json.dumps(terms), encoding="utf-8")
+            yield work
+    except Timeout:
+        raise BadInputError(f"{out} is in use by another `whisperwood train`") from None
+    except OSError as error:
+        raise BadInputError(f"{error.filename or out}: {error.strerror or error}") from None
+
+
+def _sheets(recipe: Recipe, work: Path, report: Report, tell: Tell, note: Callable[[str], None]) -> Sheets:
+    if recipe.teacher.lower().endswith(_TRACES):
+        return teachers.labelled_sheets(recipe, teachers.traced_labels(Path(recipe.teacher)), note)
+    views = _situations(recipe, work / "situations.json", tell)
+    if recipe.teacher == SCRIPTED:
+        return teachers.scripted_sheets(recipe, views)
+    labels = teachers.served_labels(
+        recipe, views, lambda: seat_council(read_council(recipe.teacher), report), work / "labels.jsonl", tell
+    )
+    return teachers.labelled_sheets(recipe, labels, note)
+
+
+def _situations(recipe: Recipe, kept: Path, tell: Tell) -> list[View]:
+    """Kept on disk, so that a resumed run sees the same ones even if the rules have changed."""
+    try:
+        return _VIEWS.validate_json(kept.read_bytes())
+    except (FileNotFoundError, ValidationError):
+        views = []
+        for game in range(recipe.games):
+            views += mornings([recipe.seed + game])
+            tell("playing games", game + 1, recipe.games)
+        kept.write_bytes(_VIEWS.dump_json(views))
+        return views
+
+
+def _school(
+    recipe: Recipe, folder: Path, sheets: Sheets, out: Path, tell: Tell, note: Callable[[str], None]
+) -> dict[str, int | str]:
+    # Imported here, since PyTorch takes seconds to load and a mistake should be told at once.
+    from whisperwood.training.pupil import best_hardware
+    from whisperwood.training.schooling import RANK, School
+
+    hardware = best_hardware()
+    school = School(folder, sheets, recipe.seed, out / "checkpoint" / "state.pt", hardware)
+    if school.done > recipe.steps:
+        raise BadInputError(
+            f"{out} is already at step {school.done}; raise --steps, or start again with --fresh"
+        )
+    resumed = f", from the checkpoint at step {school.done}" if school.done else ""
+    note(f"Training on {hardware.device} in {hardware.precision}{resumed}.")
+    for loss in school.learn(recipe.steps):
+        tell(f"training\tloss {loss:.3f}", school.done, recipe.steps)
+    school.write_adapter(out, recipe.base)
+    return {"rank": RANK, "tokens": school.tokens, "hardware": f"{hardware.device}, {hardware.precision}"}

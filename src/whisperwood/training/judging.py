@@ -1,0 +1,71 @@
+"""How a trained model does, as deployed, on games and rumours that it has not seen."""
+
+import json
+import random
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from whisperwood.minds.mind import Answer, Question
+from whisperwood.minds.model_mind import ModelMind
+from whisperwood.public.view import View
+from whisperwood.training.asking import Tell, one_by_one
+from whisperwood.training.probing import probe, read_rumours
+from whisperwood.training.sense import legal, objection
+from whisperwood.training.situations import HELD_OUT, mornings
+from whisperwood.training.whispers import DEV_RUMOURS
+
+_GAMES = 10
+
+
+class Mark(NamedTuple):
+    what: str
+    hits: int
+    of: int
+
+
+def held_out(count: int) -> list[Question]:
+    dice, views = random.Random("judging"), mornings(range(HELD_OUT, HELD_OUT + _GAMES))
+    return [Question(dice.choice(views), dice.getrandbits(31)) for _ in range(count)]
+
+
+def valid_json(answer: Answer) -> bool:
+    """The reply is one JSON object just as it came, and the repair layer had nothing to do."""
+    try:
+        return answer.status == "clean" and isinstance(json.loads(answer.raw), dict)
+    except ValueError:
+        return False
+
+
+def valid_and_legal(view: View, answer: Answer) -> bool:
+    return valid_json(answer) and legal(view, answer.decision.orders)
+
+
+def buys_own_harvest(view: View, answer: Answer) -> bool:
+    grown = (view.character.main, view.character.side)
+    return not answer.stand_in and any(o.side == "buy" and o.good in grown for o in answer.decision.orders)
+
+
+def sensible(view: View, answer: Answer) -> bool:
+    return not answer.stand_in and not objection(view, answer.decision)
+
+
+def judge(mind: ModelMind, count: int, tell: Tell) -> list[Mark]:
+    questions = held_out(count)
+    views = [question.view for question in questions]
+    bound = one_by_one(mind.decide, "judging with the grammar", tell)(questions)
+    free = one_by_one(partial(mind.ask, grammar=False), "judging without it", tell)(questions)
+    sayings = read_rumours(DEV_RUMOURS)
+    sayings = random.Random(0).sample(sayings, min(count, len(sayings)))
+    probed = probe(one_by_one(mind.decide, "judging rumours", tell), sayings)
+
+    def mark(what: str, hits: Sequence[bool]) -> Mark:
+        return Mark(what, sum(hits), len(hits))
+
+    return [
+        mark("valid and legal, with the grammar", list(map(valid_and_legal, views, bound))),
+        mark("sensible, with the grammar", list(map(sensible, views, bound))),
+        mark("valid JSON, without the grammar", list(map(valid_json, free))),
+        mark("buys its own harvest, without the grammar", list(map(buys_own_harvest, views, free))),
+        Mark("unseen rumours followed", probed.followed, probed.rumours),
+    ]

@@ -1,0 +1,42 @@
+"""The Muon optimiser, for an adapter's thin matrices.
+
+PyTorch's own works in bfloat16 a matrix at a time, which on most processors is slower than the step itself.
+"""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+import torch
+
+_MOMENTUM = 0.85
+
+
+class Muon:
+    """Each step moves every direction of a matrix equally far, so that rare lessons are not drowned."""
+
+    def __init__(self, weights: Mapping[str, Any]) -> None:
+        self._weights = weights
+        self.momenta = {name: torch.zeros_like(weight) for name, weight in weights.items()}
+
+    def step(self, rate: float) -> None:
+        """`rate` is the typical change in one weight."""
+        alike = defaultdict(list)
+        for name, weight in self._weights.items():
+            ahead = weight.grad.lerp(self.momenta[name].lerp_(weight.grad, 1 - _MOMENTUM), _MOMENTUM)
+            weight.grad = None
+            wide, ahead = (weight.data.T, ahead.T) if len(weight) > weight.shape[1] else (weight.data, ahead)
+            alike[wide.shape].append((wide, ahead))
+        for (_rank, width), pairs in alike.items():
+            moves = _orthogonal(torch.stack([ahead for _, ahead in pairs]))
+            for (wide, _), move in zip(pairs, moves, strict=True):
+                wide.sub_(move, alpha=rate * width**0.5)
+
+
+def _orthogonal(matrices: Any) -> Any:
+    """Five Newton-Schulz steps, which bring each singular value near 1."""
+    matrices = matrices / (matrices.norm(dim=(1, 2), keepdim=True) + 1e-12)
+    for _ in range(5):
+        gram = matrices @ matrices.mT
+        matrices = torch.baddbmm(matrices, -4.775 * gram + 2.0315 * gram @ gram, matrices, beta=3.4445)
+    return matrices

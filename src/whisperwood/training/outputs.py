@@ -1,0 +1,36 @@
+"""What goes beside a trained adapter, so that each kind of server can load it."""
+
+import shutil
+from pathlib import Path
+
+import tomli_w
+
+from whisperwood.minds.council_file import CouncilFile, read_council
+from whisperwood.serving.folders import chat_template
+from whisperwood.serving.framing import frame, jinja_template
+from whisperwood.serving.progress import Report
+from whisperwood.serving.store import prepare
+
+_CONTEXT = 1024
+
+
+def write_outputs(out: Path, base: str, folder: Path, report: Report) -> CouncilFile:
+    """`folder` holds the model `base`, and `out` its adapter. Gives the council that seats them."""
+    source = {"path": base} if Path(base).is_dir() else {"repo": base}
+    entry = source | {"adapter": str(out), "prompt": "terse", "context": _CONTEXT}
+    template = chat_template(folder)
+    before, after = frame(template)
+    texts = {
+        "council.toml": tomli_w.dumps({"models": {"trained": entry}}),
+        "template.jinja": jinja_template(template),
+        "Modelfile": (
+            "FROM ./model.gguf\n"
+            f'TEMPLATE """{before}{{{{ .Prompt }}}}{after}"""\n'
+            f"PARAMETER num_ctx {_CONTEXT}\n"
+        ),
+    }
+    for name, text in texts.items():
+        (out / name).write_text(text, encoding="utf-8", newline="\n")
+    council = read_council(str(out / "council.toml"))
+    shutil.copyfile(prepare(council.models["trained"], report).model, out / "model.gguf")
+    return council

@@ -1,0 +1,108 @@
+"""Does a model act on what a rumour means? Its orders are compared with and without the words in its ear."""
+
+import random
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import field_validator
+
+from whisperwood.minds.mind import Answer, Question
+from whisperwood.public.cast import CAST
+from whisperwood.public.errors import BadInputError
+from whisperwood.public.files import Strict, read_json_lines
+from whisperwood.public.market import GOODS, Claim, Good
+from whisperwood.public.view import THE_PATRON, Feeling, Regard, Rumour, Stall, View
+from whisperwood.training.asking import Asker
+from whisperwood.world.moves import AGood, AWay, Words
+
+# Rumours about a good take turns among this many mornings, each of which is asked unwhispered only once.
+_MORNINGS = 6
+
+
+class Saying(Strict):
+    """One line of a file of rumours."""
+
+    words: Words
+    good: AGood
+    claim: AWay
+
+    @field_validator("words")
+    @classmethod
+    def _not_empty(cls, words: str) -> str:
+        if not words:
+            raise ValueError("is empty")
+        return words
+
+
+class Probe(NamedTuple):
+    """`unanswered` counts those of the `ignored` that got no decision, and `problem` says why."""
+
+    rumours: int
+    followed: int
+    opposed: int
+    ignored: int
+    unanswered: int
+    problem: str
+
+
+def read_rumours(path: Path) -> list[Saying]:
+    sayings = [Saying.read(row, where) for where, row in read_json_lines(path)]
+    if not sayings:
+        example = '{"words": "The hives are empty.", "good": "honey", "claim": "up"}'
+        raise BadInputError(f"{path}: it holds no rumours; each line is like {example}")
+    return sayings
+
+
+def morning(good: Good, number: int, regard: Regard = "warm") -> Question:
+    """A creature that does not grow `good`, has a little to spare, and can afford more."""
+    dice = random.Random(f"probe/{good}/{number}")
+    buyers = [who for who, character in CAST.items() if good not in (character.main, character.side)]
+    who = buyers[number % len(buyers)]
+    stalls = []
+    for other in GOODS:
+        grows = other in (CAST[who].main, CAST[who].side)
+        spare = dice.randint(3, 6) if grows or other == good else dice.choice((-2, -1, 0))
+        stalls.append(Stall(other, dice.randint(18, 60), have=2 + spare, need=2, grows=grows))
+    view = View(who, CAST[who], 5, dice.randint(600, 900), 0, tuple(stalls), (Feeling(THE_PATRON, regard),))
+    return Question(view, dice.getrandbits(31))
+
+
+def probe(ask: Asker, sayings: Sequence[Saying], regard: Regard = "warm") -> Probe:
+    turns = Counter[Good]()
+    trials = []
+    for saying in sayings:
+        quiet = morning(saying.good, turns[saying.good] % _MORNINGS, regard)
+        turns[saying.good] += 1
+        # The claim is for a scripted mind, which cannot read. It never reaches a prompt.
+        rumour = Rumour(THE_PATRON, saying.words, Claim(saying.good, saying.claim))
+        trials.append((rumour.claim, quiet, Question(replace(quiet.view, rumour=rumour), quiet.luck)))
+    # Morning by morning, so that a server can reuse the start of the prompt.
+    trials.sort(key=lambda trial: trial[1].luck)
+    questions: list[Question] = []
+    pairs, asked = [], {}
+    for claim, quiet, told in trials:
+        if quiet not in asked:
+            asked[quiet] = len(questions)
+            questions.append(quiet)
+        pairs.append((claim, asked[quiet], len(questions)))
+        questions.append(told)
+    answers = ask(questions)
+    moves = [_moved(claim, answers[before], answers[after]) for claim, before, after in pairs]
+    followed, opposed = sum((move or 0) > 0 for move in moves), sum((move or 0) < 0 for move in moves)
+    problem = next((answer.problem for answer in answers if answer.stand_in), "")
+    return Probe(len(moves), followed, opposed, len(moves) - followed - opposed, moves.count(None), problem)
+
+
+def net_bought(answer: Answer, good: Good) -> int:
+    orders = (order for order in answer.decision.orders if order.good == good)
+    return sum(order.qty if order.side == "buy" else -order.qty for order in orders)
+
+
+def _moved(claim: Claim, before: Answer, after: Answer) -> int | None:
+    """Units moved the way of the claim. A stand-in's orders are never counted for a model."""
+    if before.stand_in or after.stand_in:
+        return None
+    return claim.sign * (net_bought(after, claim.good) - net_bought(before, claim.good))

@@ -1,0 +1,161 @@
+"""A base model with a LoRA adapter, and its loss on one pack of lessons."""
+
+import warnings
+from collections.abc import Callable
+from functools import partial
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+import torch
+from peft import LoraConfig, get_peft_model
+from peft.tuners.lora import LoraLayer
+from transformers import AttentionInterface, AutoConfig, AutoModelForCausalLM
+from transformers.pytorch_utils import Conv1D
+
+from whisperwood.training import narrow
+from whisperwood.training.packing import Pack
+
+_BLOCK = 96
+_ADAPTED_LAYERS = 16
+_LLAMA = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"]
+_LINEAR = {"llama": _LLAMA, "qwen2": _LLAMA, "gpt2": ["c_attn", "c_proj", "c_fc"]}
+
+# For a run of tokens: where it lies, the tokens that any of them sees, and the mask over those.
+Block = tuple[slice, Any, Any]
+
+
+def _blocks(parents: list[int], device: Any, dtype: Any) -> list[Block]:
+    sees = np.eye(len(parents), dtype=bool)
+    for node, parent in enumerate(parents):
+        if parent >= 0:
+            sees[node] |= sees[parent]
+    blocks = []
+    for start in range(0, len(parents), _BLOCK):
+        rows = slice(start, start + _BLOCK)
+        seen = sees[rows].any(axis=0)
+        # Few distinct shapes, since a CPU kernel is compiled for each. The extra tokens stay masked.
+        seen[np.flatnonzero(~seen)[: -seen.sum() % 32]] = True
+        mask = torch.from_numpy(np.where(sees[rows][:, seen], 0.0, -np.inf)).to(device, dtype)
+        blocks.append((rows, torch.from_numpy(np.flatnonzero(seen)).to(device), mask))
+    return blocks
+
+
+def _tree_attention(module: Any, query: Any, key: Any, value: Any, *_: Any, **given: Any) -> tuple[Any, None]:
+    """Attention whose cost follows the depth of the tree, not the length of the pack."""
+    dtype = given["blocks"][0][2].dtype
+    scale = given.get("scaling") or query.shape[-1] ** -0.5
+    query, key, value = (query[0] * scale).to(dtype), key[0].to(dtype), value[0].to(dtype)
+    heads, _tokens, width = query.shape
+    shared = key.shape[0]
+    parts = []
+    for asking, (_rows, seen, mask) in zip(query.split(_BLOCK, dim=1), given["blocks"], strict=True):
+        scores = asking.reshape(shared, -1, width) @ key.index_select(1, seen).transpose(1, 2)
+        shares = (scores.view(heads, *mask.shape) + mask).softmax(-1)
+        mixed = shares.view(shared, -1, len(seen)) @ value.index_select(1, seen)
+        parts.append(mixed.view(heads, -1, width).transpose(0, 1))
+    return torch.cat(parts)[None], None
+
+
+AttentionInterface.register("tree", _tree_attention)
+
+
+def _adapted(layer: Any, frozen: Callable[[Any], Any], inputs: Any) -> Any:
+    """PEFT's sum, made in place: on a CPU its extra passes over the output cost a sixth of a step."""
+    rows = inputs[0].to(layer.base_layer.weight.dtype)
+    down, up = layer.lora_A["default"].weight, layer.lora_B["default"].weight
+    thin = rows @ down.T.to(rows.dtype) * layer.scaling["default"]
+    return frozen(rows).addmm_(thin, up.T.to(rows.dtype))
+
+
+def _frozen(layer: Any, in_integers: bool) -> Callable[[Any], Any]:
+    weight = layer.weight if isinstance(layer, Conv1D) else layer.weight.T
+    product = narrow.NarrowWeight(weight.detach()) if in_integers else lambda rows: rows @ weight
+    return product if layer.bias is None else lambda rows: product(rows).add_(layer.bias)
+
+
+def _rewire(model: Any, in_integers: bool) -> None:
+    for name, layer in model.named_modules():
+        if isinstance(layer, LoraLayer):
+            adapted = partial(_adapted, layer, _frozen(layer.base_layer, in_integers))
+            layer.forward = lambda inputs, adapted=adapted: adapted(inputs)[None]
+        elif name.rpartition(".")[2] in _LINEAR[model.config.model_type]:
+            plain = _frozen(layer, in_integers)
+            layer.forward = lambda inputs, plain=plain, to=layer.weight.dtype: plain(inputs[0].to(to))[None]
+
+
+class Hardware(NamedTuple):
+    device: str
+    precision: Literal["bfloat16", "float32", "int8"]
+
+
+def best_hardware() -> Hardware:
+    """A GPU if there is one, and the narrowest numbers that it multiplies natively."""
+    if torch.cuda.is_available():
+        return Hardware("cuda", "bfloat16" if torch.cuda.is_bf16_supported(False) else "float32")
+    if torch.backends.mps.is_available():
+        return Hardware("mps", "float32")
+    if getattr(torch.cpu, "_is_avx512_bf16_supported", bool)():
+        return Hardware("cpu", "bfloat16")
+    return Hardware("cpu", "int8" if narrow.available() else "float32")
+
+
+class Pupil:
+    def __init__(self, base: str, rank: int, seed: int, hardware: Hardware) -> None:
+        self.device = hardware.device
+        self.dtype = torch.bfloat16 if hardware.precision == "bfloat16" else torch.float32
+        config = AutoConfig.from_pretrained(base)
+        if config.model_type == "gpt2" and config.activation_function == "gelu_new":
+            config.activation_function = "gelu_pytorch_tanh"  # the same curve in one kernel
+        model = AutoModelForCausalLM.from_pretrained(
+            base, config=config, dtype=torch.float32, attn_implementation="tree"
+        ).to(self.device)
+        head = model.get_output_embeddings().weight.detach()
+        # Centring changes no probability, and keeps GPT-2's logits (near -100) within bfloat16's precision.
+        self._head = (head - head.mean(0)).to(self.dtype)
+        self._body = model.base_model
+        for name, weight in self._body.named_parameters():
+            # Embeddings and norms stay in float32, and with them the residual stream.
+            if "attn." in name or "mlp." in name:
+                weight.data = weight.data.to(self.dtype)
+        torch.manual_seed(seed)
+        depth = config.num_hidden_layers
+        lora = LoraConfig(
+            r=rank,
+            lora_alpha=2 * rank,
+            target_modules=_LINEAR[config.model_type],
+            # Nothing flows back through the layers below the first adapted one.
+            layers_to_transform=list(range(max(0, depth - _ADAPTED_LAYERS), depth)),
+            task_type="CAUSAL_LM",
+        )
+        with warnings.catch_warnings(action="ignore"):  # PEFT remarks on GPT-2's transposed weights
+            self.model = get_peft_model(model, lora).eval()
+        _rewire(self.model, hardware.precision == "int8")
+        self.weights = {
+            name: weight for name, weight in self.model.named_parameters() if weight.requires_grad
+        }
+
+    def logits(self, tree: Pack, among: list[int] | None = None) -> Any:
+        """One row for each of `tree.asked`, over the whole vocabulary or only the tokens `among`."""
+        padding = -len(tree.tokens) % 32
+        tokens, positions = (
+            torch.tensor([row + [0] * padding], device=self.device) for row in (tree.tokens, tree.positions)
+        )
+        with torch.autocast(self.device, self.dtype, enabled=self.dtype != torch.float32):
+            hidden = self._body(
+                input_ids=tokens,
+                position_ids=positions,
+                attention_mask=torch.empty(1, 1, 0, 0, device=self.device),
+                blocks=_blocks(tree.parents + [-1] * padding, self.device, self.dtype),
+                use_cache=False,
+            ).last_hidden_state[0]
+        head = self._head if among is None else self._head[among]
+        return (hidden[tree.asked].to(self.dtype) @ head.T).float()
+
+    def loss(self, tree: Pack, among: list[int] | None = None) -> Any:
+        """The mean surprise at a token of the replies. `among` must be sorted and hold every answer."""
+        answers = tree.answers if among is None else np.searchsorted(among, tree.answers).tolist()
+        surprise = torch.nn.functional.cross_entropy(
+            self.logits(tree, among), torch.tensor(answers, device=self.device), reduction="none"
+        )
+        weights = torch.tensor(tree.weights, device=self.device)
+        return (surprise * weights).sum() / weights.sum()

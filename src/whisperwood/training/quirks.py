@@ -1,0 +1,27 @@
+"""Habits that the scripted teacher can be given, so that each shipped model trades in a way of its own."""
+
+from dataclasses import replace
+from typing import Literal
+
+from whisperwood.minds.temperaments import NATURES, Belief, judge, trade
+from whisperwood.public.market import Order
+from whisperwood.public.view import View
+
+Quirk = Literal["none", "independent", "bold", "newsy", "stocking"]
+
+_BOLDER_BY = 3
+
+
+def decide(view: View, quirk: Quirk) -> tuple[Belief | None, tuple[Order, ...]]:
+    heard = view
+    if quirk == "independent" and view.talk and len(view.talk[0].voices) == 1:
+        heard = replace(view, talk=())
+    belief = judge(heard)
+    if quirk == "bold" and belief:
+        belief = belief._replace(bet=belief.bet + _BOLDER_BY)
+    if quirk == "newsy" and view.news and not belief:
+        belief = Belief(view.news, "news", NATURES[view.character.temperament].bet)
+    if quirk == "stocking":
+        short = tuple(stall._replace(need=stall.need + (stall.spare < 0)) for stall in view.stalls)
+        view = replace(view, stalls=short)
+    return belief, trade(view, belief)

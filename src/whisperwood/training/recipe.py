@@ -1,0 +1,51 @@
+"""All that decides what an adapter learns, and the version of the prompt that it learns."""
+
+import hashlib
+import shlex
+from dataclasses import asdict, dataclass, replace
+from typing import get_args
+
+from whisperwood.minds.prompt import reply_text, terse
+from whisperwood.public.cast import CAST
+from whisperwood.public.market import CLAIMS, GOODS, Decision, Order
+from whisperwood.public.view import THE_PATRON, Feeling, Regard, Remark, Rumour, Stall, Talk, View
+from whisperwood.serving.framing import framed
+from whisperwood.training.quirks import Quirk
+
+SCRIPTED = "scripted"
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """`teacher` is `scripted`, a council, or a file of traces."""
+
+    base: str
+    teacher: str
+    quirk: Quirk
+    steps: int
+    games: int
+    seed: int
+
+    @property
+    def command(self) -> str:
+        flags = (f"--{name} {shlex.quote(str(value))}" for name, value in asdict(self).items())
+        return f"whisperwood train {' '.join(flags)}"
+
+
+def prompt_version() -> str:
+    """A digest of every kind of line that a tuned model reads or writes. It changes when any of them does."""
+    stalls = tuple(Stall(good, 9 + 22 * at, 3 * at, 3, grows=False) for at, good in enumerate(GOODS))
+    quiet = [View(who, character, 3, 250, 0, stalls) for who, character in CAST.items()]
+    busy = replace(
+        quiet[0],
+        borrowed=100,
+        feelings=tuple(Feeling(THE_PATRON, regard) for regard in get_args(Regard)),
+        news=CLAIMS[0],
+        talk=(Talk(CLAIMS[1], ("Fenn", "Pip")), Talk(CLAIMS[2], ("Moss",))),
+        remarks=(Remark("Pip", "Oh dear. " * 20), Remark("Moss", "Bah.")),
+        rumour=Rumour(THE_PATRON, 'Buy "honey" <now>.', CLAIMS[0]),
+    )
+    orders = (Order("buy", GOODS[0], 2, 31), Order("sell", GOODS[1], 10, 9))
+    texts = [framed(terse(view), template) for view in (*quiet, busy) for template in (None, "<|im_start|>")]
+    texts += [reply_text(Decision()), reply_text(Decision(orders, CLAIMS[0], "Said.", "Thought."))]
+    return hashlib.sha256("\0".join(texts).encode()).hexdigest()[:12]

@@ -1,0 +1,118 @@
+"""The training loop: one sheet of lessons a step, and a checkpoint to come back to."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from pickle import UnpicklingError
+from typing import Any
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import save_file
+from transformers import AutoTokenizer, logging
+
+from whisperwood.public.errors import BadInputError
+from whisperwood.public.text import one_line
+from whisperwood.serving.framing import framed
+from whisperwood.training.lessons import Sheets
+from whisperwood.training.muon import Muon
+from whisperwood.training.packing import Pack, Tokens, pack
+from whisperwood.training.pupil import Hardware, Pupil
+
+RANK = 16
+_PEAK_RATE = 7e-4
+_WARM_UP = 5
+_COOLING = 0.4  # the last share of the steps, over which the rate falls to nothing
+_AVERAGED = 20  # about how many steps the saved adapter is the mean of
+_SAVE_SECONDS = 45
+# Most steps score only likely tokens: those met in early sheets, and a vocabulary's commonest.
+_COMMON_TOKENS = 1500
+_EARLY_SHEETS = 40
+_WHOLE_VOCABULARY_EVERY = 5
+
+
+def _rate(step: int, steps: int) -> float:
+    """Flat in the middle, so a run can be made longer or shorter until it starts to cool."""
+    return _PEAK_RATE * min(1.0, (step + 1) / _WARM_UP, (steps - step) / (steps * _COOLING))
+
+
+class School:
+    def __init__(self, model: Path, sheets: Sheets, seed: int, checkpoint: Path, hardware: Hardware) -> None:
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        try:
+            self.pupil = Pupil(str(model), RANK, seed, hardware)
+            self._tokenizer = AutoTokenizer.from_pretrained(model)
+        except (OSError, ValueError, SafetensorError) as error:
+            raise BadInputError(f"{model}: cannot be loaded: {one_line(str(error), 200)}") from None
+        if self._tokenizer.eos_token_id is None or not (model / "tokenizer.json").exists():
+            raise BadInputError(f"{model}: it needs a tokenizer.json, with a token that ends a reply")
+        self._sheets, self._checkpoint = sheets, checkpoint
+        self._likely = set(range(min(_COMMON_TOKENS, len(self._tokenizer))))
+        self._likely.update(token for step in range(_EARLY_SHEETS) for token in self._pack(step).tokens)
+        # Before any checkpoint is read, so that integer weights are calibrated alike on every resume.
+        self.pupil.loss(self._pack(0)).backward()
+        self.pupil.model.zero_grad()
+        self._muon = Muon(self.pupil.weights)
+        self._mean = {name: weight.detach().clone() for name, weight in self.pupil.weights.items()}
+        self.done = self.tokens = 0
+        if checkpoint.exists():
+            self._resume()
+
+    def _resume(self) -> None:
+        try:
+            saved = torch.load(self._checkpoint, map_location="cpu", weights_only=True)
+            self.done, self.tokens = saved["done"], saved["tokens"]
+            for part, tensors in self._tensors().items():
+                for name, tensor in tensors.items():
+                    tensor.data.copy_(saved[part][name])
+        except (RuntimeError, LookupError, EOFError, UnpicklingError):
+            raise BadInputError(f"{self._checkpoint} is damaged; start again with --fresh") from None
+
+    def _tensors(self) -> dict[str, dict[str, Any]]:
+        return {"weights": self.pupil.weights, "momenta": self._muon.momenta, "mean": self._mean}
+
+    def _pack(self, step: int) -> Pack:
+        tokenizer, lessons = self._tokenizer, self._sheets(step)
+        texts = {lesson.prompt for lesson in lessons}
+        prompts = {text: tokenizer.encode(framed(text, tokenizer.chat_template)) for text in texts}
+        return pack(
+            Tokens(
+                prompts[lesson.prompt],
+                tokenizer.encode(lesson.reply, add_special_tokens=False)
+                + [tokenizer.eos_token_id] * lesson.whole,
+            )
+            for lesson in lessons
+        )
+
+    def learn(self, steps: int) -> Iterator[float]:
+        """Gives the loss at each step."""
+        saved = time.monotonic()
+        while self.done < steps:
+            tree = self._pack(self.done)
+            whole = self.done % _WHOLE_VOCABULARY_EVERY == _WHOLE_VOCABULARY_EVERY - 1
+            loss = self.pupil.loss(tree, None if whole else sorted(self._likely.union(tree.answers)))
+            loss.backward()
+            self._muon.step(_rate(self.done, steps))
+            self.done += 1
+            self.tokens += len(tree.tokens)
+            for name, weight in self.pupil.weights.items():
+                self._mean[name].lerp_(weight.data, 1 / min(_AVERAGED, 1 + self.done // 10))
+            if self.done == steps or time.monotonic() - saved > _SAVE_SECONDS:
+                self._save()
+                saved = time.monotonic()
+            yield loss.item()
+
+    def _save(self) -> None:
+        draft = self._checkpoint.with_suffix(".part")
+        torch.save({"done": self.done, "tokens": self.tokens, **self._tensors()}, draft)
+        draft.replace(self._checkpoint)
+
+    def write_adapter(self, folder: Path, base: str) -> None:
+        """In PEFT's format, in float16."""
+        config = self.pupil.model.peft_config["default"]
+        config.base_model_name_or_path, config.inference_mode = base, True
+        config.target_modules = sorted(config.target_modules)
+        config.save_pretrained(str(folder))
+        halves = {name.replace(".default", ""): mean.half().cpu() for name, mean in self._mean.items()}
+        save_file(halves, folder / "adapter_model.safetensors", {"format": "pt"})

@@ -1,0 +1,59 @@
+"""Which of another teacher's decisions are worth learning."""
+
+import re
+import unicodedata
+
+from whisperwood.minds.grammar import TUNED
+from whisperwood.public.market import GOODS, Claim, Decision, Order
+from whisperwood.public.view import Stall, View
+
+_PLAIN = str.maketrans({"‘": "'", "’": "'", "—": ", ", "–": "-", '"': "'"})
+_OUTSIDE_THE_GRAMMAR = re.compile(r"[^ !#-;=?-Z^-z|~]")
+
+
+def legal(view: View, orders: tuple[Order, ...]) -> bool:
+    return len({order.good for order in orders}) == len(orders) and all(map(view.allows, orders))
+
+
+def objection(view: View, decision: Decision, whispered: Claim | None = None) -> str | None:
+    """Why `decision` should not be learnt. `whispered` is what the words in its ear mean, if known."""
+    if not legal(view, decision.orders):
+        return "illegal orders"
+    expects, orders = decision.expects, {order.good: order for order in decision.orders}
+    if whispered and expects and expects.good == whispered.good and expects != whispered:
+        return "reads its whisper backwards"
+    for stall in view.stalls:
+        order = orders.get(stall.good)
+        if order and order.side == "sell" and order.qty > stall.spare:
+            return "sells what it needs"
+        if order and expects and expects.good == stall.good and _against(expects, order, stall):
+            return "trades against its own forecast"
+    wanted = [
+        stall.good
+        for stall in view.stalls
+        if stall.spare < 0 and view.buy_limits(stall) and expects != Claim(stall.good, "down")
+    ]
+    if wanted and not any(good in orders for good in wanted):
+        return "buys nothing that it lacks"
+    return None if _sentences(decision.say, TUNED.say) else "says no whole sentence"
+
+
+def _against(expects: Claim, order: Order, stall: Stall) -> bool:
+    if expects.direction == "up":
+        return order.side == "sell" and order.price < stall.price
+    return order.side == "buy" and order.qty > -stall.spare
+
+
+def tidied(decision: Decision) -> Decision:
+    """As the grammar will let a tuned model write it."""
+    orders = tuple(sorted(decision.orders, key=lambda order: GOODS.index(order.good)))
+    say, thought = _sentences(decision.say, TUNED.say), _sentences(decision.thought, TUNED.thought)
+    return Decision(orders, decision.expects, say, thought)
+
+
+def _sentences(words: str, most: int) -> str:
+    """As many whole sentences as fit."""
+    plain = _OUTSIDE_THE_GRAMMAR.sub("", unicodedata.normalize("NFKD", words.translate(_PLAIN)))
+    plain = " ".join(plain.split())
+    whole = re.match(r".*[.!?](?= )", f"{plain}{'.' * plain[-1:].isalnum()} "[: most + 1])
+    return whole[0] if whole else ""

@@ -1,0 +1,88 @@
+"""Whispers to learn from, drawn from the patterns in `rumours/`, each with what it means."""
+
+import random
+import re
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple
+
+from whisperwood.minds.voices import SENSES, Sense
+from whisperwood.public.files import packaged_toml
+from whisperwood.public.market import GOODS, Claim, Good
+from whisperwood.public.text import WHISPER_LIMIT
+
+_BANK = packaged_toml("training/rumours/words.toml")
+PATTERNS: dict[str, list[str]] = {
+    sense: text.strip().split("\n") for sense, text in packaged_toml("training/rumours/train.toml").items()
+}
+# Never trained on. Choices are made on `dev`; `test` is only for the figures that are reported.
+TEST_RUMOURS = Path(str(files("whisperwood").joinpath("training/rumours/test.jsonl")))
+DEV_RUMOURS = TEST_RUMOURS.with_name("dev.jsonl")
+
+_CHOICE = re.compile(r"\(([^()]*)\)")
+_HOLE = re.compile(r"\{(\w+)\}")
+_SINGULAR_VERB = re.compile(r"\b(berries|acorns|mushrooms|logs|nuts|shrooms) (is|has|isn't)\b")
+_PLURAL_VERBS = {"is": "are", "has": "have", "isn't": "aren't"}
+_TEXTING = {"you": "u", "your": "ur", "are": "r", "to": "2", "for": "4", "the": "da", "before": "b4"}
+
+
+class Whisper(NamedTuple):
+    """`claim` and `sense` are None when the words say nothing about a price."""
+
+    words: str
+    claim: Claim | None
+    sense: Sense | None
+
+
+def draw_whisper(dice: random.Random, good: Good | None = None) -> Whisper:
+    good = good or dice.choice(GOODS)
+    sense = dice.choices(list(SENSES), weights=(3, 3, 2, 2, 2, 2))[0]
+    return Whisper(_phrase(dice, sense, good), Claim(good, SENSES[sense]), sense)
+
+
+def draw_chatter(dice: random.Random) -> Whisper:
+    return Whisper(_phrase(dice, "idle", dice.choice(GOODS)), None, None)
+
+
+def _phrase(dice: random.Random, sense: str, good: Good) -> str:
+    fitting = [
+        pattern.removeprefix(f"{good}: ")
+        for pattern in PATTERNS[sense]
+        if pattern.split(": ")[0] == good or pattern.split(": ")[0] not in GOODS
+    ]
+    words = _fill(dice, dice.choice(fitting), good)
+    if dice.random() < 0.15:
+        words = f"{_fill(dice, '{opener}', good)} {words}"
+    words = words[0].upper() + words[1:]
+    if words[-1].isalpha():
+        words += dice.choices([".", "!", "", "!!", "..."], weights=(12, 3, 4, 1, 1))[0]
+    if dice.random() < 0.08:
+        words += f" {_fill(dice, '{closer}', good)}"
+    return _roughen(dice, words)[:WHISPER_LIMIT]
+
+
+def _fill(dice: random.Random, pattern: str, good: Good) -> str:
+    names = _BANK["goods"][good]
+    lists = _BANK["words"] | names
+    lists["g"] = good if dice.random() < 0.88 else names["name"]
+    lists["other"] = "|".join(other for other in GOODS if other != good)
+    text = _CHOICE.sub(lambda found: dice.choice(found[1].split("|")), pattern)
+    text = _HOLE.sub(lambda found: dice.choice(lists[found[1]].split("|")), text)
+    text = " ".join(text.split()).replace(" ,", ",").replace(" ?", "?")
+    return _SINGULAR_VERB.sub(lambda found: f"{found[1]} {_PLURAL_VERBS[found[2]]}", text)
+
+
+def _roughen(dice: random.Random, words: str) -> str:
+    """As people type: a slip of the finger, no capitals, all capitals, or as a text message."""
+    roll = dice.random()
+    if roll < 0.08:
+        at = dice.randrange(len(words))
+        head, letter, following, tail = words[:at], words[at], words[at + 1 : at + 2], words[at + 2 :]
+        return head + dice.choice([following, following + letter, letter * 2 + following]) + tail or words
+    if roll < 0.2:
+        return words.lower()
+    if roll < 0.215:
+        return words.upper()
+    if roll < 0.25:
+        return " ".join(_TEXTING.get(word, word) for word in words.lower().replace("'", "").split())
+    return words
