@@ -22,3 +22,7 @@ def main() -> None:
     except BadInputError as error:
         print(f"whisperwood: {one_line(str(error))}", file=sys.stderr)
         sys.exit(2)
+    except OSError as error:
+        # A full disk, say, while writing a command's results.
+        print(f"whisperwood: {one_line(str(error))}", file=sys.stderr)
+        sys.exit(1)

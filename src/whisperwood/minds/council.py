@@ -33,7 +33,9 @@ class Council:
         """Fixed seats stay. The rest are dealt by `luck`, each entry once before any sits twice."""
         free = [who for who in CREATURES if who not in self.seats]
         random.Random(luck).shuffle(free)
-        entries = sorted(self.minds, key=lambda entry: entry in self.seats.values())
+        # A scripted mind beside models takes only the seats that name it.
+        models = [entry for entry, mind in self.minds.items() if mind.slow] or list(self.minds)
+        entries = sorted(models, key=lambda entry: entry in self.seats.values())
         dealt = {who: entries[turn % len(entries)] for turn, who in enumerate(free)} | dict(self.seats)
         return {who: dealt[who] for who in CREATURES}
 
@@ -72,7 +74,9 @@ class Sitting:
                 who = question.view.creature
                 if who in self._threads:
                     if question not in self._thoughts:
-                        self._thoughts[question] = self._threads[who].submit(self._minds[who].decide, question)
+                        self._thoughts[question] = self._threads[who].submit(
+                            self._minds[who].decide, question
+                        )
                     pondering[who] = self._thoughts[question]
             return pondering
 

@@ -1,0 +1,57 @@
+"""`whisperwood games` and `replay`: the saved games."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from whisperwood.cli.tables import print_day, print_table
+from whisperwood.public.text import one_line
+
+
+def games() -> None:
+    """List the saved games, newest first."""
+    from whisperwood.play.saves import games_folder
+    from whisperwood.play.shelf import shelf
+
+    saved = shelf()
+    if not saved:
+        print(f"No games are saved in {games_folder()} yet.")
+        return
+    print_table(
+        ("game", "started", "council", "difficulty", "day", "outcome", "fortune"),
+        (
+            (
+                game.id,
+                game.started[:16].replace("T", " ") + " UTC",
+                game.council,
+                game.difficulty,
+                f"{game.day} of {game.last_day}",
+                game.outcome or "playing",
+                game.fortune,
+            )
+            for game in saved
+            if not game.problem
+        ),
+    )
+    for game in saved:
+        if game.problem:
+            print(one_line(f"Game {game.id}: {game.problem}"), file=sys.stderr)
+
+
+def replay(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="As `whisperwood games` lists it.")],
+) -> None:
+    """Play a saved game again from its record, with no model, and check that every day matches."""
+    from whisperwood.play.replay import DivergedError, replay
+    from whisperwood.play.saves import Save
+
+    save = Save(game)
+    names = {str(who): character.name for who, character in save.rules.cast.items()}
+    try:
+        for day in replay(save):
+            print_day(day, names)
+    except DivergedError as difference:
+        print(difference, file=sys.stderr)
+        raise typer.Exit(1) from None
+    print(f"Game {save.id} replays exactly: all {save.days_played()} finished days match the record.")
