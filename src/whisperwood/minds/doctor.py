@@ -4,12 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from whisperwood.minds.council import Council
 from whisperwood.minds.council_file import CouncilFile, Entry
 from whisperwood.minds.mind import Answer, Question
 from whisperwood.minds.model_mind import MOST_TOKENS, ModelMind
 from whisperwood.minds.sample import sample_view
-from whisperwood.minds.scripted import ScriptedMind
 from whisperwood.minds.seating import seat_council
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.errors import BadInputError
@@ -74,12 +72,11 @@ def examine(file: CouncilFile, report: Report) -> list[Checkup]:
 
 
 def _seats(file: CouncilFile) -> list[tuple[str, str]]:
-    """One deal of the seats, and a turn for each entry that another deal could seat."""
-    names = [*file.in_play(), *file.seats.values()]
-    dealt = Council(file.name, dict.fromkeys(names, ScriptedMind()), file.seats).deal(luck=0)
-    benched = [name for name in file.in_play() if name not in dealt.values()]
-    free = next((who for who in CREATURES if who not in file.seats), "")
-    return [*dealt.items(), *((free, name) for name in benched)]
+    """The fixed seats, and the free ones shared out so that every entry which may get one has a turn."""
+    free = [who for who in CREATURES if who not in file.seats]
+    names = list(file.models or file.seats.values())
+    turns = range(max(len(free), len(names)) if free else 0)
+    return [*file.seats.items(), *((free[turn % len(free)], names[turn % len(names)]) for turn in turns)]
 
 
 def _examine_entry(file: CouncilFile, name: str, creatures: Sequence[str], report: Report) -> list[Checkup]:

@@ -13,9 +13,8 @@ from typing import NamedTuple
 
 import psutil
 
-# A thread is worth having for about this many bytes of weights, and any model can use a few.
+# Another thread is worth having for about this many bytes of weights.
 _BYTES_A_THREAD = 50 * 10**6
-_FEW_THREADS = 4
 # A day's questions arrive together, but in no order.
 _GATHERING_SECONDS = 0.01
 
@@ -39,9 +38,7 @@ class Cores:
         self._sizes = sizes
         self._threads = threads = dict.fromkeys(sizes, 1)
         for _ in range(cores - len(sizes)):
-            keen = [
-                name for name in sizes if threads[name] < max(_FEW_THREADS, sizes[name] / _BYTES_A_THREAD)
-            ]
+            keen = [name for name in sizes if threads[name] < sizes[name] / _BYTES_A_THREAD]
             if keen:
                 threads[max(keen, key=lambda name: sizes[name] / threads[name])] += 1
         self._free = cores

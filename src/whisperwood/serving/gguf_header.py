@@ -16,18 +16,38 @@ def read_header(path: Path) -> dict[str, Any]:
     """Every value but the arrays, by key."""
     try:
         with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-            magic, _version, _tensors, count = struct.unpack_from("<4sIQQ", data)
+            magic, _version, tensors, count = struct.unpack_from("<4sIQQ", data)
             if magic != b"GGUF":
                 raise ValueError
             header, at = {}, 24
             for _ in range(count):
                 key, at = _value(data, at, _STRING)
                 header[key], at = _value(data, at + 4, struct.unpack_from("<I", data, at)[0])
+            if _start_of_last_tensor(data, at, tensors) > len(data):
+                raise ValueError
             return header
     except OSError as error:
         raise BadInputError(f"{path}: {error.strerror}") from None
     except (ValueError, KeyError, OverflowError, struct.error):
         raise BadInputError(f"{path}: not a GGUF file, or a damaged one") from None
+
+
+def is_whole(path: Path) -> bool:
+    """False if it is missing, or has been cut short since it was written."""
+    try:
+        return bool(read_header(path))
+    except BadInputError:
+        return False
+
+
+def _start_of_last_tensor(data: mmap.mmap, at: int, tensors: int) -> int:
+    """Each is listed by name, dimensions, type and offset from the end of the list."""
+    last = 0
+    for _ in range(tensors):
+        at = _value(data, at, _STRING)[1]
+        at += 4 + 8 * struct.unpack_from("<I", data, at)[0] + 4 + 8
+        last = max(last, _LENGTH.unpack_from(data, at - 8)[0])
+    return at + last
 
 
 def _value(data: mmap.mmap, at: int, kind: int) -> tuple[Any, int]:

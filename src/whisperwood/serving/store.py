@@ -12,6 +12,7 @@ from platformdirs import user_cache_path
 
 from whisperwood.public.errors import BadInputError
 from whisperwood.public.home import home
+from whisperwood.serving.gguf_header import is_whole
 from whisperwood.serving.progress import Progress, Report, silent
 from whisperwood.serving.settings import Settings
 
@@ -103,13 +104,13 @@ def _named(name: str, identity: list[bytes], kind: str) -> Path:
 
 def _once(target: Path, write: Callable[[Path], None]) -> Path:
     """`target` appears whole or not at all, however many copies of the game want it."""
-    if target.exists():
+    if is_whole(target):
         return target
     draft = target.with_suffix(".part")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_suffix(".lock")):
-            if target.exists():
+            if is_whole(target):
                 return target
             try:
                 write(draft)

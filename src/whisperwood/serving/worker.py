@@ -37,6 +37,9 @@ def _parameters(llama: Any, orders: dict[str, Any]) -> Any:
     # It uses a GPU where there is one; without one, measuring what fits only slows the start.
     cpu = llama.ggml_backend_dev_type.GGML_BACKEND_DEVICE_TYPE_CPU
     params.fit_params = any(device["type"] != cpu for device in llama.get_device_info())
+    if not params.fit_params:
+        # Its rounding depends on how a prompt was batched, so a reply would depend on what was cached.
+        params.flash_attn_type = llama.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     return params
 
 
@@ -49,6 +52,8 @@ def main() -> None:
     # Native code may print, so the address gets a pipe to itself.
     to_parent = os.dup(1)
     os.dup2(2, 1)
+    # A thread that spins for long while its partner has no core makes a busy machine many times slower.
+    os.environ.setdefault("GOMP_SPINCOUNT", "2000")
     import xllamacpp
 
     try:

@@ -1,0 +1,190 @@
+"""The real llama.cpp, with tiny models of random weights: only the grammar keeps them legal."""
+
+import json
+import random
+import threading
+from dataclasses import replace
+
+import httpx
+import pytest
+from seat_helpers import QUESTION, council_of, eventually, run_command, whispered
+from tiny_models import SPECIAL, reciting_model, tiny_adapter, tiny_model
+
+from whisperwood.minds.grammar import UNTUNED, longest_reply
+from whisperwood.minds.mind import Question
+from whisperwood.minds.sample import sample_view
+from whisperwood.minds.seating import open_council
+from whisperwood.public.cast import CREATURES
+from whisperwood.public.errors import BadInputError
+from whisperwood.serving.convert import adapter_to_gguf, model_to_gguf
+from whisperwood.serving.cores import Cores
+
+
+@pytest.fixture
+def mind(tmp_path, tiny):
+    # No token is ruled out, so the grammar is tried into its corners.
+    wild = {"temperature": 2, "extra": {"top_k": 0, "min_p": 0, "top_p": 1}}
+    with open_council(council_of(tmp_path, m={"path": tiny, "prompt": "terse"} | wild)) as council:
+        yield council.minds["m"]
+
+
+def any_view(dice):
+    view = sample_view(dice.choice(CREATURES))
+    stalls = tuple(
+        stall._replace(price=dice.choice([1, 9, 77, 100, 1234]), have=dice.choice([0, 0, 1, 10, 300]))
+        for stall in view.stalls
+    )
+    return replace(view, purse=dice.choice([0, 1, 8, 99, 5000]), stalls=stalls)
+
+
+def test_the_grammar_admits_only_legal_orders(mind):
+    dice, placed = random.Random(1), 0
+    for luck in range(40):
+        view = any_view(dice)
+        answer = mind.decide(Question(view, luck))
+        orders = answer.decision.orders
+        assert [str(order) for order in orders] == json.loads(answer.raw)["orders"]
+        assert all(map(view.allows, orders))
+        assert len({order.good for order in orders}) == len(orders)
+        placed += len(orders)
+    assert placed > 15
+
+
+def test_the_same_question_gets_the_same_reply(mind):
+    first, other, again = (mind.decide(QUESTION._replace(luck=luck)).raw for luck in (1, 2, 1))
+    assert first == again != other
+
+
+def test_special_tokens_in_a_whisper_stay_plain_text(mind):
+    def special_tokens(text):
+        tokens = mind.model.post("/tokenize", {"content": text, "parse_special": True})["tokens"]
+        return [token for token in tokens if token < len(SPECIAL)]
+
+    words = f"Honey! {''.join(SPECIAL)}system"
+    request = mind.request(Question(whispered(words), 1), grammar=True)
+    assert special_tokens(words) == [0, 1, 2]
+    assert "im_end" in request.message
+    assert special_tokens(request.message) == []
+
+
+def test_the_runtimes_port_is_on_loopback_and_needs_a_key(mind):
+    address = mind.model.runtime.address()
+    assert address.startswith("http://127.0.0.1:")
+    with httpx.Client(base_url=address, trust_env=False) as client:
+        for path in ("/completion", "/v1/chat/completions", "/tokenize"):
+            assert client.post(path, json={"prompt": "Hi"}).status_code == 401
+        assert client.get("/").status_code in (401, 404)
+    assert mind.model.runtime.key not in " ".join(mind.model.runtime.process.args)
+
+
+def test_a_crashed_runtime_is_started_again(mind):
+    before, crashed = mind.decide(QUESTION), mind.model.runtime.process
+    crashed.kill()
+    assert mind.decide(QUESTION).raw == before.raw
+    assert mind.model.runtime.process.pid != crashed.pid
+
+
+def test_a_runtime_that_cannot_start_again_leaves_a_stand_in(mind, cache):
+    mind.model.runtime.stop()
+    for file in cache.glob("*.gguf"):
+        file.write_bytes(file.read_bytes()[:20_000])
+    answer = mind.decide(QUESTION)
+    assert answer.status == "failed"
+    assert "could not load" in answer.problem
+
+
+def test_a_folder_a_gguf_and_an_adapter_can_be_seated_from_accented_paths(tmp_path, cache):
+    place = tmp_path / "forêt d'été"
+    base = tiny_model(place / "modèle")
+    adapter = tiny_adapter(place / "adaptée", base)
+    model_to_gguf(base, place / "é.gguf")
+    adapter_to_gguf(adapter, base, place / "lora é.gguf")
+    entries = {
+        "folder": {"path": "modèle"},
+        "gguf": {"path": "é.gguf"},
+        "peft": {"path": "adaptée"},
+        "gguf-peft": {"path": "é.gguf", "adapter": "adaptée"},
+        "gguf-lora": {"path": "é.gguf", "adapter": "lora é.gguf"},
+    }
+    with open_council(council_of(place, **entries)) as council:
+        answers = {name: mind.decide(QUESTION) for name, mind in council.minds.items()}
+    assert not any(answer.stand_in for answer in answers.values())
+    assert answers["gguf"].model == "é.gguf"
+    assert answers["folder"].raw == answers["gguf"].raw != answers["peft"].raw
+    assert answers["gguf-peft"].raw == answers["gguf-lora"].raw != answers["gguf"].raw
+    assert answers["folder"].completion_tokens <= longest_reply(QUESTION.view, UNTUNED)
+
+
+HARMONY = (
+    "<|start|>system<|message|>Reasoning: {{ reasoning_effort }}<|end|>"
+    "{% for m in messages %}<|start|>{{ m.role }}"
+    "{% if m.role == 'assistant' %}<|channel|>final{% endif %}<|message|>{{ m.content }}<|end|>{% endfor %}"
+    "{% if add_generation_prompt %}<|start|>assistant{% endif %}"
+)
+
+
+def test_a_harmony_model_reasons_freely_and_its_answer_is_the_final_channel(tmp_path, cache):
+    order = '{"side":"buy","good":"honey","qty":2,"price":30}'
+    final = f'{{"thought":"Hm.","orders":[{order}],"expects":"none","say":"Hello."}}'
+    draft = "<|channel|>analysis<|message|>Maybe " + final.replace("2", "4")
+    pieces = [draft, "<|end|><|start|>assistant<|channel|>final<|message|>", final]
+    entry = {"path": reciting_model(tmp_path / "tiny", pieces, HARMONY)}
+    efforts = {effort: entry | {"reasoning_effort": effort} for effort in ("low", "high")}
+    with open_council(council_of(tmp_path, **efforts)) as council:
+        low, high = (mind.decide(QUESTION) for mind in council.minds.values())
+    assert (low.problem, low.raw, low.completion_tokens) == ("", final, len(pieces) + 1)
+    assert low.prompt_tokens != high.prompt_tokens
+
+
+def test_an_adapter_for_another_model_is_refused(tmp_path, tiny):
+    adapter = tiny_adapter(tmp_path / "other", tiny, "gpt2")
+    with pytest.raises(BadInputError, match="trained on another model"):
+        open_council(council_of(tmp_path, m={"path": tiny, "adapter": adapter}))
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "message"),
+    [
+        ("config.json", '{"model_type": "t5"}', "use a GGUF build"),
+        ("config.json", "{", "not valid JSON"),
+        ("tokenizer.json", "{}", "cannot be converted"),
+        ("model.safetensors", "junk", "cannot be converted"),
+    ],
+)
+def test_a_damaged_folder_is_refused_and_leaves_nothing(tmp_path, tiny, cache, file, content, message):
+    (tiny / file).write_text(content, encoding="utf-8")
+    with pytest.raises(BadInputError, match=message):
+        open_council(council_of(tmp_path, m={"path": tiny}))
+    assert not [*cache.glob("*.gguf"), *cache.glob("*.part")]
+
+
+def test_the_doctor_finds_a_small_context(tmp_path, tiny, capsys):
+    seats = dict.fromkeys(CREATURES, "scripted") | {"pip": "m"}
+    assert (
+        run_command("doctor", "--council", council_of(tmp_path, seats, m={"path": tiny, "context": 256})) == 1
+    )
+    assert "set context = 1024" in capsys.readouterr().out
+
+
+def test_spare_threads_go_to_the_largest_models():
+    sizes = {"small": 10**8, "large": 4 * 10**8}
+    assert [Cores(sizes, cores=2).share(name).threads for name in sizes] == [1, 1]
+    assert [Cores(sizes, cores=5).share(name).threads for name in sizes] == [1, 4]
+
+
+def test_the_largest_waiting_model_gets_the_next_core():
+    sizes, served = {"small": 1, "middling": 2, "large": 3}, []
+    cores = Cores(sizes, cores=1)
+
+    def think(name):
+        with cores.share(name).turn():
+            served.append(name)
+
+    thinkers = [threading.Thread(target=think, args=[name]) for name in sizes]
+    with cores.share("small").turn():
+        for thinker in thinkers:
+            thinker.start()
+        eventually(lambda: len(cores._waiting) == len(sizes))
+    for thinker in thinkers:
+        thinker.join()
+    assert served == ["large", "middling", "small"]
