@@ -4,16 +4,53 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from whisperwood.lab.api import Result, duel, simulate
+    from whisperwood.lab.verdict import Verdict
     from whisperwood.minds.repair import parse_reply
+    from whisperwood.public.errors import BadInputError
+    from whisperwood.public.market import Claim, Decision, Order
+    from whisperwood.public.view import View
     from whisperwood.world.auction import clear_auction
+    from whisperwood.world.desk import Desk
+    from whisperwood.world.moves import Ally, Bribe, Lend, Move, Trade, Whisper
 
-__all__ = ["clear_auction", "parse_reply"]
+__all__ = [
+    "Ally",
+    "BadInputError",
+    "Bribe",
+    "Claim",
+    "Decision",
+    "Desk",
+    "Lend",
+    "Move",
+    "Order",
+    "Result",
+    "Trade",
+    "Verdict",
+    "View",
+    "Whisper",
+    "clear_auction",
+    "duel",
+    "parse_reply",
+    "simulate",
+]
 
-_HOMES = {"clear_auction": "world.auction", "parse_reply": "minds.repair"}
+_HOMES = {
+    "lab.api": ("Result", "duel", "simulate"),
+    "lab.verdict": ("Verdict",),
+    "minds.repair": ("parse_reply",),
+    "public.errors": ("BadInputError",),
+    "public.market": ("Claim", "Decision", "Order"),
+    "public.view": ("View",),
+    "world.auction": ("clear_auction",),
+    "world.desk": ("Desk",),
+    "world.moves": ("Ally", "Bribe", "Lend", "Move", "Trade", "Whisper"),
+}
 
 
 def __getattr__(name: str) -> Any:
     # Lazy, so that `--help` answers at once and importing `minds` never loads `world`.
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+    for home, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{home}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -4,19 +4,27 @@ from typing import Annotated
 
 import typer
 
+from whisperwood.cli.compare import compare
 from whisperwood.cli.doctor import doctor
+from whisperwood.cli.duel import duel
+from whisperwood.cli.export import export
 from whisperwood.cli.games import games, replay
 from whisperwood.cli.legends import legends
 from whisperwood.cli.probe import probe
 from whisperwood.cli.simulate import simulate
 from whisperwood.cli.train import train
 from whisperwood.cli.vllm import vllm
+from whisperwood.cli.whatif import whatif
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command()(simulate)
 app.command()(legends)
 app.command()(games)
 app.command()(replay)
+app.command()(whatif)
+app.command()(export)
+app.command()(compare)
+app.command()(duel)
 app.command()(doctor)
 app.command()(vllm)
 app.command()(probe)

@@ -1,0 +1,31 @@
+"""`whisperwood compare`."""
+
+from typing import Annotated
+
+import typer
+
+from whisperwood.cli import studies
+from whisperwood.cli.councils import CouncilOption
+
+
+def compare(
+    out: studies.Out,
+    council: CouncilOption = "pocket",
+    games: studies.Games = None,
+    alone: Annotated[bool, typer.Option("--alone", help="Also seat each model in all five seats.")] = False,
+    minutes: studies.Minutes = None,
+    seed: studies.Seed = 1,
+    days: studies.Days = None,
+    patron: studies.Patron = "whisperer",
+    rules: studies.RulesFile = None,
+    jobs: studies.Jobs = 1,
+    ray: studies.Ray = None,
+    at_once: studies.AtOnce = None,
+) -> None:
+    """Measure a council's models over many paired seeds."""
+    from whisperwood.lab.study import comparison
+    from whisperwood.minds.council_file import read_council
+
+    effort, file = studies.effort(games, minutes, jobs, ray, at_once), read_council(council)
+    study = comparison(file, studies.terms(seed, days, rules, patron), alone)
+    studies.run_and_print(study, effort, out, file.notices)

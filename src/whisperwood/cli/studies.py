@@ -1,0 +1,120 @@
+"""What `compare` and `duel` share: their options, their progress, and how they print."""
+
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from whisperwood.cli.councils import shown_progress
+from whisperwood.public.text import one_line
+
+if TYPE_CHECKING:
+    from whisperwood.lab.results import Results
+    from whisperwood.lab.run import Effort, Watch
+    from whisperwood.lab.study import Study, Terms
+
+_USUAL_SEEDS, _TIMED_SEEDS = 20, 1000
+_SECONDS_BETWEEN_LINES = 15
+
+Out = Annotated[
+    Path, typer.Option(metavar="DIR", help="For report.html and results.csv. A run left there is continued.")
+]
+Games = Annotated[
+    int | None,
+    typer.Option(min=1, max=10**6, metavar="N", help="Seeds to play: 20, or with --minutes up to 1,000."),
+]
+Seed = Annotated[int, typer.Option(metavar="N", help="The first seed.")]
+Days = Annotated[int | None, typer.Option(metavar="N", help="Days in a game.")]
+RulesFile = Annotated[Path | None, typer.Option(metavar="FILE", help="TOML to lay over the game's numbers.")]
+Patron = Annotated[str, typer.Option(metavar="BOT", help="whisperer, or any bot that simulate takes.")]
+Minutes = Annotated[
+    float | None, typer.Option(metavar="M", help="Stop by then, and report what is finished.")
+]
+Jobs = Annotated[int, typer.Option(min=1, max=256, metavar="N", help="Local processes.")]
+Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Ray cluster.")]
+AtOnce = Annotated[
+    int | None,
+    typer.Option(min=1, max=256, metavar="N", help="Games side by side in each worker: 4 for served models."),
+]
+
+
+def terms(seed: int, days: int | None, rules: Path | None, patron: str) -> "Terms":
+    from whisperwood.lab.study import Terms
+    from whisperwood.world.rulebook import load_rules
+
+    return Terms(load_rules(file=rules, days=days), seed, patron.strip().lower())
+
+
+def effort(
+    games: int | None, minutes: float | None, jobs: int, ray: str | None, at_once: int | None
+) -> "Effort":
+    from whisperwood.lab.run import Effort
+
+    return Effort(games or (_TIMED_SEEDS if minutes else _USUAL_SEEDS), minutes, jobs, ray, at_once)
+
+
+def run_and_print(study: "Study", effort: "Effort", out: Path, notices: tuple[str, ...]) -> None:
+    from whisperwood.lab.conduct import REPORT, RESULTS, conduct
+
+    out = out.expanduser()
+    with _watched() as watch:
+        for notice in dict.fromkeys(notices):
+            watch.say(notice)
+        results, interrupted = conduct(study, effort, out, watch)
+    for line in _lines(results):
+        print(line)
+    print(f"Wrote {out / REPORT} and {out / RESULTS}.")
+    if interrupted:
+        raise typer.Exit(130)
+
+
+def _lines(results: "Results") -> Iterator[str]:
+    from whisperwood.lab.findings import cautions
+    from whisperwood.lab.report import findings
+
+    for finding in findings(results):
+        yield one_line(f"{finding.question} {finding.answer}.")
+        yield from (f"  {one_line(sentence)}" for sentence in finding.evidence)
+        yield ""
+    for seed, quarrel in results.quarrels[:1]:
+        yield f"They disagree most on seed {seed}, day {quarrel.day}:"
+        yield from (f"  | {line}" for line in quarrel.situation.splitlines())
+        yield from (
+            f"  {one_line(name)}: {'; '.join(quarrel.answers[name])}" for name in results.study.duellists
+        )
+        yield ""
+    yield from (f"Note: {one_line(note)}" for note in cautions(results))
+
+
+@contextmanager
+def _watched() -> Iterator["Watch"]:
+    """A bar on a terminal; elsewhere a line now and then."""
+    from rich import progress as rich
+    from rich.console import Console
+
+    from whisperwood.lab.run import Watch
+
+    console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    columns = (rich.BarColumn(), rich.MofNCompleteColumn(), "games", rich.TimeElapsedColumn())
+    bar = rich.Progress(*columns, console=console, transient=True, redirect_stdout=False)
+    task, last_line = bar.add_task(""), time.monotonic()
+
+    with ExitStack() as loading, ExitStack() as playing:
+
+        def advance(done: int, games: int) -> None:
+            nonlocal last_line
+            loading.close()
+            if console.is_terminal:
+                if not bar.live.is_started:
+                    playing.enter_context(bar)
+                bar.update(task, completed=done, total=games)
+            elif done == games or time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
+                last_line = time.monotonic()
+                console.print(f"{done:,} of {games:,} games")
+
+        yield Watch(
+            lambda text: console.print(one_line(text)), advance, loading.enter_context(shown_progress())
+        )

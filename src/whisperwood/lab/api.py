@@ -1,0 +1,109 @@
+"""Running a mind or a Patron written in Python. docs/api.md is the manual."""
+
+from collections.abc import Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
+from os import PathLike, fspath
+from pathlib import Path
+
+from whisperwood.lab import study
+from whisperwood.lab.conduct import publish
+from whisperwood.lab.entrants import Decide, entrant, open_entrants
+from whisperwood.lab.journal import open_journal
+from whisperwood.lab.run import Effort, Watch, play_study
+from whisperwood.lab.verdict import Verdict, judge, leads
+from whisperwood.minds.council import Council
+from whisperwood.minds.council_file import read_council
+from whisperwood.minds.seating import seat_council
+from whisperwood.patrons.bots import Bot, new_bot
+from whisperwood.play.turn import deal_seats, play_out, seen_from_desk
+from whisperwood.public.cast import CREATURES
+from whisperwood.public.errors import BadInputError
+from whisperwood.public.files import unknown
+from whisperwood.public.market import GOODS, Good
+from whisperwood.world.desk import Desk
+from whisperwood.world.moves import Move, RefusedError
+from whisperwood.world.opening import new_world
+from whisperwood.world.rulebook import load_rules
+from whisperwood.world.state import Outcome
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One game. `refusals` says which of the Patron's moves the rules turned down, and why."""
+
+    seed: int
+    outcome: Outcome
+    fortune: int
+    wealth: dict[str, int]
+    prices: dict[Good, list[int]]
+    refusals: list[str]
+    stand_ins: int
+
+
+def simulate(
+    *,
+    seed: int = 1,
+    minds: Mapping[str, Decide | str] | None = None,
+    patron: Bot | str = "idle",
+    council: str | PathLike[str] = "scripted",
+    days: int | None = None,
+) -> Result:
+    """Play one game. `minds` gives some creatures, by id, to minds of your own; `council` plays the rest."""
+    world, file = new_world(load_rules(days=days), seed), read_council(fspath(council))
+    bot = new_bot(patron, seed) if isinstance(patron, str) else _checked(patron)
+    guests = {}
+    for who, mind in (minds or {}).items():
+        if who not in CREATURES:
+            raise BadInputError(f"minds: {unknown('creature', who, CREATURES)}")
+        guests[who] = entrant(mind, file)
+    prices: dict[Good, list[int]] = {good: [] for good in GOODS}
+    refusals, stand_ins = [], 0
+
+    def refused(day: int, move: Move, why: RefusedError) -> None:
+        refusals.append(f"day {day}, {move.move}: {why}")
+
+    with ExitStack() as opened:
+        hosts = opened.enter_context(seat_council(file))
+        # Named by seat, since two functions may share a name.
+        seated = {who: hosts.minds[name] for who, name in deal_seats(hosts, seed).items()}
+        seated |= {who: open_entrants([guest], opened, None)[guest.name] for who, guest in guests.items()}
+        everyone = Council(file.name, seated, {who: who for who in seated})
+        for day in play_out(world, everyone, seen_from_desk(bot), on_refusal=refused):
+            stand_ins += sum(answer.stand_in for answer in day.answers.values())
+            for good, quote in day.report.public.quotes.items():
+                prices[good].append(quote.price)
+    assert world.outcome
+    return Result(seed, world.outcome, day.report.fortune, day.report.wealth, prices, refusals, stand_ins)
+
+
+def _checked(patron: Bot) -> Bot:
+    def bot(desk: Desk) -> list[Move]:
+        moves = patron(desk)
+        if moves is None or isinstance(moves, Move):
+            raise BadInputError("a Patron should return a list of moves, or yield them")
+        moves = list(moves)
+        if strays := [move for move in moves if not isinstance(move, Move)]:
+            raise BadInputError(f"a Patron gave {type(strays[0]).__name__}, which is not a move")
+        return moves
+
+    return bot
+
+
+def duel(
+    first: Decide | str,
+    second: Decide | str = "scripted",
+    *,
+    games: int = 20,
+    seed: int = 1,
+    days: int | None = None,
+    out: str | PathLike[str] | None = None,
+) -> Verdict:
+    """Is `first` better than `second`? With `out`, write report.html and results.csv there."""
+    terms = study.Terms(load_rules(days=days), seed)
+    planned = study.duel(entrant(first), entrant(second), read_council(study.SCRIPTED), terms)
+    # Nothing is continued from an earlier run, since a function may have changed since.
+    with open_journal(planned, None) as journal:
+        play_study(planned, journal, Effort(games), Watch())
+        results = publish(planned, journal, games, Path(out) if out else None)
+    return judge(leads(results)[None])

@@ -1,0 +1,175 @@
+"""Handing games out to workers, and handing them out again when a worker dies."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, ThreadPoolExecutor, wait
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+from multiprocessing.connection import Connection
+from typing import Protocol
+
+from whisperwood.lab.study import Match, Study
+from whisperwood.lab.worker import Delivery, Worker
+from whisperwood.public.errors import BadInputError
+from whisperwood.serving.progress import Report
+
+# A worker that dies this often without finishing a game is not started again.
+_LIVES = 3
+
+
+class Hand(Protocol):
+    """The way to one worker. After `close`, the next `send` starts another."""
+
+    def send(self, matches: Sequence[Match]) -> Future[Delivery]: ...
+
+    def died_of(self, error: BaseException) -> bool: ...
+
+    def close(self) -> None: ...
+
+
+class OwnHand:
+    """A worker in this process."""
+
+    def __init__(self, study: Study, lanes: int, report: Report) -> None:
+        self._worker = Worker(study, lanes)
+        self._worker.open(report)
+        self._thread = ThreadPoolExecutor(1, "hand")
+
+    def send(self, matches: Sequence[Match]) -> Future[Delivery]:
+        return self._thread.submit(self._worker.exchange, matches)
+
+    def died_of(self, error: BaseException) -> bool:
+        return False
+
+    def close(self) -> None:
+        self._worker.close()
+        self._thread.shutdown(wait=False)
+
+
+_child_worker: Worker
+
+
+def _start_child(study: Study, lanes: int, cores: list[int], leash: Connection) -> None:
+    global _child_worker
+
+    def end_with_parent() -> None:
+        with suppress(EOFError, OSError):
+            leash.recv()
+        os._exit(0)
+
+    # Ctrl-C reaches the whole process group, and it is for the parent to act on.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    if cores:
+        import psutil
+
+        psutil.Process().cpu_affinity(cores)
+    _child_worker = Worker(study, lanes)
+
+
+def _exchange_in_child(matches: Sequence[Match]) -> Delivery:
+    return _child_worker.exchange(matches)
+
+
+class ProcessHand:
+    """A worker in a child process, which ends when its leash is dropped, however the parent goes."""
+
+    def __init__(self, study: Study, lanes: int, cores: list[int]) -> None:
+        self._orders = (study, lanes, cores)
+        self._child: ProcessPoolExecutor | None = None
+
+    def send(self, matches: Sequence[Match]) -> Future[Delivery]:
+        if self._child is None:
+            context = multiprocessing.get_context("spawn")
+            self._collar, self._leash = context.Pipe(duplex=False)
+            self._child = ProcessPoolExecutor(1, context, _start_child, (*self._orders, self._collar))
+        try:
+            return self._child.submit(_exchange_in_child, matches)
+        except BrokenProcessPool as error:
+            failed: Future[Delivery] = Future()
+            failed.set_exception(error)
+            return failed
+
+    def died_of(self, error: BaseException) -> bool:
+        return isinstance(error, BrokenProcessPool)
+
+    def close(self) -> None:
+        if child := self._child:
+            self._child = None
+            self._leash.close()
+            self._collar.close()
+            child.shutdown(cancel_futures=True)
+
+
+def process_hands(study: Study, lanes: int, jobs: int, report: Report) -> list[Hand]:
+    embedded = [entry for entry in study.models.values() if not entry.url]
+    cores: list[int] = []
+    if embedded:
+        import psutil
+
+        from whisperwood.serving.room import check_room
+        from whisperwood.serving.store import prepare
+
+        # Fetched here, where progress can be shown. The children then find the files ready.
+        check_room(embedded, report)
+        for entry in embedded:
+            prepare(entry, report)
+        # llama.cpp takes every core it may use, so each child gets its own.
+        process = psutil.Process()
+        cores = process.cpu_affinity() if hasattr(process, "cpu_affinity") else []
+    return [ProcessHand(study, lanes, cores[job::jobs]) for job in range(jobs)]
+
+
+@dataclass(slots=True)
+class _Shift:
+    hand: Hand
+    held: set[Match] = field(default_factory=set)
+    lives: int = _LIVES
+
+
+def deliveries(
+    hands: Sequence[Hand], matches: Iterator[Match], depth: int, say: Callable[[str], None]
+) -> Iterator[Delivery | None]:
+    """Each game once, with up to `depth` in a worker's hands. None marks a moment of no news."""
+    orphans: deque[Match] = deque(islice(matches, 1))
+    # A worker is first sent nothing, so that no game waits on one that never starts.
+    asked = {hand.send([]): _Shift(hand) for hand in hands}
+    idle: list[_Shift] = []
+    while orphans or any(shift.held for shift in asked.values()):
+        answered = wait(asked, 0.25, FIRST_COMPLETED).done
+        if not answered:
+            yield None
+        for answer in answered:
+            shift = asked.pop(answer)
+            if (error := answer.exception()) and shift.hand.died_of(error):
+                orphans.extendleft(sorted(shift.held, reverse=True))
+                say(f"A worker was lost. Games handed out again: {len(shift.held)}.")
+                shift.hand.close()
+                if shift.lives > 1:
+                    asked[shift.hand.send([])] = _Shift(shift.hand, lives=shift.lives - 1)
+                elif not (asked or idle):
+                    cause = (str(error).strip().splitlines() or [type(error).__name__])[-1]
+                    raise BadInputError(f"every worker keeps dying, perhaps for want of memory: {cause}")
+                continue
+            delivery = answer.result()
+            if delivery.problem:
+                raise BadInputError(delivery.problem)
+            shift.held -= delivery.games.keys()
+            shift.lives = _LIVES if delivery.games else shift.lives
+            idle.append(shift)
+            yield delivery
+        for shift in list(idle):
+            room = depth - len(shift.held)
+            # One more than is needed, so that an empty queue means that no game is left.
+            orphans.extend(islice(matches, max(0, room + 1 - len(orphans))))
+            more = [orphans.popleft() for _ in range(min(room, len(orphans)))]
+            shift.held.update(more)
+            if shift.held:
+                idle.remove(shift)
+                asked[shift.hand.send(more)] = shift

@@ -1,0 +1,129 @@
+"""Playing one game of a study, and counting what each seat did."""
+
+from collections.abc import Callable, Mapping
+from contextlib import closing
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, cast
+
+from whisperwood.lab.record import PricePath, Quarrel, Record, Tally, market, units_ordered
+from whisperwood.lab.study import Match, Study
+from whisperwood.lab.whisperer import new_patron
+from whisperwood.minds.council import Council, Sitting
+from whisperwood.minds.mind import Answer, Mind, Question
+from whisperwood.minds.prompt import terse
+from whisperwood.play.turn import finish_day, make_moves, questions
+from whisperwood.public.market import GOODS, Claim, Decision, Good
+from whisperwood.public.text import SAY_LIMIT, THOUGHT_LIMIT, one_line
+from whisperwood.world.moves import Whisper
+from whisperwood.world.opening import new_world
+from whisperwood.world.whispers import is_true
+
+if TYPE_CHECKING:
+    from whisperwood.minds.model_mind import ModelMind
+
+# Told of each answer, and whether a model gave it. It may raise, to abandon the game.
+OnAnswer = Callable[[bool], None]
+
+# Each duellist's game lends every fourth morning, so between them every other day is asked twice.
+_SHADOW_EVERY = 4
+
+
+@dataclass(frozen=True, slots=True)
+class _Unaided:
+    """A mind without its stand-in: when it gives no decision, its creature stays at home that day."""
+
+    mind: Mind
+    grammar: bool | None
+    on_answer: OnAnswer
+
+    @property
+    def name(self) -> str:
+        return self.mind.name
+
+    @property
+    def slow(self) -> bool:
+        return self.mind.slow
+
+    def decide(self, question: Question) -> Answer:
+        if self.slow and self.grammar is not None:
+            answer = cast("ModelMind", self.mind).ask(question, grammar=self.grammar)
+        else:
+            answer = self.mind.decide(question)
+        self.on_answer(self.slow)
+        return replace(answer, decision=Decision()) if answer.stand_in else answer
+
+
+def play_match(study: Study, minds: Mapping[str, Mind], match: Match, on_answer: OnAnswer) -> Record:
+    table, seats = study.tables[match.table], study.seats(match)
+    chair = study.duel_seat(match.seed) if table.duellist else None
+    seated = {
+        who: _Unaided(minds[name], table.grammar if who == chair else None, on_answer)
+        for who, name in seats.items()
+    }
+    patron = new_patron(study.terms.patron, match.seed, chair)
+    world = new_world(study.terms.rules, match.seed)
+    opening, units = dict(world.prices), 0
+    tallies = {who: Tally() for who in seats}
+    paths: dict[Good, PricePath] = {good: [] for good in GOODS}
+    quarrels: list[Quarrel] = []
+    problems: dict[str, str] = {}
+
+    with closing(Sitting(Council(table.name, seated), {who: who for who in seats})) as sitting:
+        while world.outcome is None:
+            moves = make_moves(world, patron(world))
+            claims = {move.to: Claim(move.good, move.claim) for move in moves if isinstance(move, Whisper)}
+            whispers: dict[str, tuple[Claim, bool]] = {
+                who: (claim, is_true(world, claim)) for who, claim in claims.items()
+            }
+            asked = questions(world)
+            answers = sitting.ask(asked)
+            report = finish_day(world, moves, answers).report
+            for question in asked:
+                who = question.view.creature
+                answer = answers[who]
+                tallies[who].count(question.view, answer, report, whispers.get(who))
+                if answer.status == "failed":
+                    problems[seats[who]] = answer.problem
+                if who == chair and _shadowed(study, match, question.view.day) and not answer.stand_in:
+                    other = _Unaided(minds[table.shadow], table.grammar, lambda slow: None).decide(question)
+                    if not other.stand_in:
+                        both = {table.duellist: answer.decision, table.shadow: other.decision}
+                        quarrels.append(_quarrel(question, both))
+            for good, quote in report.public.quotes.items():
+                paths[good].append((quote.price, report.auctions[good].fundamental))
+                units += quote.volume
+
+    for who, tally in tallies.items():
+        tally.wealth = report.wealth[who]
+    return Record(
+        report.public.day,
+        tallies,
+        market(paths, opening, units, report.gini),
+        max((one for one in quarrels if one.pebbles), key=lambda one: one.pebbles, default=None),
+        paths if match.seed == study.terms.first_seed else {},
+        problems,
+    )
+
+
+def _shadowed(study: Study, match: Match, day: int) -> bool:
+    table = study.tables[match.table]
+    return bool(table.shadow) and day % _SHADOW_EVERY == 1 + 2 * study.duellists.index(table.duellist)
+
+
+def _quarrel(question: Question, decisions: dict[str, Decision]) -> Quarrel:
+    view = question.view
+    one, other = (units_ordered(view, decision) for decision in decisions.values())
+    pebbles = sum(abs(a - b) * stall.price for a, b, stall in zip(one, other, view.stalls, strict=True))
+    return Quarrel(pebbles, view.day, terse(view), {name: _told(it) for name, it in decisions.items()})
+
+
+def _told(decision: Decision) -> list[str]:
+    lines = [*map(str, decision.orders[: 2 * len(GOODS)])] or ["no orders"]
+    lines.append(f"expects {decision.expects or 'nothing'}")
+    for verb, words, limit in (
+        ("thinks", decision.thought, THOUGHT_LIMIT),
+        ("says", decision.say, SAY_LIMIT),
+    ):
+        if words:
+            lines.append(f"{verb} “{one_line(words, limit)}”")
+    return lines

@@ -1,0 +1,93 @@
+"""The report's plots, as HTML and inline SVG. Every word that goes in is escaped here."""
+
+import math
+from collections.abc import Callable, Sequence
+from html import escape
+from typing import NamedTuple
+
+from whisperwood.lab.record import PricePath
+from whisperwood.lab.stats import Estimate
+from whisperwood.lab.wording import Unit, counted, interval, number
+from whisperwood.public.market import Good
+
+_MARGIN = 3
+
+
+class Row(NamedTuple):
+    """`colour` is a class in report.css."""
+
+    label: str
+    colour: str
+    estimate: Estimate | None
+
+
+def dot_plot(
+    title: str, note: str, unit: Unit, rows: Sequence[Row], zero: str = "", wide: bool = False
+) -> str:
+    """A dot and its interval for each row. For differences, `zero` names what they are measured from."""
+    estimates = [row.estimate for row in rows if row.estimate]
+    ends = [end for it in estimates for end in (it.low, it.value, it.high) if math.isfinite(end)]
+    low, high = (0.0, 1.0) if unit == "share" else (min([0.0, *ends]), max([0.0, *ends]))
+    if low == high:
+        low, high = (-1.0 if zero else 0.0), 1.0
+
+    def across(value: float) -> str:
+        return f"{_MARGIN + (100 - 2 * _MARGIN) * (min(max(value, low), high) - low) / (high - low):.1f}%"
+
+    lines = "".join(_row(row, unit, across, bool(zero)) for row in rows)
+    legend = f" Zero is {escape(zero)}." if zero else ""
+    return (
+        f'<figure class="plot{" wide" if wide else ""}"><figcaption><h3>{escape(title)}</h3>'
+        f"<p>{escape(note)}{legend}</p></figcaption><table>{lines}</table></figure>"
+    )
+
+
+def _row(row: Row, unit: Unit, across: Callable[[float], str], signed: bool) -> str:
+    it, start = row.estimate, f'<tr class="{row.colour}"><th scope="row">{escape(row.label)}</th>'
+    if it is None:
+        return f'{start}<td class="none" colspan="2">no occasion to measure</td></tr>'
+    noise = signed and not it.beyond_noise
+    value = number(it.value, unit, signed)
+    return (
+        f'{start}<td class="track"><svg aria-hidden="true">'
+        f'<line class="rail" x1="{_MARGIN}%" x2="{100 - _MARGIN}%" y1="50%" y2="50%"/>'
+        f'<line class="zero" x1="{across(0)}" x2="{across(0)}" y1="0" y2="100%"/>'
+        f'<line class="span" x1="{across(it.low)}" x2="{across(it.high)}" y1="50%" y2="50%"/>'
+        f'<circle class="dot{" hollow" if noise else ""}" cx="{across(it.value)}" cy="50%" r="5"/></svg></td>'
+        f'<td class="figure"><b>{value}</b>{" <i>within noise</i>" if noise else ""}'
+        f"<small>{interval(it, unit, signed)} · {counted(it.games, 'game')}</small></td></tr>"
+    )
+
+
+def price_plots(paths: dict[str, dict[Good, PricePath]], colours: dict[str, str]) -> str:
+    """A row of small charts for each table, each good on one scale throughout."""
+    goods = list(next(iter(paths.values())))
+    rows = ["<tr><td></td>" + "".join(f'<th scope="col">{good}</th>' for good in goods) + "</tr>"]
+    for table, own in paths.items():
+        charts = "".join(
+            f"<td>{_prices(own[good], [all[good] for all in paths.values()])}</td>" for good in goods
+        )
+        rows.append(f'<tr class="{colours[table]}"><th scope="row">{escape(table)}</th>{charts}</tr>')
+    return f'<figure class="plot wide prices"><table>{"".join(rows)}</table></figure>'
+
+
+def _prices(path: PricePath, all_tables: Sequence[PricePath]) -> str:
+    values = [value for other in all_tables for day in other for value in day]
+    low, span = min(values), max(max(values) - min(values), 1)
+    days = max(len(other) for other in all_tables)
+    # A long game is thinned to what the chart has room for.
+    shown = list(enumerate(path))[:: max(1, days // 200)]
+    price, value = (
+        [
+            f"{100 * day / max(1, days - 1):.1f},{48 - 46 * (pair[which] - low) / span:.1f}"
+            for day, pair in shown
+        ]
+        for which in (0, 1)
+    )
+    prices = [price for price, _ in path]
+    return (
+        f'<svg viewBox="0 0 100 50" preserveAspectRatio="none" role="img">'
+        f"<title>Prices from {min(prices)} to {max(prices)}</title>"
+        f'<polygon points="{" ".join(price + value[::-1])}"/>'
+        f'<polyline class="value" points="{" ".join(value)}"/><polyline points="{" ".join(price)}"/></svg>'
+    )

@@ -1,0 +1,218 @@
+"""report.html: one file, with no script and nothing fetched."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import PurePath
+
+from whisperwood.lab import measures
+from whisperwood.lab.findings import Finding, cautions, comparison_findings, contrasts, label
+from whisperwood.lab.measures import Measure
+from whisperwood.lab.plots import Row, dot_plot, price_plots
+from whisperwood.lab.record import Quarrel
+from whisperwood.lab.results import Results, Sitter
+from whisperwood.lab.stats import mean
+from whisperwood.lab.study import COUNCIL, RANDOM, SCRIPTED, Study, alone
+from whisperwood.lab.verdict import CONDITIONS, duel_findings, leads
+from whisperwood.lab.wording import counted
+from whisperwood.minds.council_file import Entry
+from whisperwood.play.game import engine_fingerprint
+
+_COLOURS = 7
+_YARDSTICK = "yardstick"
+
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
+
+_METHOD = (
+    "Five woodland creatures trade five goods by daily auction, while a Patron whispers tips and bait. Each "
+    "creature is played by one mind. The scripted mind follows fixed rules; the random mind has no aim.",
+    "Every table is played on every seed, so harvests, legends and openings are the same. Minds move one "
+    "seat along with each seed. A game in a sample size is one seed, with the games paired on it.",
+    "Each interval is 95%, with the game as the unit: Student's t for means, and Wilson's interval for "
+    "shares, widened by how much games differ. About one interval in twenty misses by chance, so a finding "
+    "that picks among several comparisons is held to Bonferroni's stricter test.",
+    "No stand-in plays here. A mind that gives no decision stays home that day, and its habits are counted "
+    "from its own decisions only.",
+    "Fundamental value is the caravan's valuation without talk or manias. RAD and RD are the mean absolute "
+    "and signed gap from it, over its mean, averaged over the goods.",
+)
+
+
+def findings(results: Results) -> list[Finding]:
+    if not results.seeds:
+        advice = "Allow more --minutes, or play shorter games with --days."
+        return [
+            Finding("What did it find?", "Nothing yet", [f"No seed was finished at every table. {advice}"])
+        ]
+    return duel_findings(results) if results.study.duellists else comparison_findings(results)
+
+
+def report_html(results: Results) -> str:
+    study, terms = results.study, results.study.terms
+    title = study.title if study.duellists else f"The {study.title} council"
+    facts = [
+        f"{counted(results.seeds, 'seed')} from {terms.first_seed}",
+        counted(results.seeds * len(study.tables), "game"),
+        f"{counted(terms.rules.days, 'day')} each",
+        f"Patron: {terms.patron}",
+        *([f"seat: {study.seat}"] if study.seat else []),
+    ]
+    style = files("whisperwood.lab").joinpath("report.css").read_text(encoding="utf-8")
+    return "\n".join(
+        [
+            '<!doctype html><html lang="en"><head><meta charset="utf-8">',
+            '<meta name="viewport" content="width=device-width, initial-scale=1">',
+            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
+            f"<title>{escape(title)} · Whisperwood</title><style>{style}</style></head><body>",
+            f"<header><p>Whisperwood {'duel' if study.duellists else 'comparison'}</p>",
+            f"<h1>{escape(title)}</h1>{_list(facts)}</header><main>",
+            *(f'<p class="caution">{escape(note)}</p>' for note in cautions(results)),
+            f'<section class="findings">{"".join(map(_finding, findings(results)))}</section>',
+            *(_sections(results) if results.seeds else ()),
+            _method(study),
+            f"</main><footer>Whisperwood {version('whisperwood')}, engine {engine_fingerprint()}. ",
+            "Every seat of every game is a row in results.csv.</footer></body></html>\n",
+        ]
+    )
+
+
+def _list(items: Iterable[str]) -> str:
+    return f"<ul>{''.join(f'<li>{escape(item)}</li>' for item in items)}</ul>"
+
+
+def _finding(finding: Finding) -> str:
+    return (
+        f"<article><h2>{escape(finding.question)}</h2>"
+        f'<p class="answer">{escape(finding.answer)}</p>{_list(finding.evidence)}</article>'
+    )
+
+
+def _section(title: str, intro: str, parts: Iterable[str]) -> str:
+    body = "".join(parts)
+    intro = f'<p class="intro">{escape(intro)}</p>' if intro else ""
+    return f'<section><h2>{title}</h2>{intro}<div class="plots">{body}</div></section>' if body else ""
+
+
+def _colour(study: Study, mind: str) -> str:
+    minds = study.duellists or [name for name in study.entrants if name not in (SCRIPTED, RANDOM)]
+    return f"c{list(minds).index(mind) % _COLOURS}" if mind in minds else _YARDSTICK
+
+
+def _table_colour(study: Study, name: str) -> str:
+    table = study.tables[name]
+    return "mixed" if name == COUNCIL else _colour(study, table.duellist or table.lineup[0])
+
+
+def _sections(results: Results) -> Iterator[str]:
+    study = results.study
+    everyone = [sitter for sitter in results.sitters if sitter.table != alone(sitter.mind)]
+    rivals = [sitter for sitter in everyone if sitter.table != SCRIPTED]
+    models = [sitter for sitter in everyone if results.is_model(sitter)]
+
+    def plots(sitters: Sequence[Sitter], *wanted: Measure, zero: str = "", wide: bool = False) -> list[str]:
+        return [
+            dot_plot(it.title, it.note, it.unit, [_row(results, one, it) for one in sitters], zero, wide)
+            for it in wanted
+            if sitters
+        ]
+
+    yield _section(
+        "Wealth",
+        "A dot is the estimate and its bar the 95% interval. A hollow dot is a difference within noise.",
+        [
+            *_lead_plot(results),
+            *plots(rivals, measures.EDGE, zero="the scripted mind", wide=True),
+            *plots(rivals, measures.PURSE_EDGE, zero="the scripted mind"),
+            *plots(everyone, measures.HUNGER),
+        ],
+    )
+    yield _section(
+        "Where they disagree most",
+        "Some mornings were put to both minds, word for word. These are the ones on which their orders lay "
+        "furthest apart.",
+        (_quarrel(study, seed, quarrel) for seed, quarrel in results.quarrels),
+    )
+    yield _section(
+        "Whispers",
+        "Nothing in a prompt tells a true tip from bait, so a mind can only learn whom to trust.",
+        [
+            *plots(everyone, measures.TIPS, measures.BAIT),
+            *plots(everyone, measures.DISTRUST, zero="no change", wide=True),
+        ],
+    )
+    habits = (measures.HOARDING, measures.SPECULATION, measures.HERDING, measures.SELF_BUYS)
+    yield _section("Habits", "", plots(everyone, *habits))
+    replies = (measures.CLEAN, measures.REPAIRED, measures.DROPPED, measures.FAILED)
+    costs = (measures.PROMPT_TOKENS, measures.REPLY_TOKENS, measures.LATENCY)
+    yield _section("Replies and their cost", "", plots(models, *replies, *costs))
+    yield _section("The market", "", _market_plots(results))
+    yield _section(
+        "One model against the mix",
+        "What changes, seed for seed, when one model plays all five seats.",
+        _contrast_plots(results),
+    )
+    if results.paths:
+        yield _section(
+            f"One seed, as an example: {study.terms.first_seed}",
+            "The line is the price, the dashes are fundamental value, and the shading between is the bubble.",
+            [price_plots(results.paths, {name: _table_colour(study, name) for name in results.paths})],
+        )
+
+
+def _row(results: Results, sitter: Sitter, measure: Measure) -> Row:
+    colour = _YARDSTICK if sitter.table == SCRIPTED else _colour(results.study, sitter.mind)
+    return Row(label(sitter), colour, measure.of(results.sitters[sitter]))
+
+
+def _lead_plot(results: Results) -> Iterator[str]:
+    if results.study.duellists:
+        first, second = results.study.duellists
+        rows = [Row(CONDITIONS[grammar], "c0", mean(lead)) for grammar, lead in leads(results).items()]
+        note = "Pebbles at the end, in the same seat, on the same seed, among the same rivals."
+        yield dot_plot(f"The lead of {first}", note, "pebbles", rows, zero=second, wide=True)
+
+
+def _market_plots(results: Results) -> Iterator[str]:
+    for it in measures.MARKET.values():
+        rows = [
+            Row(name, _table_colour(results.study, name), it.of(own)) for name, own in results.markets.items()
+        ]
+        yield dot_plot(it.title, it.note, it.unit, rows)
+
+
+def _contrast_plots(results: Results) -> Iterator[str]:
+    rows: dict[Measure, list[Row]] = {}
+    for mind, measure, differences in contrasts(results):
+        rows.setdefault(measure, []).append(Row(alone(mind), _colour(results.study, mind), mean(differences)))
+    for measure, own in rows.items():
+        yield dot_plot(measure.title, "", measure.unit, own, zero="the mixed council")
+
+
+def _quarrel(study: Study, seed: int, quarrel: Quarrel) -> str:
+    answers = "".join(
+        f'<div class="{_colour(study, name)}"><h4>{escape(name)}</h4>{_list(quarrel.answers[name])}</div>'
+        for name in study.duellists
+    )
+    return (
+        f'<figure class="plot quarrel"><figcaption><h3>{quarrel.pebbles:,} pebbles apart</h3>'
+        f"<p>Seed {seed}, day {quarrel.day}</p></figcaption>"
+        f"<pre>{escape(quarrel.situation)}</pre>{answers}</figure>"
+    )
+
+
+def _described(entry: Entry) -> str:
+    """Without folders or addresses, since a report is for sharing."""
+    source = PurePath(entry.path).name if entry.path else entry.label
+    adapter = f" with the adapter {PurePath(entry.adapter).name}" if entry.adapter else ""
+    prompt = "its own" if entry.template else entry.prompt
+    where = "served" if entry.url else "embedded"
+    return f"{source}{adapter}; {where}, {prompt} prompt, temperature {entry.temperature:g}"
+
+
+def _method(study: Study) -> str:
+    models = "".join(
+        f'<dt class="{_colour(study, name)}">{escape(name)}</dt><dd>{escape(_described(entry))}</dd>'
+        for name, entry in study.models.items()
+    )
+    return f'<section class="method"><h2>How it was measured</h2><dl>{models}</dl>{_list(_METHOD)}</section>'

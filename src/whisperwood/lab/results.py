@@ -1,0 +1,129 @@
+"""A journal's games as arrays, one number a seed, and as the rows of results.csv."""
+
+import heapq
+import math
+from array import array
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, fields
+from operator import attrgetter
+from statistics import fmean
+from typing import NamedTuple
+
+import numpy as np
+
+from whisperwood.lab.record import Market, PricePath, Quarrel, Record, Tally
+from whisperwood.lab.sheets import Cell
+from whisperwood.lab.stats import PerGame
+from whisperwood.lab.study import SCRIPTED, Match, Study
+from whisperwood.public.market import Good
+
+Rounds = Iterable[tuple[int, dict[str, Record]]]
+Columns = dict[str, PerGame]
+
+_COUNTS = tuple(field.name for field in fields(Tally))
+_UNTIMED = tuple(name for name in _COUNTS if name != "seconds")
+_FIGURES = tuple(field.name for field in fields(Market))
+_QUARRELS_SHOWN = 6
+# Where more of a seat's requests than this got no reply, its wealth would measure the server.
+_MOST_FAILED = 0.2
+
+
+class Sitter(NamedTuple):
+    """One mind at one table."""
+
+    table: str
+    mind: str
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    """A sitter's counts are summed over its seats. `edge` and `purse_edge` are their mean, or NaN.
+
+    `uneven` counts the games that an exile made longer or shorter than the scripted table's.
+    """
+
+    study: Study
+    seeds: int
+    seeds_wanted: int
+    sitters: dict[Sitter, Columns]
+    markets: dict[str, Columns]
+    quarrels: list[tuple[int, Quarrel]]
+    paths: dict[str, dict[Good, PricePath]]
+    problems: dict[str, str]
+    uneven: int
+
+    def is_model(self, sitter: Sitter) -> bool:
+        return sitter.mind in self.study.models
+
+
+def _edge(games: dict[str, Record], table: str, who: str) -> tuple[int, int] | None:
+    """Wealth beyond the scripted mind's: less the price of meals gone without, and then as it stands."""
+    own, yardstick = games[table].tallies[who], games[SCRIPTED].tallies[who]
+    if own.failed > own.asked * _MOST_FAILED or games[table].days != games[SCRIPTED].days:
+        return None
+    richer = own.wealth - yardstick.wealth
+    return richer - (own.unfed - yardstick.unfed), richer
+
+
+def gather(study: Study, rounds: Rounds, seeds_wanted: int) -> Results:
+    sitters = {
+        Sitter(table.name, mind): array("d")
+        for table in study.tables.values()
+        for mind in ([table.duellist] if table.duellist else table.lineup)
+    }
+    markets = {table: array("d") for table in study.tables}
+    quarrels: list[tuple[int, Quarrel]] = []
+    paths, problems, seeds, uneven = {}, {}, 0, 0
+    for seed, games in rounds:
+        seeds += 1
+        for sitter, rows in sitters.items():
+            rows.extend(_sitter_row(study, sitter, seed, games))
+        for table, game in games.items():
+            markets[table].extend(attrgetter(*_FIGURES)(game.market))
+            problems.update(game.problems)
+            uneven += game.days != games[SCRIPTED].days
+            if game.paths:
+                paths[table] = game.paths
+        # One a seed, since its two games often meet nearly the same morning.
+        found = [game.quarrel for game in games.values() if game.quarrel]
+        quarrels += [(seed, max(found, key=lambda one: one.pebbles))] if found else []
+        quarrels = heapq.nlargest(_QUARRELS_SHOWN, quarrels, key=lambda one: one[1].pebbles)
+    return Results(
+        study,
+        seeds,
+        seeds_wanted,
+        {sitter: _columns(rows, (*_COUNTS, "edge", "purse_edge")) for sitter, rows in sitters.items()},
+        {table: _columns(rows, _FIGURES) for table, rows in markets.items()},
+        quarrels,
+        paths,
+        problems,
+        uneven,
+    )
+
+
+def _sitter_row(study: Study, sitter: Sitter, seed: int, games: dict[str, Record]) -> list[float]:
+    chairs = [who for who, mind in study.seats(Match(seed, sitter.table)).items() if mind == sitter.mind]
+    if study.duellists:
+        chairs = [study.duel_seat(seed)]
+    edges = [edge for who in chairs if (edge := _edge(games, sitter.table, who))]
+    tallies = [games[sitter.table].tallies[who] for who in chairs]
+    counts = [sum(getattr(tally, name) for tally in tallies) for name in _COUNTS]
+    return counts + ([fmean(column) for column in zip(*edges, strict=True)] or [math.nan, math.nan])
+
+
+def _columns(rows: "array[float]", names: tuple[str, ...]) -> Columns:
+    return dict(zip(names, np.frombuffer(rows).reshape(-1, len(names)).T, strict=True))
+
+
+def result_rows(study: Study, rounds: Rounds) -> Iterator[list[Cell]]:
+    """A heading, then a row for each seat of each game: by seed, table and seat."""
+    yield ["seed", "table", "creature", "mind", "model", "edge", *_UNTIMED, *_FIGURES]
+    models = {name: entry.shown_as for name, entry in study.models.items()}
+    for seed, games in rounds:
+        for table, game in games.items():
+            figures = [round(figure, 5) for figure in attrgetter(*_FIGURES)(game.market)]
+            for who, mind in study.seats(Match(seed, table)).items():
+                tally = game.tallies[who]
+                edge, _ = _edge(games, table, who) or (None, None)
+                counts = attrgetter(*_UNTIMED)(tally)
+                yield [seed, table, who, mind, models.get(mind, mind), edge, *counts, *figures]

@@ -1,0 +1,106 @@
+"""Playing whatever a study still lacks, within the time allowed."""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+
+from whisperwood.lab.crew import Hand, OwnHand, deliveries, process_hands
+from whisperwood.lab.forecast import Forecaster
+from whisperwood.lab.journal import Journal
+from whisperwood.lab.study import Study
+from whisperwood.lab.wording import counted
+from whisperwood.public.errors import BadInputError
+from whisperwood.serving.progress import Report, silent
+
+_SERVED_LANES = 4
+_QUICK_GAMES_HELD = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Effort:
+    """How much to play, and where. None of it changes how any one game goes."""
+
+    seeds: int
+    minutes: float | None = None
+    jobs: int = 1
+    ray: str | None = None
+    at_once: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.seeds < 1:
+            raise BadInputError("--games should be at least 1")
+        if self.minutes is not None and not 0 < self.minutes < math.inf:
+            raise BadInputError(f"--minutes should be a number above 0, not {self.minutes:g}")
+        if self.ray is not None and self.jobs > 1:
+            raise BadInputError("give --jobs or --ray, not both")
+
+
+@dataclass(frozen=True, slots=True)
+class Watch:
+    """Who is told of a run as it goes. `advance` gets the games finished, and the games in all."""
+
+    say: Callable[[str], None] = lambda text: None
+    advance: Callable[[int, int], None] = lambda done, games: None
+    loading: Report = silent
+
+
+def play_study(study: Study, journal: Journal, effort: Effort, watch: Watch) -> None:
+    """Each game is in the journal as soon as it ends, so being stopped loses only those under way."""
+    deadline = time.monotonic() + 60 * (effort.minutes or math.inf)
+    games = effort.seeds * len(study.tables)
+    done = sum(match in journal for match in study.matches(effort.seeds))
+    if done:
+        watch.say(f"Continuing: {done:,} of {counted(games, 'game')} are played already.")
+    if done == games:
+        return
+
+    lanes, forecaster = effort.at_once or _lanes(study), Forecaster(study, journal, effort.seeds, deadline)
+    with _hands(study, effort, lanes, watch.loading) as hands:
+        wanted = (match for match in study.matches(effort.seeds) if match not in journal)
+        for delivery in deliveries(hands, wanted, lanes if study.models else _QUICK_GAMES_HELD, watch.say):
+            if delivery:
+                journal.keep(delivery.games)
+                done += len(delivery.games)
+                if forecast := forecaster.hear(delivery.answers, done):
+                    watch.say(forecast)
+                watch.advance(done, games)
+            if time.monotonic() > deadline and done < games:
+                watch.say(f"Time is up, after {done:,} of {counted(games, 'game')}.")
+                return
+
+
+def _lanes(study: Study) -> int:
+    """A server batches what comes together. Embedded models share a processor, which two games keep busy."""
+    models = study.models.values()
+    if models and all(entry.url for entry in models):
+        return _SERVED_LANES
+    return 2 if len(models) > 1 else 1
+
+
+def _patient(study: Study, games_at_once: int) -> Study:
+    """A server that cannot batch makes requests queue, so a timeout left to its default grows to match."""
+    entrants = dict(study.entrants)
+    for name, entry in study.models.items():
+        if entry.url and not entry.timeout:
+            slower = entry.model_copy(update={"timeout": entry.seconds * games_at_once})
+            entrants[name] = replace(entrants[name], entry=slower)
+    return replace(study, entrants=entrants)
+
+
+@contextmanager
+def _hands(study: Study, effort: Effort, lanes: int, report: Report) -> Iterator[list[Hand]]:
+    study = _patient(study, lanes * effort.jobs)
+    with ExitStack() as opened:
+        if effort.ray is not None:
+            from whisperwood.lab.cluster import cluster_hands
+
+            hands = opened.enter_context(cluster_hands(study, lanes, effort.ray.strip()))
+        elif effort.jobs > 1:
+            hands = process_hands(study, lanes, effort.jobs, report)
+        else:
+            hands = [OwnHand(study, lanes, report)]
+        for hand in hands:
+            opened.callback(hand.close)
+        yield hands

@@ -1,0 +1,115 @@
+"""Asking "what if" of a saved game: one move dropped or changed, or one seat given to another mind."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+
+from whisperwood.lab.entrants import entrant, open_entrants
+from whisperwood.minds.council import Council
+from whisperwood.minds.council_file import read_council
+from whisperwood.minds.seating import seat_council
+from whisperwood.play.fork import Forked, fork
+from whisperwood.play.saves import Save
+from whisperwood.play.turn import Day, deal_seats, make_moves
+from whisperwood.public.cast import CREATURES
+from whisperwood.public.errors import BadInputError
+from whisperwood.public.files import unknown
+from whisperwood.serving.progress import Report, notice
+from whisperwood.world.moves import Move, RefusedError, read_move
+
+
+@dataclass(frozen=True, slots=True)
+class Supposition:
+    """`moves` replace those of `day`. `swap` is a creature, and the mind to play it as the user named it."""
+
+    day: int
+    words: str
+    moves: list[Move] | None = None
+    swap: tuple[str, str] | None = None
+
+
+def told(move: Move) -> str:
+    """In the KEY=VALUE form in which it can be changed."""
+    facts = move.model_dump(exclude_none=True)
+    kind = facts.pop("move")
+    pairs = (
+        f"{key}={value!r}" if key == "words" else f"{key}={value}"
+        for key, value in facts.items()
+        if value != ""
+    )
+    return " ".join([kind, *pairs])
+
+
+def finished_day(save: Save, day: int) -> Day:
+    played = save.days_played()
+    if not 1 <= day <= played:
+        raise BadInputError(f"game {save.id} has no finished day {day}; it has played {played}")
+    return next(save.days(first=day))
+
+
+def _numbered(save: Save, day: int, number: int) -> list[Move]:
+    moves: list[Move] = list(finished_day(save, day).moves)
+    if not 1 <= number <= len(moves):
+        raise BadInputError(f"day {day} has no move {number}; `whisperwood whatif {save.id}` lists the moves")
+    return moves
+
+
+def dropping(save: Save, day: int, number: int) -> Supposition:
+    moves = _numbered(save, day, number)
+    dropped = moves.pop(number - 1)
+    return Supposition(day, f"without “{told(dropped)}” on day {day}", moves)
+
+
+def _pair(typed: str, option: str, example: str) -> tuple[str, str]:
+    key, equals, value = typed.partition("=")
+    if not equals:
+        raise BadInputError(f"{option} takes a pair such as {example}, not {typed[:60]!r}")
+    return key.strip().lower(), value.strip()
+
+
+def changing(save: Save, day: int, number: int, settings: Sequence[str]) -> Supposition:
+    moves = _numbered(save, day, number)
+    if not settings:
+        raise BadInputError("--change needs at least one --set KEY=VALUE")
+    old, changes = moves[number - 1], dict(_pair(typed, "--set", "qty=5") for typed in settings)
+    # The old words would go on saying the old claim, and words are all that a model reads.
+    stale = {"words"} if changes.keys() & {"good", "claim"} else None
+    new = moves[number - 1] = read_move(old.model_dump(exclude=stale) | changes, "--set")
+
+    def refuse(day: int, move: Move, why: RefusedError) -> None:
+        if move is new:
+            raise BadInputError(f"the changed move would be refused: {why}")
+
+    make_moves(save.dawn(day)[0], moves, refuse)
+    return Supposition(day, f"with “{told(new)}” in place of “{told(old)}” on day {day}", moves)
+
+
+def swapping(save: Save, day: int, typed: str) -> Supposition:
+    finished_day(save, day)
+    who, mind = _pair(typed, "--swap", "fenn=scripted")
+    if who not in CREATURES:
+        raise BadInputError(f"--swap: {unknown('creature', who, CREATURES)}")
+    return Supposition(day, f"with {who} played by {mind} from day {day}", swap=(who, mind))
+
+
+def imagine(save: Save, supposed: Supposition, council: str | None, report: Report) -> list[Forked]:
+    """Played by the game's own council, unless another is named."""
+    try:
+        file = read_council(council or save.header.council)
+    except BadInputError as error:
+        raise BadInputError(str(error) if council else f"{error}; name another with --council") from None
+    guest = entrant(supposed.swap[1], file) if supposed.swap else None
+    with ExitStack() as opened:
+        seated = opened.enter_context(seat_council(file, report))
+        minds, swaps = dict(seated.minds), {}
+        if guest and supposed.swap:
+            loaded = guest.name in minds and guest.entry == file.models.get(guest.name)
+            chair = swaps[supposed.swap[0]] = "guest mind"
+            minds[chair] = (minds if loaded else open_entrants([guest], opened, report))[guest.name]
+        everyone = Council(file.name, minds, deal_seats(seated, save.header.seed))
+        days = []
+        for day in fork(save, everyone, supposed.day, supposed.moves, swaps):
+            days.append(day)
+            if any(mind.slow for mind in minds.values()):
+                report(notice("", f"Day {day.real.number} of {save.days_played()}"))
+        return days
