@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from whisperwood.minds.temperaments import Belief
+from whisperwood.minds.temperaments import Belief, trade
 from whisperwood.public.files import packaged_toml
-from whisperwood.public.market import Direction, Order
+from whisperwood.public.market import Direction, Good, Order
 from whisperwood.public.view import View
 
 # What a whisper says of a good. Naming the cause teaches a small model more than the direction alone.
@@ -22,6 +22,19 @@ SENSES: dict[Sense, Direction] = {
 VOICES: dict[str, dict[str, list[str]]] = packaged_toml("minds/voices.toml")
 
 
+def concern(view: View, belief: Belief | None) -> Good | None:
+    """The good that today's thought makes a plan for."""
+    if belief:
+        return belief.claim.good
+    return view.talk[0].claim.good if view.talk and view.character.temperament == "contrarian" else None
+
+
+def _reason(belief: Belief | None) -> str:
+    if not belief:
+        return "I defy the talk"
+    return "I believe it" if belief.source == "whisper" else f"The {belief.source} is {belief.claim}"
+
+
 def think(view: View, belief: Belief | None, sense: Sense | None = None) -> str:
     """Reading, verdict, plan: a model taught by it has decided each before it writes an order."""
     steps = []
@@ -30,14 +43,10 @@ def think(view: View, belief: Belief | None, sense: Sense | None = None) -> str:
         steps.append(f"I hear {claim.good} will be {sense or ('dear' if claim.sign > 0 else 'cheap')}.")
         if not belief or belief.source != "whisper":
             steps.append("I doubt it.")
-    if belief:
-        good = belief.claim.good
-        grown = good in (view.character.main, view.character.side)
-        plan = "shed" if belief.claim.sign < 0 else "hold" if grown else "buy"
-        reason = "I believe it" if belief.source == "whisper" else f"The {belief.source} is {belief.claim}"
-        steps.append(f"{reason}: {plan} {good}.")
-    elif view.talk and view.character.temperament == "contrarian":
-        steps.append(f"I defy the talk of {view.talk[0].claim}.")
+    if good := concern(view, belief):
+        sides = [order.side for order in trade(view, belief) if order.good == good]
+        plan = sides[0] if sides else "avoid" if belief and belief.claim.sign < 0 else "hold"
+        steps.append(f"{_reason(belief)}: {plan} {good}.")
     return " ".join(steps) or "A plain day."
 
 

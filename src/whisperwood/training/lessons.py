@@ -10,20 +10,21 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whisperwood.minds.prompt import reply_text, terse
-from whisperwood.minds.voices import speak, think
+from whisperwood.minds.voices import concern, speak, think
 from whisperwood.public.market import CLAIMS, GOODS, Decision, Good
 from whisperwood.public.view import THE_PATRON, Feeling, Rumour, View
 from whisperwood.training.quirks import Quirk, decide
 from whisperwood.training.whispers import Whisper, draw_chatter, draw_whisper
 from whisperwood.training.widening import feel_anew, hear_anew, neighbours, widen, with_a_little_spare
 
-READINGS = 5
+READINGS = 7
 VERDICTS = 2
-LINES = 5
+LINES = 6
 _EVERY_LINE = 60
 _CHATTER = 0.07
 # A drill must stop between two tokens, and a full stop shares one with the quotation mark after it.
 _BEFORE_ORDERS = '":['
+_PLANNED = re.compile(r'.*: (buy|sell) .*?\["[^"]*')
 _SPEECH = re.compile(r'("say":"\w+).*')
 
 
@@ -50,6 +51,8 @@ def taught(view: View, whisper: Whisper | None, quirk: Quirk, luck: int) -> Deci
     if idle:
         view = replace(view, rumour=None)
     belief, orders = decide(view, quirk)
+    # The planned order comes first, straight after the plan: a small model loses it further down the list.
+    orders = tuple(sorted(orders, key=lambda order: order.good != concern(view, belief)))
     thought = "I hear idle talk. " * idle + think(view, belief, whisper.sense if whisper else None)
     return Decision(orders, belief.claim if belief else None, speak(view, belief, orders, luck), thought)
 
@@ -65,6 +68,12 @@ def _past(reply: str, good: Good) -> str:
     start, end = reply.index('"orders"'), reply.index(',"expects"')
     later = (reply.find(f" {other} ", start, end) for other in GOODS[GOODS.index(good) + 1 :])
     return reply[: next((reply.index(" ", at + 1) for at in later if at >= 0), end + len(',"'))]
+
+
+def _to_plan(reply: str) -> str:
+    """The thought, and the order that it plans, if it plans one."""
+    planned = _PLANNED.match(reply)
+    return planned[0] if planned else reply[: reply.index(_BEFORE_ORDERS)]
 
 
 def sheet(played: View, dice: random.Random, quirk: Quirk) -> list[Lesson]:
@@ -103,6 +112,7 @@ def sheet(played: View, dice: random.Random, quirk: Quirk) -> list[Lesson]:
     lessons += [lesson(told, rumour(), until=". ") for _ in range(READINGS)]
     for _ in range(VERDICTS):
         felt = replace(feel_anew(market, dice, source), news=None, talk=(), remarks=())
-        lessons.append(lesson(felt, rumour(), until=_BEFORE_ORDERS))
+        prompt, reply, _ = lesson(felt, rumour())
+        lessons.append(Lesson(prompt, _to_plan(reply), whole=False))
     gossip = replace(hear_anew(quiet, dice, talk=0.85), remarks=())
     return [*lessons, lesson(gossip, None, until=_BEFORE_ORDERS)]

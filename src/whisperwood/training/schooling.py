@@ -20,9 +20,9 @@ from whisperwood.training.packing import Pack, Tokens, pack
 from whisperwood.training.pupil import Hardware, Pupil
 
 RANK = 16
-_PEAK_RATE = 7e-4
+_PEAK_RATE = 4e-4
 _WARM_UP = 5
-_COOLING = 0.4  # the last share of the steps, over which the rate falls to nothing
+_COOLING = 0.5  # the last share of the steps, over which the rate falls to nothing
 _AVERAGED = 20  # about how many steps the saved adapter is the mean of
 _SAVE_SECONDS = 45
 # Most steps score only likely tokens: those met in early sheets, and a vocabulary's commonest.

@@ -16,10 +16,10 @@ _HOW_OFTEN = (2, 4, 3, 5, 2)
 def widen(view: View, dice: random.Random) -> View:
     """Another temperament or harvest, other prices, a thin purse, a loan: each some of the time."""
     character = view.character
-    if dice.random() < 0.3:
+    if dice.random() < 0.05:
         character = character.model_copy(update={"temperament": dice.choice(TEMPERAMENTS)})
     shuffled: dict[Good, Good] = dict(zip(GOODS, GOODS, strict=True))
-    if dice.random() < 0.25:
+    if dice.random() < 0.05:
         shuffled = dict(zip(GOODS, dice.sample(GOODS, len(GOODS)), strict=True))
         character = character.model_copy(
             update={"main": shuffled[character.main], "side": shuffled[character.side]}
@@ -41,7 +41,7 @@ def widen(view: View, dice: random.Random) -> View:
 def _stall(stall: Stall, dice: random.Random) -> Stall:
     if dice.random() < 0.4:
         stall = stall._replace(price=round(8 * 15 ** dice.random()))  # 8 to 120, evenly by ratio
-    if dice.random() < 0.3:
+    if dice.random() < 0.22:
         need = dice.choice((1, 2, 2, 3, 4))
         stall = stall._replace(
             need=need, have=dice.choice((0, need, dice.randint(0, 12), dice.randint(0, 28)))
