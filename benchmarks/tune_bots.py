@@ -59,7 +59,7 @@ def tuned(style: Style) -> Style:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or STYLES:
+    for name in sys.argv[1:] or [name for name, style in STYLES.items() if style.heeds_heat]:
         changed = tuned(STYLES[name]).model_dump(mode="json", exclude_defaults=True)
         changed["tactics"].sort()
         print(f"[{name}]", *(f"{key} = {json.dumps(value)}" for key, value in changed.items()), "", sep="\n")

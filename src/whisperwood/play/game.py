@@ -43,9 +43,9 @@ def start_save(world: World, council: Council, difficulty: str) -> Save:
 
 
 class Game:
-    """Safe to share between threads. Each change is on disk before it is seen, so a failed write loses nothing.
+    """Each change is on disk before it is seen, so a failed write loses nothing. Threads may share it.
 
-    `world` is this morning with `moves` made. It is replaced, never changed, so it can be read without a lock.
+    `world` is this morning with `moves` made. It is replaced, never changed, so reading needs no lock.
     """
 
     def __init__(self, save: Save) -> None:

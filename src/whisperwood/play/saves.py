@@ -116,7 +116,7 @@ class Save:
                             "INSERT INTO dawns (day, state) VALUES (1, ?)", (json.dumps(world.to_json()),)
                         )
                     db.execute("PRAGMA journal_mode = WAL")
-                # Past every file, a deleted game's marker included, so that an old tab never meets a stranger.
+                # Deleted games leave a marker, so that an old tab never meets a stranger under their id.
                 numbers = (path.name.partition(".")[0] for path in folder.iterdir())
                 game_id = str(1 + max((int(number) for number in numbers if number.isdecimal()), default=0))
                 draft.replace(folder / f"{game_id}.sqlite")
@@ -134,9 +134,12 @@ class Save:
         try:
             with closing(sqlite3.connect(address, uri=True)) as db, db:
                 yield db
-        except sqlite3.OperationalError as error:
-            raise SaveError(f"cannot use {self.path}: {error}") from None
-        except (sqlite3.Error, ValueError, TypeError):
+        except SaveError:
+            raise
+        except (sqlite3.Error, BadInputError, ValueError, TypeError, AttributeError) as error:
+            # A full disk or a lock, say, as opposed to a missing table.
+            if isinstance(error, sqlite3.OperationalError) and error.sqlite_errorname != "SQLITE_ERROR":
+                raise SaveError(f"cannot use {self.path}: {error}") from None
             raise SaveError(f"{self.path} is damaged, and has been left as it is") from None
 
     def days_played(self) -> int:
@@ -144,14 +147,17 @@ class Save:
             return int(db.execute("SELECT coalesce(max(day), 0) FROM days").fetchone()[0])
 
     def dawn(self, day: int) -> tuple[World, list[Move]]:
-        """The world on the morning of `day`, and the moves made in it. After the last day, the final state."""
+        """The world on the morning of `day`, and the moves made in it; past the last day, the end."""
         with self._open() as db:
             state, moves = db.execute("SELECT state, moves FROM dawns WHERE day = ?", (day,)).fetchone()
             return World.from_json(json.loads(state), self.rules), _decode(list[TaggedMove], moves)
 
     def days(self, first: int = 1) -> Iterator[Day]:
         with self._open() as db:
-            for (record,) in db.execute("SELECT record FROM days WHERE day >= ? ORDER BY day", (first,)):
+            rows = db.execute("SELECT day, record FROM days WHERE day >= ? ORDER BY day", (first,))
+            for expected, (number, record) in enumerate(rows, start=first):
+                if number != expected:
+                    raise ValueError(f"day {expected} is missing")
                 yield _decode(Day, record)
 
     def keep_moves(self, day: int, before: Sequence[Move], moves: Sequence[Move]) -> None:

@@ -21,9 +21,12 @@ def day_row(day: Day) -> dict[str, Any]:
 
 
 def decision_rows(world: World, day: Day) -> list[dict[str, Any]]:
-    """`orders` are the mind's own, before the world trims them. A stand-in's are kept apart from a model's."""
+    """`orders` are the mind's own, before the world trims them. A stand-in's are kept apart."""
     rows = []
-    for who, answer in day.answers.items():
+    for who, creature in world.creatures.items():
+        if who not in day.answers:
+            continue
+        answer = day.answers[who]
         decision = answer.decision
         orders = [asdict(order) for order in decision.orders]
         rows.append(
@@ -46,7 +49,7 @@ def decision_rows(world: World, day: Day) -> list[dict[str, Any]]:
                 "problem": answer.problem,
                 "stand_in": answer.stand_in,
                 "stand_in_orders": orders if answer.stand_in else [],
-                "notes": [asdict(note) for note in world.creatures[who].notes if note.day == day.number],  # type: ignore[index]
+                "notes": [asdict(note) for note in creature.notes if note.day == day.number],
             }
         )
     return rows

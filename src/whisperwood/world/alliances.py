@@ -10,6 +10,9 @@ from whisperwood.world.feelings import feel, regard_for
 from whisperwood.world.moves import Ally, RefusedError
 from whisperwood.world.state import Alliance, Lot, World
 
+# Of the warmth that the allies feel for each other.
+_BROKERS_THANKS = 0.5
+
 
 def ally_of(world: World, member: str) -> str | None:
     for alliance in world.alliances:
@@ -60,6 +63,8 @@ def ally(world: World, move: Ally) -> None:
     world.pay(PATRON, move.to, rules.fee)
     for who in allies:
         feel(world, who, move.partner if who == move.to else move.to, "allied")
+        if move.partner != PATRON:
+            feel(world, who, PATRON, "allied", _BROKERS_THANKS)
     for rival in rivals(world, move):
         for resented in (PATRON, *allies):
             feel(world, rival, resented, "allied_with_rival")

@@ -7,13 +7,14 @@ from whisperwood.public.cast import PATRON, CreatureId
 from whisperwood.public.market import GOODS, Decision, Good
 from whisperwood.public.view import BASKET
 from whisperwood.world.alliances import close_ranks
-from whisperwood.world.caravan import ladder
+from whisperwood.world.caravan import ladder, valuation
 from whisperwood.world.state import CARAVAN, Lot, World
+from whisperwood.world.trading import standing_orders
 from whisperwood.world.views import stall_for
 
 
 def gather(world: World, decisions: Mapping[str, Decision]) -> dict[Good, list[Lot]]:
-    lots = [*world.patron.orders, *_forced_covers(world)]
+    lots = [*standing_orders(world), *_forced_covers(world)]
     for who, creature in world.creatures.items():
         forced = _forced_sales(world, who)
         lots += forced.values()
@@ -64,10 +65,15 @@ def _forced_sales(world: World, who: CreatureId) -> dict[Good, Lot]:
         units[good] = max(units.get(good, 0), seized)
     limit = 1 - world.rules.credit.forced_limit
     return {
-        good: Lot(who, "sell", good, qty, max(1, int(world.prices[good] * limit)), "forced")
+        good: Lot(who, "sell", good, qty, max(1, int(min(_marks(world, good)) * limit)), "forced")
         for good, qty in units.items()
         if qty
     }
+
+
+def _marks(world: World, good: Good) -> tuple[float, float]:
+    """A forced order's limit is set from the worse of these, or it would stand aside in the very crash."""
+    return world.prices[good], valuation(world, good)
 
 
 def _forced_covers(world: World) -> list[Lot]:
@@ -75,7 +81,7 @@ def _forced_covers(world: World) -> list[Lot]:
         return []
     limit = 1 + world.rules.credit.forced_limit
     return [
-        Lot(PATRON, "buy", good, units, math.ceil(world.prices[good] * limit), "forced")
+        Lot(PATRON, "buy", good, units, math.ceil(max(_marks(world, good)) * limit), "forced")
         for good, units in world.patron.shorts.items()
         if units
     ]

@@ -86,6 +86,16 @@ def _check_short(world: World, move: Trade, unsold: int) -> None:
     require_cash(short_margin(world, good, move.qty), free_cash(world))
 
 
+def standing_orders(world: World) -> list[Lot]:
+    """Today's orders, less any short in a good on which a legend has just landed.
+
+    A short left waiting at a high limit would sell the foreseen spike, and the magistrate would see no stake.
+    """
+    lapsed = [lot for lot in world.patron.orders if lot.kind == "short" and lot.good in world.running]
+    world.ledger += [Event("short_lapsed", good=lot.good, amount=lot.qty) for lot in lapsed]
+    return [lot for lot in world.patron.orders if lot not in lapsed]
+
+
 def daily_fee(world: World, good: Good, units: int) -> int:
     return math.ceil(units * world.prices[good] * world.rules.patron.short_fee)
 

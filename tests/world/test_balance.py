@@ -1,0 +1,22 @@
+"""The balance table's first seeds. The rows that need all 200 to be sure of are left to the benchmark."""
+
+import balance
+import pytest
+from wood import SCRIPTED
+
+SEEDS = range(balance.FIRST_SEED, balance.FIRST_SEED + 20)
+
+
+@pytest.mark.parametrize(
+    "part", ["market", "whisper", "whispers_win", "one_tactic", "greed", "signature", "cartel"]
+)
+def test_on_target(part):
+    rows = list(balance.PARTS[part](SEEDS, SCRIPTED))
+    assert rows
+    assert [row for row in rows if not row.met] == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("part", ["other_minds", "long_run", "lies"])
+def test_on_target_at_length(part):
+    test_on_target(part)
