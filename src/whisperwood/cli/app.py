@@ -10,6 +10,7 @@ from whisperwood.cli.duel import duel
 from whisperwood.cli.export import export
 from whisperwood.cli.games import games, replay
 from whisperwood.cli.legends import legends
+from whisperwood.cli.play import play
 from whisperwood.cli.probe import probe
 from whisperwood.cli.simulate import simulate
 from whisperwood.cli.train import train
@@ -17,6 +18,7 @@ from whisperwood.cli.vllm import vllm
 from whisperwood.cli.whatif import whatif
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(play)
 app.command()(simulate)
 app.command()(legends)
 app.command()(games)

@@ -1,8 +1,9 @@
 """Only the player's own page gets in, and only with requests of a sensible size."""
 
 from starlette.datastructures import Headers, MutableHeaders
-from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from whisperwood.web.replies import Reply, problem
 
 # The longest real request, a whisper of 160 escaped emoji, is about 2 kB.
 MAX_BODY_BYTES = 16 * 1024
@@ -10,7 +11,7 @@ MAX_BODY_BYTES = 16 * 1024
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        "font-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
     ),
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -52,5 +53,5 @@ class Guard:
         app = self._app
         if scope["type"] == "http" and (refused := objection(Headers(scope=scope), scope["path"])):
             status, message = refused
-            app = JSONResponse({"key": "problem.plain", "message": message}, status)
+            app = Reply(problem(message), status)
         await app(scope, receive, send_with_headers)

@@ -5,9 +5,10 @@ import os
 import socket
 
 import uvicorn
-from starlette.types import ASGIApp
 
 from whisperwood.public.errors import BadInputError
+from whisperwood.web.app import create_app
+from whisperwood.web.house import House
 
 LOOPBACK = "127.0.0.1"
 USUAL_PORT = 8642
@@ -28,9 +29,21 @@ def address(door: socket.socket) -> str:
     return f"http://{LOOPBACK}:{door.getsockname()[1]}/"
 
 
-def server_for(app: ASGIApp) -> uvicorn.Server:
-    # An open tab keeps a connection, which must not hold up Ctrl-C.
-    config = uvicorn.Config(
-        app, log_level="warning", ws="none", proxy_headers=False, server_header=False, timeout_graceful_shutdown=1
-    )
-    return uvicorn.Server(config)
+class Server(uvicorn.Server):
+    def __init__(self, house: House) -> None:
+        config = uvicorn.Config(
+            create_app(house),
+            log_level="warning",
+            ws="none",
+            lifespan="off",
+            proxy_headers=False,
+            server_header=False,
+            timeout_graceful_shutdown=3,
+        )
+        super().__init__(config)
+        self._house = house
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        # First, since it frees any request that is waiting on a model.
+        self._house.close()
+        await super().shutdown(sockets)

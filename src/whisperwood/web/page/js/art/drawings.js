@@ -2,7 +2,7 @@
 
 import { drawFace } from "./faces.js";
 
-const FOLK = ["oona", "fenn", "bram", "pip", "moss", "magistrate", "patron", "caravan"];
+const FOLK = ["oona", "fenn", "bram", "pip", "moss", "magistrate", "patron", "caravan", "wick"];
 const THINGS = ["honey", "berries", "firewood", "acorns", "mushrooms", "pebble"];
 
 /** @type {Map<string, Element>} */

@@ -1,12 +1,12 @@
 // Building elements. Strings always become text nodes, so nothing a player or a model wrote can be markup.
 
 /** @typedef {Node | string | number | false | null | undefined} Leaf */
-/** @typedef {Leaf | (Leaf | (Leaf | Leaf[])[])[]} Child */
+/** @typedef {Leaf | Children} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
 
 /** @param {Child[]} children */
 function nodes(children) {
-  const leaves = /** @type {Leaf[]} */ (children.flat(4));
+  const leaves = /** @type {Leaf[]} */ (/** @type {unknown[]} */ (children).flat(Infinity));
   return leaves.flatMap((leaf) => (leaf || leaf === 0 ? [leaf instanceof Node ? leaf : String(leaf)] : []));
 }
 
@@ -64,9 +64,20 @@ export function fill(parent, ...children) {
 export function focusOn(key, within = document) {
   const control = within.querySelector(`[data-key="${key}"]`);
   if (control instanceof HTMLElement) control.focus({ preventScroll: true });
+  return control !== null;
 }
 
-/** @param {string} key @param {Child} label @param {() => unknown} onclick @param {Attributes} [attributes] */
+/** One of the elements in index.html. @param {string} id */
+export function byId(id) {
+  return /** @type {HTMLElement} */ (document.getElementById(id));
+}
+
+/**
+ * @param {string} key
+ * @param {Child} label
+ * @param {(event: MouseEvent) => unknown} onclick
+ * @param {Attributes} [attributes]
+ */
 export function button(key, label, onclick, attributes = {}) {
   return h("button", { type: "button", "data-key": key, onclick, ...attributes }, label);
 }

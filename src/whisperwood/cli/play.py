@@ -1,0 +1,47 @@
+"""`whisperwood play`: serve the game on loopback, and open it."""
+
+import os
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from whisperwood.cli.councils import CouncilOption
+
+
+def play(
+    council: CouncilOption = "pocket",
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, metavar="N", help="By default 8642, or any free port.")
+    ] = None,
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
+    rules: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A TOML file that overrides the rules of new games.")
+    ] = None,
+) -> None:
+    """Open the game in a browser."""
+    import webbrowser
+
+    from whisperwood.minds.council_file import built_in_councils, read_council
+    from whisperwood.web.councils import Councils
+    from whisperwood.web.house import House
+    from whisperwood.web.listening import Server, address, listen
+
+    chosen = read_council(council).name
+    house = House(Councils([chosen, *built_in_councils()]), rules)
+    with listen(port) as door, suppress(KeyboardInterrupt):
+        server = Server(house)
+        print(f"Whisperwood is at {address(door)}", flush=True)
+        print("Every move is saved as it is made. Ctrl-C stops the game.", file=sys.stderr, flush=True)
+        house.councils.call(chosen)
+        if not no_browser:
+            # On a thread, because a text-mode browser does not return until it is closed.
+            threading.Thread(target=webbrowser.open, args=[address(door)], daemon=True).start()
+        server.run([door])
+    house.close()
+    if house.councils.opening:
+        # Python would wait for the download's threads. It resumes next time, and models end with their pipes.
+        os._exit(0)

@@ -1,0 +1,109 @@
+"""The councils on offer to the page. Each opens in the background, since that can mean a long download."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from whisperwood.minds.council import Council
+from whisperwood.minds.council_file import MODEL_FREE, read_council
+from whisperwood.minds.seating import seat_council
+from whisperwood.public.errors import BadInputError
+from whisperwood.public.files import unknown
+from whisperwood.serving.progress import Progress
+
+Stage = Literal["closed", "opening", "ready", "failed", "absent"]
+
+
+@dataclass(frozen=True, slots=True)
+class Arrival:
+    """How far one model has come. `done` and `total` are bytes."""
+
+    model: str
+    stage: str = "waiting"
+    done: int = 0
+    total: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """A council is "absent" when a save names it but this run does not offer it. Seats are never told."""
+
+    name: str
+    stage: Stage = "closed"
+    reads: Literal["nothing", "english", "unknown"] = "unknown"
+    models: tuple[Arrival, ...] = ()
+    notices: tuple[str, ...] = ()
+    problem: str = ""
+
+
+class Councils:
+    """Only the `offered` are ever opened, so the page can name no file or address of its own."""
+
+    def __init__(self, offered: Sequence[str]) -> None:
+        self._standings = {name: Standing(name) for name in offered}
+        self._open: dict[str, Council] = {}
+        self._lock = threading.Lock()
+
+    def standings(self) -> list[Standing]:
+        return list(self._standings.values())
+
+    def standing(self, name: str) -> Standing:
+        return self._standings.get(name) or Standing(name, "absent")
+
+    @property
+    def opening(self) -> bool:
+        return any(standing.stage == "opening" for standing in self.standings())
+
+    def ready(self, name: str) -> Council | None:
+        """The council if it can be asked now. One that was never called for starts to open."""
+        if self.standing(name).stage == "closed":
+            self.call(name)
+        return self._open.get(name)
+
+    def call(self, name: str) -> Standing:
+        """Start opening a council, or try again after a failure."""
+        if name not in self._standings:
+            raise BadInputError(unknown("council", name, self._standings))
+        with self._lock:
+            if self._standings[name].stage in ("opening", "ready"):
+                return self._standings[name]
+            self._standings[name] = Standing(name, "opening")
+        opener = threading.Thread(target=self._fetch, args=[name], name=f"open {name}", daemon=True)
+        opener.start()
+        if name in MODEL_FREE:
+            opener.join()
+        return self._standings[name]
+
+    def close(self) -> None:
+        while self._open:
+            self._open.popitem()[1].close()
+
+    def _fetch(self, name: str) -> None:
+        try:
+            file = read_council(name)
+            entries = file.in_play().values()
+            small = any(not entry.url or entry.prompt == "terse" for entry in entries)
+            self._standings[name] = replace(
+                self._standings[name],
+                reads="english" if small else "unknown" if entries else "nothing",
+                models=tuple(map(Arrival, dict.fromkeys(entry.label for entry in entries))),
+            )
+            self._open[name] = seat_council(file, lambda step: self._note(name, step))
+        except Exception as error:
+            # Whatever went wrong, the page must hear of it, or it would wait for ever.
+            why = str(error) if isinstance(error, BadInputError) else f"{type(error).__name__}: {error}"
+            self._standings[name] = replace(self._standings[name], stage="failed", problem=why)
+        else:
+            self._standings[name] = replace(self._standings[name], stage="ready")
+
+    def _note(self, name: str, step: Progress) -> None:
+        with self._lock:
+            standing = self._standings[name]
+            if step.stage == "notice":
+                standing = replace(standing, notices=(*standing.notices, step.text))
+            else:
+                arrivals = {arrival.model: arrival for arrival in standing.models}
+                arrivals[step.model] = Arrival(step.model, step.stage, step.done, step.total)
+                standing = replace(standing, models=tuple(arrivals.values()))
+            self._standings[name] = standing

@@ -1,0 +1,19 @@
+import { fill, h, s } from "../lib/dom.js";
+
+/**
+ * A drawing made at the size that the page gives it, so that its lettering never shrinks.
+ * @param {string} className
+ * @param {string} label what it shows, for those who cannot see it
+ * @param {(width: number, height: number) => Child} draw
+ */
+export function fitted(className, label, draw) {
+  const frame = h("div", { class: `chart ${className}` });
+  const watcher = new ResizeObserver(([{ contentRect }]) => {
+    const { width, height } = contentRect;
+    if (!frame.isConnected) watcher.disconnect();
+    else if (width && height)
+      fill(frame, s("svg", { width, height, role: "img", "aria-label": label }, draw(width, height)));
+  });
+  watcher.observe(frame);
+  return frame;
+}

@@ -1,0 +1,65 @@
+// The marks on a price chart. Each kind has a shape of its own.
+
+import { lotsOf } from "../game/history.js";
+import { describe, tell } from "../game/wording.js";
+import { h, s } from "../lib/dom.js";
+import { lower, t } from "../lib/words.js";
+
+/** @type {By<string>} */
+const SHAPES = {
+  bought: "M0-6L6 5H-6Z",
+  sold: "M0 6L6-5H-6Z",
+  whisper: "M-4-6H4Q7-6 7-3V0Q7 3 4 3H1L-3 7V3H-4Q-7 3-7 0V-3Q-7-6-4-6Z",
+  bait: "M-4-6H4Q7-6 7-3V0Q7 3 4 3H1L-3 7V3H-4Q-7 3-7 0V-3Q-7-6-4-6ZM-2-3.5L2 .5M2-3.5L-2 .5",
+  margin_call: "M0-8L8 0L0 8L-8 0ZM0-4V1M0 3.4V3.6",
+  believer: "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0",
+};
+
+/** @typedef {{day: number, kind: string, words: string}} Mark */
+
+/** @param {Desk} desk @param {PastDay} day @param {string} good @returns {Mark[]} */
+export function marksOn(desk, day, good) {
+  const told = day.ledger.filter((entry) => ["true_tip", "bait"].includes(entry.kind));
+  const rumours = day.moves
+    .filter((move) => move.claim)
+    .map((move, place) => ({ move, bait: told[place]?.kind === "bait" }));
+  const price = day.markets[good].quote.price;
+  const fills = lotsOf(day, "patron").filter((lot) => lot.good === good && lot.filled);
+  const calls = day.events.filter((event) => event.kind === "margin_call" && event.good === good);
+  const ownCall =
+    day.ledger.some((entry) => entry.kind === "fee" && entry.good === good) &&
+    day.ledger.find((entry) => entry.kind === "your_margin_call");
+  return [
+    ...fills.map((lot) => ({
+      kind: lot.side === "buy" ? "bought" : "sold",
+      words: t(`chart.you_${lot.side}`, { qty: lot.filled, price }),
+    })),
+    ...rumours
+      .filter(({ move }) => move.good === good)
+      .map(({ move, bait }) => ({ kind: bait ? "bait" : "whisper", words: describe(desk, move, []) })),
+    ...calls.map((event) => ({ kind: "margin_call", words: tell(desk, "event", event) })),
+    ...(ownCall ? [{ kind: "margin_call", words: tell(desk, "entry", ownCall) }] : []),
+  ].map((mark) => ({ ...mark, day: day.day }));
+}
+
+/** @param {string} kind @param {number} x @param {number} y @param {string} [words] */
+export function mark(kind, x, y, words) {
+  return s(
+    "path",
+    { class: `mark ${kind}`, d: SHAPES[kind], transform: `translate(${x} ${y})` },
+    words && s("title", {}, words),
+  );
+}
+
+/** Names the marks that a chart has. @param {Mark[]} marks */
+export function key(marks) {
+  const kinds = Object.keys(SHAPES).filter((kind) => marks.some((one) => one.kind === kind));
+  const entry = (/** @type {string} */ kind) =>
+    h(
+      "span",
+      {},
+      s("svg", { viewBox: "-9 -9 18 18", "aria-hidden": true }, mark(kind, 0, 0)),
+      lower(`chart.${kind}`),
+    );
+  return kinds.length > 0 && h("p", { class: "key" }, kinds.map(entry));
+}

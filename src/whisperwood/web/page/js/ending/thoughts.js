@@ -1,0 +1,109 @@
+// What each creature privately thought on any day, and the exact prompt and reply behind it.
+
+import { portrait } from "../art/drawings.js";
+import { claimToken, goodToken } from "../art/tokens.js";
+import { describe, nameOf } from "../game/wording.js";
+import { openSheet } from "../lib/dialog.js";
+import { button, fill, h } from "../lib/dom.js";
+import { term } from "../lib/terms.js";
+import { lower, t } from "../lib/words.js";
+import { unmasked } from "./guess.js";
+
+/** @param {Answer} answer */
+const stoodIn = ({ status }) => status === "dropped" || status === "failed";
+
+/** @param {string} title @param {Answer} answer @param {boolean} named */
+function showExchange(title, answer, named) {
+  const { model, status, messages, raw, repairs, problem, prompt_tokens, completion_tokens, seconds } =
+    answer;
+  const verbatim = (/** @type {string} */ key, /** @type {string} */ text) =>
+    h("pre", { lang: "en", "data-key": key }, text);
+  openSheet(title, [
+    h(
+      "p",
+      {},
+      t("thoughts.measures", {
+        model: named ? model : t("thoughts.masked"),
+        status: lower(`status.${status}`),
+        prompt_tokens,
+        completion_tokens,
+        seconds: Math.round(seconds * 10) / 10,
+      }),
+    ),
+    h("h3", {}, t("thoughts.prompt")),
+    h("small", {}, t("thoughts.firewall")),
+    messages.map(({ content }) => verbatim("prompt", content)),
+    h("h3", {}, t("thoughts.raw")),
+    raw ? verbatim("raw", raw) : h("p", {}, t("thoughts.no_reply")),
+    h("h3", {}, t("thoughts.repairs")),
+    repairs.length
+      ? h(
+          "ul",
+          { class: "idea", lang: "en" },
+          repairs.map((repair) => h("li", {}, repair)),
+        )
+      : h("p", {}, t("thoughts.no_repairs")),
+    problem && h("p", { class: "refusal" }, t("thoughts.problem", { message: problem })),
+  ]);
+}
+
+/** @param {Session} session @param {OpenLedger} ledger */
+export function thoughts(session, ledger) {
+  const { desk, days, state } = session;
+  const [caption, minds] = [h("p", { class: "caption" }), h("ul", { class: "minds" })];
+  const mind = (/** @type {string} */ who, /** @type {Answer} */ answer, /** @type {number} */ day) => {
+    const { thought, say, expects, orders } = answer.decision;
+    const title = `${nameOf(desk, who)} · ${t("common.day", { day })}`;
+    const order = (/** @type {typeof orders[0]} */ { side, good, qty, price }) =>
+      h("span", {}, goodToken(good), lower(`thoughts.${side}`, { qty, price }));
+    return h(
+      "li",
+      {},
+      h(
+        "h3",
+        {},
+        portrait(who, "thinking"),
+        nameOf(desk, who),
+        expects && claimToken(expects),
+        stoodIn(answer) && h("span", { class: "tag alarm" }, term("stand_in", lower("term.stand_in.name"))),
+      ),
+      h("small", {}, t("thoughts.thought")),
+      h("p", { class: "thought", lang: "en" }, thought || "…"),
+      h("small", {}, t("thoughts.said")),
+      h("p", {}, h("q", { lang: "en" }, say || "…")),
+      h("div", { class: "orders" }, orders.map(order)),
+      answer.messages.length
+        ? button(`exchange-${who}`, t("thoughts.exchange"), () =>
+            showExchange(title, answer, unmasked(session, ledger)),
+          )
+        : h("small", { class: "aside" }, t("thoughts.no_prompt")),
+    );
+  };
+  const turn = (/** @type {number} */ day) => {
+    const schemes = days[day - 1].moves
+      .filter((move) => !move.qty)
+      .map((move) => describe(desk, move, state.legends));
+    fill(
+      caption,
+      h("b", {}, t("common.day", { day })),
+      schemes.map((scheme) => ` · ${scheme}`),
+    );
+    fill(
+      minds,
+      Object.entries(ledger.answers[day - 1]).map(([who, answer]) => mind(who, answer, day)),
+    );
+  };
+  const first = ledger.tips[0]?.day ?? 1;
+  /** @type {HTMLInputElement} */
+  const slider = h("input", {
+    type: "range",
+    min: 1,
+    max: days.length,
+    value: first,
+    "aria-label": t("replay.slider"),
+    "data-key": "thoughts-day",
+    oninput: () => turn(slider.valueAsNumber),
+  });
+  turn(first);
+  return [h("header", { class: "days" }, slider, caption), minds];
+}

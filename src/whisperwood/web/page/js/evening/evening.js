@@ -1,0 +1,74 @@
+// The day's end, played out link by link over the table, and then the gazette.
+
+import { single } from "../lib/controls.js";
+import { button, fill, h, prefersStillness } from "../lib/dom.js";
+import { t } from "../lib/words.js";
+import { beats } from "./beats.js";
+import { gazette } from "./gazette.js";
+
+const BEAT_MILLISECONDS = 750;
+
+/** Resolves when the player moves on. @param {Table} table @param {PastDay} day */
+export function playEvening(table, day) {
+  const links = beats(table.session, day).map(({ kind, face, body }) =>
+    h(
+      "li",
+      { class: `beat ${kind}` },
+      h("span", { class: "face" }, face),
+      h("small", {}, t(`beat.${kind}`)),
+      h("p", {}, body),
+    ),
+  );
+  const paper = h(
+    "div",
+    { class: "newsprint", tabindex: 0, role: "group", "aria-label": t("leaf.gazette") },
+    gazette(day),
+  );
+  const toCome = [...links, paper];
+  const latest = day.day === table.days.length && !table.slider;
+  const onward = !latest
+    ? t("common.close")
+    : table.desk.outcome
+      ? t("plan.ending")
+      : t("evening.next", { day: day.day + 1 });
+
+  const reveal = (/** @type {number} */ count) => {
+    for (const link of toCome.splice(0, count)) link.classList.add("shown");
+    if (toCome.length) return;
+    clearInterval(clock);
+    fill(next, onward);
+    next.dataset.key = "onward";
+  };
+  const next = button("skip", t("evening.skip"), () => (toCome.length ? reveal(Infinity) : dialog.close()), {
+    class: "gold",
+    autofocus: true,
+  });
+  const title = t("evening.title", { day: day.day });
+  const dialog = h(
+    "dialog",
+    {
+      class: "evening",
+      "aria-label": title,
+      onkeydown: (event) => event.repeat && event.key === "Enter" && event.preventDefault(),
+    },
+    h("header", {}, h("h2", {}, title), next),
+    h(
+      "ol",
+      { class: "chain", tabindex: 0, "aria-label": title, onclick: single(() => reveal(Infinity)) },
+      links,
+    ),
+    paper,
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  const clock = setInterval(() => reveal(1), BEAT_MILLISECONDS);
+  reveal(prefersStillness() ? Infinity : 1);
+
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      clearInterval(clock);
+      dialog.remove();
+      resolve(undefined);
+    });
+  });
+}

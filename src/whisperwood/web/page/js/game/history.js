@@ -1,0 +1,40 @@
+// Reading the days gone by.
+
+/** The price of `good` at the close of each day, from day 0. @param {Scene} scene @param {string} good */
+export function prices({ desk, days }, good) {
+  const closes = days.map((day) => day.markets[good].quote.price);
+  return [days[0]?.markets[good].quote.before ?? desk.goods[good].price, ...closes];
+}
+
+/** @param {PastDay | undefined} day @param {string} account */
+export function lotsOf(day, account) {
+  return Object.values(day?.markets ?? {}).flatMap(({ book }) =>
+    book.filter((lot) => lot.account === account),
+  );
+}
+
+/** In percent. @param {Market["quote"]} quote */
+export function change({ before, price }) {
+  return Math.round(100 * (price / before - 1));
+}
+
+/** @param {Claim | null | undefined} one @param {Claim | null | undefined} other */
+export function sameClaim(one, other) {
+  return Boolean(one && other && one.good === other.good && one.direction === other.direction);
+}
+
+/** The days for which each legend shook `good`. @param {PastDay[]} days @param {string} good */
+export function legendSpans(days, good) {
+  const over = (/** @type {PastDay} */ day) =>
+    day.landed?.good === good ||
+    day.events.some((event) => event.kind === "legend_ends" && event.good === good);
+  return days.flatMap(({ day, landed }) => {
+    const last = (days.slice(day).find(over)?.day ?? days.length + 1) - 1;
+    return landed?.good === good ? [{ tale: landed, first: day, last }] : [];
+  });
+}
+
+/** @template T @param {T[]} items @param {(item: T) => number} of */
+export function total(items, of) {
+  return items.reduce((sum, item) => sum + of(item), 0);
+}

@@ -1,0 +1,48 @@
+// Talking to the game's own server.
+
+import { showOffline } from "./alerts.js";
+import { pause } from "./time.js";
+
+export class Offline extends Error {}
+
+/** The server said no. `key` and `facts` word the reason in the player's language. */
+export class Refused extends Error {
+  /** @param {{key: string, facts: Facts, message: string}} reason */
+  constructor(reason) {
+    super(reason.message);
+    this.key = reason.key;
+    this.facts = reason.facts;
+  }
+}
+
+/** @param {string} method @param {string} path @param {unknown} [body] @returns {Promise<any>} */
+export async function call(method, path, body) {
+  const sent = body ? { body: JSON.stringify(body), headers: { "Content-Type": "application/json" } } : {};
+  let [response, text] = [new Response(), ""];
+  try {
+    response = await fetch(`/api${path}`, { method, ...sent });
+    text = await response.text();
+  } catch {
+    showOffline(true);
+    throw new Offline();
+  }
+  showOffline(false);
+  if (response.status >= 500) throw new Refused({ key: "problem.server", facts: {}, message: text });
+  if (!response.ok) throw new Refused(JSON.parse(text));
+  return JSON.parse(text);
+}
+
+/** @param {string} path */
+export const get = (path) => call("GET", path);
+
+/** For what is safe to repeat: try until the server is back. @template T @param {() => Promise<T>} attempt */
+export async function patiently(attempt) {
+  for (;;) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (!(error instanceof Offline)) throw error;
+      await pause(700);
+    }
+  }
+}

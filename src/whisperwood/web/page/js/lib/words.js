@@ -1,0 +1,79 @@
+// The catalogue, in the language that the browser asks for or the player chose.
+
+import { recall, remember } from "./memory.js";
+
+export const LANGUAGES = { en: "English", fr: "Français" };
+
+export let language = "";
+/** @type {By<string>} */
+let phrases = {};
+
+export async function loadWords() {
+  const wishes = [recall("language"), ...navigator.languages.map((tag) => tag.split("-")[0].toLowerCase())];
+  const wanted = wishes.find((tag) => Object.hasOwn(LANGUAGES, tag)) ?? "en";
+  if (wanted === language) return;
+  phrases = await (await fetch(`/api/phrases/${wanted}`)).json();
+  language = document.documentElement.lang = wanted;
+}
+
+/** @param {string} tag */
+export function chooseLanguage(tag) {
+  remember("language", tag);
+  dispatchEvent(new Event("languagechange"));
+}
+
+/** The names under one heading of the catalogue. @param {string} heading */
+export function keysUnder(heading) {
+  const keys = Object.keys(phrases).filter((key) => key.startsWith(`${heading}.`));
+  return [...new Set(keys.map((key) => key.split(".")[1]))];
+}
+
+/**
+ * A phrase as it is written. `n` picks its `.one` form where there is one, and `good` also fills `{the_good}`.
+ * @param {string} key
+ * @param {Facts} [facts]
+ */
+export function lower(key, facts = {}) {
+  const form = typeof facts.n === "number" ? new Intl.PluralRules(language).select(facts.n) : "other";
+  const phrase = phrases[`${key}.${form}`] ?? phrases[`${key}.other`] ?? phrases[key];
+  if (phrase === undefined && language) console.error(`no phrase ${key}`);
+  const goods = facts.good
+    ? { good: phrases[`good.${facts.good}`], the_good: phrases[`the.${facts.good}`] }
+    : {};
+  /** @type {Facts} */
+  const blanks = { ...facts, ...goods };
+  return (phrase ?? key).replace(/\{(\w+)\}/g, (_, blank) => {
+    const fact = blanks[blank] ?? "";
+    return typeof fact === "number" ? number(fact) : fact;
+  });
+}
+
+/** A phrase that starts a sentence. @param {string} key @param {Facts} [facts] */
+export function t(key, facts) {
+  return capital(lower(key, facts));
+}
+
+/** @param {string} text */
+export function capital(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** @param {number} value */
+export function number(value) {
+  return value.toLocaleString(language).replace("-", "−");
+}
+
+/** @param {number} value */
+export function signed(value) {
+  return (value > 0 ? "+" : "") + number(value || 0);
+}
+
+/** @param {string[]} items */
+export function listed(items) {
+  return new Intl.ListFormat(language === "en" ? "en-GB" : language).format(items);
+}
+
+/** A player's own legend may come in one language only. @param {By<string>} text */
+export function worded(text) {
+  return text[language] ?? Object.values(text)[0] ?? "";
+}

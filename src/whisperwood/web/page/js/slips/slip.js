@@ -1,0 +1,158 @@
+// The slip of paper on which a move is filled in, previewed and signed.
+
+import { call, Offline, Refused } from "../lib/api.js";
+import { button, fill, focusOn, h } from "../lib/dom.js";
+import { recall, remember } from "../lib/memory.js";
+import { explained } from "../lib/terms.js";
+import { t } from "../lib/words.js";
+import { taught } from "../story/guide.js";
+import { ally } from "./ally.js";
+import { bribe } from "./bribe.js";
+import { lend } from "./lend.js";
+import { outlook } from "./outlook.js";
+import { spring } from "./spring.js";
+import { trade } from "./trade.js";
+import { whisper } from "./whisper.js";
+
+/**
+ * A form's fields change `move` in place, and then call `changed`.
+ * @typedef {{title: string, picker?: Child, fields: Child, move: Move, about: (seen: Preview) => string}} Form
+ * @typedef {(table: Table, wish: Move, changed: () => void) => Promise<Form> | Form} FormMaker
+ * @type {By<FormMaker>}
+ */
+const FORMS = { buy: trade, sell: trade, short: trade, cover: trade, whisper, lend, bribe, ally, spring };
+
+export class Slips {
+  /** @type {Form | null} */
+  #form = null;
+  #opener = "";
+  /** Count the openings and the previews, so that a slow answer to an older one is dropped. */
+  #asked = { form: 0, preview: 0 };
+  #signing = false;
+  #outlook = h("div", { class: "outlook", "aria-live": "polite" });
+  #sign = h("button", { class: "gold", "data-key": "sign" });
+
+  /** @param {Table} table */
+  constructor(table) {
+    this.table = table;
+    this.element = h("form", {
+      class: "slip paper",
+      hidden: true,
+      novalidate: true,
+      onsubmit: (event) => this.#submit(event),
+    });
+  }
+
+  get isOpen() {
+    return this.#form !== null;
+  }
+
+  /** Whatever `wish` leaves out gets a sensible default. @param {Move} wish */
+  async open(wish, { keepFocus = false } = {}) {
+    const { table } = this;
+    if (table.waiting && !table.autoplay) return;
+    if (!keepFocus) this.#opener = document.activeElement?.getAttribute("data-key") ?? "";
+    const asked = ++this.#asked.form;
+    const form = await FORMS[wish.move](table, taught(table, wish), () => this.refresh());
+    if (asked !== this.#asked.form) return;
+    this.#form = form;
+    if (wish.to && wish.to !== "magistrate") table.open.who = wish.to;
+    if (wish.good && !wish.to) table.open.good = wish.good;
+    fill(this.#sign, t(`sign.${wish.move}`));
+    fill(this.#outlook);
+    const cancel = button("cancel", t("slip.cancel"), () => this.close(), { class: "link" });
+    fill(
+      this.element,
+      h("header", {}, h("h2", {}, form.title), form.picker),
+      h("div", { class: "fields" }, form.fields),
+      this.#outlook,
+      h("footer", {}, this.#sign, cancel),
+    );
+    this.element.setAttribute("aria-label", form.title);
+    this.#uncover(false);
+    if (!keepFocus) this.#sign.focus({ preventScroll: true });
+    await this.refresh();
+  }
+
+  /** Take up a slip that a reload interrupted. */
+  resume() {
+    const draft = recall("draft");
+    if (draft?.at === this.#place() && this.table.live) this.open(draft.move);
+  }
+
+  close() {
+    this.#asked.form++;
+    if (!this.#form) return;
+    const focused = this.element.contains(document.activeElement);
+    this.#form = null;
+    remember("draft", null);
+    this.#uncover(true);
+    if (focused && !focusOn(this.#opener)) focusOn("plan");
+  }
+
+  async refresh() {
+    const form = this.#form;
+    if (!form || this.#signing) return;
+    const { session } = this.table;
+    const asked = ++this.#asked.preview;
+    const unfinished = Object.values(form.move).some(Number.isNaN);
+    if (!unfinished) remember("draft", { at: this.#place(), move: form.move });
+    const answer = unfinished
+      ? { refusal: { key: "slip.numbers" } }
+      : await call("POST", `${session.path}/preview`, { move: form.move }).catch(asRefusal);
+    if (asked !== this.#asked.preview || form !== this.#form) return;
+    this.#sign.setAttribute("aria-disabled", String(Boolean(answer.refusal)));
+    if (answer.refusal) this.#refuse(answer.refusal);
+    else
+      fill(
+        this.#outlook,
+        outlook(this.table.desk, form.move, answer.preview),
+        h("p", { class: "about" }, explained(form.about(answer.preview))),
+      );
+  }
+
+  /** @param {SubmitEvent} event */
+  async #submit(event) {
+    event.preventDefault();
+    if (!this.#form || this.#signing) return;
+    if (Object.values(this.#form.move).some(Number.isNaN)) return;
+    this.#signing = true;
+    const form = this.#form;
+    try {
+      await this.table.session.make(form.move);
+      if (form === this.#form) this.close();
+      focusOn("lesson");
+    } catch (error) {
+      this.#refuse(asRefusal(error).refusal);
+    } finally {
+      this.#signing = false;
+    }
+  }
+
+  /** @param {{key: string, facts?: Facts}} reason */
+  #refuse({ key, facts }) {
+    fill(
+      this.#outlook,
+      h("p", { class: "refusal" }, h("b", {}, t("slip.refused")), " ", explained(t(key, facts))),
+    );
+  }
+
+  /** What lies under the slip must be out of the keyboard's reach as well. @param {boolean} uncovered */
+  #uncover(uncovered) {
+    const { leaf, plan } = this.table.parts;
+    this.element.hidden = uncovered;
+    leaf.inert = plan.inert = !uncovered;
+    this.table.show({});
+  }
+
+  #place() {
+    return `${this.table.session.key}/${this.table.session.state.revision}`;
+  }
+}
+
+/** @param {unknown} error */
+function asRefusal(error) {
+  if (error instanceof Offline) return { refusal: { key: "slip.offline" } };
+  if (error instanceof Refused) return { refusal: error };
+  throw error;
+}

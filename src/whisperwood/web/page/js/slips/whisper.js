@@ -1,0 +1,24 @@
+// A claim in one creature's ear.
+
+import { nameOf } from "../game/wording.js";
+import { choices } from "../lib/controls.js";
+import { t } from "../lib/words.js";
+import { addressee, claimChoices, usualClaim, wordsBox } from "./fields.js";
+
+/** @type {import("./slip.js").FormMaker} */
+export function whisper(table, wish, changed) {
+  const move = { ...usualClaim(table), words: "", ...wish };
+  const words = wordsBox(table, move, changed);
+  const claims = claimChoices(table.desk, move, ({ good, direction }) => {
+    Object.assign(move, { good, claim: direction });
+    words.update();
+    changed();
+  });
+  return {
+    title: t("stall.whisper", { who: nameOf(table.desk, wish.to ?? "") }),
+    picker: addressee(table, move, ["good", "claim", "words"]),
+    fields: [choices(t("slip.claim"), "", claims), words.element],
+    move,
+    about: (seen) => t(seen.true ? "slip.about_true" : "slip.about_bait"),
+  };
+}

@@ -1,0 +1,24 @@
+// The Patron's one edge: the next card of the legend deck.
+
+import { cardFace } from "../art/tokens.js";
+import { landing } from "../game/wording.js";
+import { button, h } from "../lib/dom.js";
+import { explained } from "../lib/terms.js";
+import { t } from "../lib/words.js";
+
+/** @param {Table} table */
+export function foreseenCard(table) {
+  const { foresight, day, outcome } = table.desk;
+  const spring = () => table.slips.open({ move: "spring" });
+  const sandbox =
+    table.live && table.session.state.legends.length > 0 && button("spring", t("verb.spring"), spring);
+  if (!foresight || outcome)
+    return [h("div", { class: "card-face spent" }, h("strong", {}, t("card.none"))), sandbox];
+  return [
+    cardFace(foresight, [
+      t(`card.${foresight.direction}`, { good: foresight.good }),
+      h("small", {}, landing(foresight, day)),
+    ]),
+    sandbox || h("p", {}, explained(t(`card.advice_${foresight.direction}`))),
+  ];
+}

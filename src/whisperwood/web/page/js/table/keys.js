@@ -1,0 +1,34 @@
+// One letter for each kind of move, so that a turn does not take forty tabs.
+
+import { recall } from "../lib/memory.js";
+
+/** @type {By<(table: Table) => unknown>} */
+export const KEYS = {
+  b: (table) => table.slips.open({ move: "buy", good: table.open.good }),
+  s: (table) =>
+    table.slips.open({
+      move: table.desk.goods[table.open.good].have ? "sell" : "short",
+      good: table.open.good,
+    }),
+  w: (table) => table.slips.open({ move: "whisper", to: table.open.who }),
+  l: (table) => table.slips.open({ move: "lend", to: table.open.who }),
+  p: (table) => table.slips.open({ move: "bribe", to: table.open.who }),
+  a: (table) => table.slips.open({ move: "ally", to: table.open.who }),
+  m: (table) => table.slips.open({ move: "bribe", to: "magistrate" }),
+  e: (table) => table.endDay(),
+};
+
+/** @param {Table} table */
+export function listenForKeys(table) {
+  const press = (/** @type {KeyboardEvent} */ event) => {
+    if (document.querySelector("dialog[open]")) return;
+    if (event.key === "Escape") table.slips.close();
+    const modified = event.ctrlKey || event.metaKey || event.altKey || event.repeat;
+    if (modified || table.slips.isOpen || !table.live || recall("no-keys")) return;
+    const act = KEYS[event.key.toLowerCase()];
+    if (!act) return;
+    event.preventDefault();
+    act(table);
+  };
+  addEventListener("keydown", press, { signal: table.leaving });
+}

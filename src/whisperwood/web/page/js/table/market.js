@@ -1,0 +1,93 @@
+// The ledger's left-hand page: a line for each good.
+
+import { icon } from "../art/drawings.js";
+import { arrow, trend } from "../art/tokens.js";
+import { sparkline } from "../charts/sparkline.js";
+import { change, prices, total } from "../game/history.js";
+import { button, h } from "../lib/dom.js";
+import { lower, t, worded } from "../lib/words.js";
+
+/** What is still the Patron's to sell, or to cover, after today's orders. @param {Desk} desk @param {string} good */
+export function uncommitted(desk, good) {
+  const ordered = (/** @type {string} */ side, /** @type {string} */ kind) =>
+    total(desk.orders, (lot) => (lot.good === good && lot.side === side && lot.kind === kind ? lot.qty : 0));
+  const { have, short } = desk.goods[good];
+  return { have: have - ordered("sell", "own"), short: short - ordered("buy", "cover") };
+}
+
+/** What is stirring one market. @param {Desk} desk @param {string} good */
+function stirrings(desk, good) {
+  const { legend } = desk.goods[good];
+  const floor = desk.alliances.find((pact) => good in pact.floors)?.floors[good];
+  const stories = desk.stories.filter((story) => story.good === good);
+  return [
+    legend && h("span", { class: "stir legend" }, arrow(legend.direction), worded(legend.title)),
+    stories.map((story) =>
+      h(
+        "span",
+        { class: "stir" },
+        arrow(story.direction),
+        lower(`market.talk_${story.direction}`, { n: story.voices.length }),
+      ),
+    ),
+    floor && h("span", { class: "stir" }, lower("market.floor", { amount: floor })),
+  ];
+}
+
+/** @param {Table} table @param {string} good */
+function line(table, good) {
+  const { price, have, short } = table.desk.goods[good];
+  const quote = table.days.at(-1)?.markets[good].quote;
+  const left = uncommitted(table.desk, good);
+  const chosen = table.open.good === good;
+  const study = () => table.show({ good, tab: table.open.tab === "auction" ? "auction" : "price" });
+  const trade = (/** @type {string} */ move) =>
+    button(`${move}-${good}`, t(`verb.${move}`), () => table.slips.open({ move, good }), {
+      "aria-label": t(`trade.${move}`, { good }),
+    });
+  const held = have
+    ? lower("market.have", { amount: have })
+    : short
+      ? lower("market.short", { amount: short })
+      : "";
+  return h(
+    "li",
+    { class: chosen && "chosen", "data-good": good },
+    button(
+      `study-${good}`,
+      [
+        icon(good),
+        h(
+          "span",
+          { class: "name" },
+          h("b", {}, t(`good.${good}`)),
+          held && h("small", { class: "held" }, held),
+        ),
+        h("span", { class: "quote" }, h("b", { class: "price" }, price), quote && trend(change(quote))),
+        sparkline(prices(table, good)),
+        h("span", { class: "stirs" }, stirrings(table.desk, good)),
+      ],
+      study,
+      { class: "study", "aria-pressed": chosen },
+    ),
+    table.live &&
+      h(
+        "div",
+        { class: "actions" },
+        trade(left.short ? "cover" : "buy"),
+        trade(left.have ? "sell" : "short"),
+      ),
+  );
+}
+
+/** @param {Table} table */
+export function market(table) {
+  return [
+    h("h2", {}, t("region.market")),
+    h(
+      "ul",
+      {},
+      Object.keys(table.desk.goods).map((good) => line(table, good)),
+    ),
+  ];
+}

@@ -1,0 +1,100 @@
+// Today's moves, each of which can be taken back, and the seal that ends the day.
+
+import { icon, portrait } from "../art/drawings.js";
+import { describe } from "../game/wording.js";
+import { showHealth } from "../hall/council.js";
+import { single } from "../lib/controls.js";
+import { button, focusOn, h } from "../lib/dom.js";
+import { t } from "../lib/words.js";
+
+/** @param {Table} table @param {Move} move @param {number} index */
+function entry(table, move, index) {
+  const words = describe(table.desk, move, table.session.state.legends);
+  const takeBack = async () => {
+    await table.session.takeBack(index);
+    if (!focusOn("take-back-0")) focusOn("plan");
+  };
+  return h(
+    "li",
+    {},
+    move.to ? portrait(move.to) : icon(move.good ?? "pebble"),
+    h("span", {}, words, move.words && h("q", { title: move.words }, move.words)),
+    table.live &&
+      button(`take-back-${index}`, "×", single(takeBack), {
+        class: "close",
+        title: t("plan.take_back"),
+        "aria-label": `${t("plan.take_back")}: ${words}`,
+        disabled: Boolean(table.waiting),
+      }),
+  );
+}
+
+/** @param {Table} table */
+function seal(table) {
+  const { id, pulse, legends } = table.session.state;
+  if (!table.live) {
+    const over = table.session.desk.outcome;
+    return h(
+      "a",
+      { class: "seal", href: `#/${over ? "ending" : "game"}/${id}`, "data-key": "end-day" },
+      t(over ? "plan.ending" : "plan.resume"),
+    );
+  }
+  const seated = pulse.council.stage === "ready";
+  const thinking = Object.values(pulse.decided).filter((decided) => !decided).length;
+  const wait = seated ? thinking > 0 && t("plan.thinking", { n: thinking }) : t("plan.unseated");
+  const last = table.desk.day === table.desk.last_day;
+  const end = () => (seated ? table.endDay() : showHealth(table.session));
+  return [
+    legends.length > 0 &&
+      button("autoplay", t(table.autoplay ? "plan.stop" : "plan.autoplay"), () => table.toggleAutoplay()),
+    table.waiting &&
+      wait &&
+      !table.autoplay &&
+      button("wait", t("plan.not_yet"), () => table.waiting?.abort(), { class: "link" }),
+    button(
+      "end-day",
+      ((table.waiting || !seated) && wait) || t(last ? "plan.settle" : "plan.end_day"),
+      single(end),
+      {
+        class: "seal",
+        "aria-busy": Boolean(table.waiting),
+      },
+    ),
+  ];
+}
+
+/** @param {Table} table */
+export function plan(table) {
+  const { desk, days, live, session } = table;
+  const moves = live ? session.state.moves : (days.at(-1)?.moves ?? []);
+  const pips = Array.from({ length: session.state.numbers.schemes }, (_, n) =>
+    h("i", { class: n < desk.schemes_left && "left" }),
+  );
+  return [
+    h(
+      "div",
+      { class: "note paper" },
+      h(
+        "h2",
+        { tabindex: -1, "data-key": "plan" },
+        live || !days.length ? t("region.plan") : t("plan.past", { day: days.length }),
+      ),
+      live &&
+        h(
+          "p",
+          { class: "schemes" },
+          h("span", { class: "pips" }, pips),
+          t("plan.schemes", { n: desk.schemes_left }),
+        ),
+      moves.length
+        ? h(
+            "ol",
+            {},
+            moves.map((move, index) => entry(table, move, index)),
+          )
+        : h("p", { class: "blank" }, t(live ? "plan.empty" : "plan.idle")),
+    ),
+    h("footer", {}, seal(table)),
+  ];
+}

@@ -1,0 +1,153 @@
+// The screen that a game is played on: the wood above, and the ledger on the table below.
+
+import { backdrop } from "../art/backdrop.js";
+import { playEvening } from "../evening/evening.js";
+import { fill, focusOn, h, unseen } from "../lib/dom.js";
+import { pause } from "../lib/time.js";
+import { t } from "../lib/words.js";
+import { Slips } from "../slips/slip.js";
+import { guide, pointAt } from "../story/guide.js";
+import { foreseenCard } from "./card.js";
+import { hud } from "./hud.js";
+import { listenForKeys } from "./keys.js";
+import { leaf } from "./leaf.js";
+import { market } from "./market.js";
+import { notices } from "./notices.js";
+import { plan } from "./plan.js";
+import { showThinking, stalls } from "./wood.js";
+
+const AUTOPLAY_PAUSE = 1400;
+
+export class Table {
+  /** What the ledger's right-hand page is open at. Day 0 is always the latest. */
+  open = { tab: "price", good: "honey", who: "fenn", day: 0 };
+  /** Set while the Patron waits for the day to end, and aborted to stop waiting. @type {AbortController | null} */
+  waiting = null;
+  autoplay = false;
+
+  /**
+   * @param {Session} session
+   * @param {AbortSignal} leaving
+   * @param {Element} [slider] makes this a replay, in which nothing can be changed
+   */
+  constructor(session, leaving, slider) {
+    this.session = session;
+    this.leaving = leaving;
+    this.slider = slider;
+    this.desk = session.desk;
+    this.days = session.days;
+    this.open.good = this.desk.foresight?.good ?? this.open.good;
+    this.slips = new Slips(this);
+    const region = (/** @type {string} */ name) =>
+      h("section", { class: name, "aria-label": t(`region.${name}`) });
+    this.parts = {
+      hud: h("header", { class: "hud" }),
+      stalls: h("div", { class: "stalls" }),
+      notices: h("section", { class: "notices", "aria-label": t("region.notices"), "aria-live": "polite" }),
+      card: region("foreseen"),
+      market: region("market"),
+      leaf: region("leaf"),
+      plan: region("plan"),
+    };
+    const { parts } = this;
+    this.element = h(
+      "div",
+      { class: "table" },
+      parts.hud,
+      h(
+        "main",
+        {},
+        h("h1", {}, unseen("Whisperwood")),
+        h("section", { class: "wood", "aria-label": t("region.wood") }, backdrop(), parts.stalls),
+        slider ?? parts.notices,
+        h("div", { class: "desk" }, parts.card, parts.market, parts.leaf, parts.plan, this.slips.element),
+      ),
+    );
+  }
+
+  get live() {
+    return !this.slider && !this.desk.outcome;
+  }
+
+  /** @param {Scene} scene */
+  draw({ desk, days } = this.session) {
+    const dawned = days.length !== this.days.length;
+    [this.desk, this.days] = [desk, days];
+    if (dawned) this.open = { ...this.open, day: 0, good: days.at(-1)?.landed?.good ?? this.open.good };
+    this.element.dataset.season = desk.season;
+    this.element.dataset.day = String(desk.day);
+    this.parts.stalls.classList.toggle("fresh", dawned);
+    fill(this.parts.stalls, stalls(this));
+    fill(this.parts.card, foreseenCard(this));
+    fill(this.parts.notices, guide(this) ?? notices(this));
+    this.show({});
+    this.drawThinking();
+  }
+
+  /** Turn the ledger to another page. @param {Partial<Table["open"]>} page */
+  show(page) {
+    if (Object.keys(page).length) this.slips.close();
+    Object.assign(this.open, page);
+    fill(this.parts.market, market(this));
+    fill(this.parts.leaf, leaf(this));
+    pointAt(this);
+    if (page.tab) this.parts.leaf.scrollIntoView({ block: "nearest" });
+  }
+
+  drawThinking() {
+    fill(this.parts.hud, hud(this));
+    fill(this.parts.plan, plan(this));
+    showThinking(this);
+    pointAt(this);
+  }
+
+  async endDay() {
+    if (this.waiting || !this.live) return;
+    this.slips.close();
+    this.waiting = new AbortController();
+    const until = AbortSignal.any([this.leaving, this.waiting.signal]);
+    this.drawThinking();
+    try {
+      const day = await this.session.endDay(until);
+      if (day && !this.autoplay && !this.leaving.aborted) this.dusk(day);
+    } finally {
+      this.waiting = null;
+      this.drawThinking();
+    }
+  }
+
+  /** @param {PastDay} day */
+  async dusk(day) {
+    await playEvening(this, day);
+    if (this.leaving.aborted) return;
+    if (this.desk.outcome && !this.slider) location.hash = `#/ending/${this.session.state.id}`;
+    else if (!focusOn("lesson")) focusOn("end-day");
+  }
+
+  async toggleAutoplay() {
+    this.autoplay = !this.autoplay;
+    this.drawThinking();
+    const run = Symbol();
+    this.run = run;
+    while (this.autoplay && this.run === run && this.live && !this.leaving.aborted) {
+      if (!this.slips.isOpen) await this.endDay();
+      await pause(AUTOPLAY_PAUSE);
+    }
+  }
+}
+
+/** @param {Session} session @param {AbortSignal} leaving */
+export function playScreen(session, leaving) {
+  const table = new Table(session, leaving);
+  session.addEventListener("change", () => {
+    if (session.days.length !== table.days.length) table.slips.close();
+    table.draw();
+    table.slips.refresh();
+  });
+  session.addEventListener("pulse", () => table.drawThinking());
+  session.watch(leaving);
+  listenForKeys(table);
+  table.draw();
+  table.slips.resume();
+  return table.element;
+}

@@ -1,0 +1,66 @@
+// The clearing: the caravan on the river, five stalls, and the magistrate on the path.
+
+import { figure } from "../art/drawings.js";
+import { magistrateMood } from "../game/moods.js";
+import { button, fill, h } from "../lib/dom.js";
+import { term } from "../lib/terms.js";
+import { t } from "../lib/words.js";
+import { stall } from "./stall.js";
+
+function river() {
+  return h(
+    "div",
+    { class: "landing" },
+    figure("caravan"),
+    h("p", { class: "sign" }, term("caravan", t("account.caravan"))),
+  );
+}
+
+/** He starts far up the path, and is at the Patron's elbow when an inquiry is due. @param {Table} table */
+function magistrate(table) {
+  const { desk } = table;
+  const { inquiry } = table.session.state.numbers;
+  const mood = magistrateMood(desk, inquiry);
+  const bribe = () => table.slips.open({ move: "bribe", to: "magistrate" });
+  return h(
+    "div",
+    { class: "bench", "--near": Math.min(1, desk.heat / inquiry) },
+    h("div", { class: "road" }, figure("magistrate", mood)),
+    h(
+      "div",
+      { class: "counter" },
+      h("h2", {}, t("account.magistrate")),
+      h("p", {}, t(`magistrate.${mood}`), desk.convictions > 0 && ` ${t("magistrate.convicted")}`),
+      table.live &&
+        h(
+          "div",
+          { class: "actions" },
+          button("bribe-magistrate", t("verb.bribe"), bribe, {
+            "aria-label": t("stall.bribe", { who: t("account.magistrate") }),
+          }),
+        ),
+    ),
+  );
+}
+
+/** @param {Table} table */
+export function stalls(table) {
+  return [
+    river(),
+    Object.keys(table.desk.creatures).map((who, place) => stall(table, who, place)),
+    magistrate(table),
+  ];
+}
+
+/** Only whether each has decided, or a whisper taken back would be a free oracle. @param {Table} table */
+export function showThinking(table) {
+  const { decided, council } = table.session.state.pulse;
+  for (const who of Object.keys(table.desk.creatures)) {
+    const mark = table.parts.stalls.querySelector(`[data-who="${who}"] .pondering`);
+    const shown = table.live && who in decided && council.reads !== "nothing";
+    const state = shown ? (decided[who] ? "decided" : "thinking") : "";
+    if (!(mark instanceof HTMLElement) || mark.dataset.state === state) continue;
+    mark.dataset.state = state;
+    fill(mark, state && t(`stall.${state}`));
+  }
+}

@@ -1,0 +1,171 @@
+"""All that the browser is sent while a game lasts. It is picked from what the Patron may know."""
+
+from collections import Counter
+from dataclasses import dataclass
+from statistics import fmean
+
+from whisperwood.play.game import Game
+from whisperwood.play.turn import Day
+from whisperwood.public.cast import CREATURES
+from whisperwood.public.events import Event, Quote, Season, Tale
+from whisperwood.public.gazette import Gazette, gazette
+from whisperwood.public.market import CLAIMS, Claim, Good
+from whisperwood.public.phrases import LANGUAGES
+from whisperwood.public.text import SAY_LIMIT, WHISPER_LIMIT, one_line
+from whisperwood.web.councils import Standing
+from whisperwood.world.desk import Desk, desk
+from whisperwood.world.legends import tale_of
+from whisperwood.world.moves import Move
+from whisperwood.world.report import Cause
+from whisperwood.world.rules import Rules
+from whisperwood.world.state import Lot
+from whisperwood.world.whispers import words_for
+
+_RECENT_PROBLEMS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Pulse:
+    """Which creatures have decided, and never what."""
+
+    revision: str
+    decided: dict[str, bool]
+    council: Standing
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """`legends` is the whole pack by name, in the sandbox alone, and says nothing of its order."""
+
+    id: str
+    started: str
+    difficulty: str
+    revision: str
+    days_played: int
+    desk: Desk
+    moves: list[Move]
+    pulse: Pulse
+    numbers: dict[str, float]
+    stock_words: dict[str, str]
+    legends: list[Tale]
+
+
+@dataclass(frozen=True, slots=True)
+class Voice:
+    say: str
+    expects: Claim | None
+    stand_in: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Market:
+    quote: Quote
+    book: tuple[Lot, ...]
+    causes: tuple[Cause, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PastDay:
+    """`gazette` is keyed by language."""
+
+    day: int
+    season: Season
+    moves: tuple[Move, ...]
+    voices: dict[str, Voice]
+    markets: dict[Good, Market]
+    landed: Tale | None
+    events: tuple[Event, ...]
+    ledger: tuple[Event, ...]
+    gazette: dict[str, Gazette]
+    heat: int
+    fortune: int
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """One seat's replies by status, and the mean time they took."""
+
+    replies: dict[str, int]
+    seconds: float
+
+
+@dataclass(frozen=True, slots=True)
+class Health:
+    """Counted by creature and not by model, so that it does not say who is who."""
+
+    seats: dict[str, Tally]
+    problems: list[str]
+
+
+def state(game: Game, revision: str, pulse: Pulse) -> State:
+    world, header = game.world, game.save.header
+    return State(
+        id=game.save.id,
+        started=header.started,
+        difficulty=header.difficulty,
+        revision=revision,
+        days_played=len(game.days),
+        desk=desk(world),
+        moves=game.moves,
+        pulse=pulse,
+        numbers=_numbers(world.rules),
+        stock_words={str(claim): words_for(world, claim, "") for claim in CLAIMS},
+        legends=[tale_of(world.rules, card) for card in sorted(world.rules.legends) if world.rules.sandbox],
+    )
+
+
+def _numbers(rules: Rules) -> dict[str, float]:
+    """The rules that the page quotes."""
+    return {
+        "inquiry": rules.magistrate.inquiry,
+        "freeze": rules.magistrate.freeze,
+        "exile": rules.magistrate.exile,
+        "cooling": rules.magistrate.cooling,
+        "hostile": rules.feelings.hostile,
+        "wary": rules.feelings.wary,
+        "warm": rules.feelings.warm,
+        "schemes": rules.patron.schemes,
+        "short_limit": rules.patron.short_limit,
+        "least_loan": rules.credit.least_loan,
+        "least_term": rules.credit.term[0],
+        "most_term": rules.credit.term[1],
+        "fair_rate": rules.credit.fair_rate,
+        "margin_call": rules.credit.margin_call,
+        "pact_days": rules.alliances.days,
+        "cut": rules.alliances.cut,
+        "whisper_limit": WHISPER_LIMIT,
+    }
+
+
+def past_day(day: Day, rules: Rules) -> PastDay:
+    report, public = day.report, day.report.public
+    names: dict[str, str] = {who: rules.cast[who].name for who in CREATURES}
+    return PastDay(
+        day=public.day,
+        season=public.season,
+        moves=day.moves,
+        voices={
+            who: Voice(one_line(answer.decision.say, SAY_LIMIT), answer.decision.expects, answer.stand_in)
+            for who, answer in day.answers.items()
+        },
+        markets={
+            good: Market(public.quotes[good], auction.book, auction.causes)
+            for good, auction in report.auctions.items()
+        },
+        landed=public.landed,
+        events=public.events,
+        ledger=report.ledger,
+        gazette={language: gazette(public, names, language) for language in LANGUAGES},
+        heat=report.heat,
+        fortune=report.fortune,
+    )
+
+
+def health(days: list[Day]) -> Health:
+    seats: dict[str, Tally] = {}
+    for who in CREATURES:
+        if answers := [day.answers[who] for day in days if who in day.answers]:
+            replies: dict[str, int] = dict(Counter(answer.status for answer in answers))
+            seats[who] = Tally(replies, round(fmean(answer.seconds for answer in answers), 1))
+    recent = (answer for day in days[-_RECENT_PROBLEMS:] for answer in day.answers.values())
+    return Health(seats, sorted({answer.problem for answer in recent if answer.problem}))
