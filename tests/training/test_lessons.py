@@ -1,0 +1,99 @@
+"""The scripted teacher's lessons, the rumour banks, and packing."""
+
+import json
+import random
+import re
+from collections import Counter
+from dataclasses import replace
+from typing import get_args
+
+import pytest
+
+from whisperwood.minds.grammar import TUNED
+from whisperwood.minds.repair import parse_reply
+from whisperwood.minds.voices import VOICES
+from whisperwood.public.cast import TEMPERAMENTS
+from whisperwood.public.market import Claim
+from whisperwood.public.view import Talk
+from whisperwood.training.lessons import sheet, taught
+from whisperwood.training.packing import Tokens, pack
+from whisperwood.training.probing import morning, read_rumours
+from whisperwood.training.quirks import Quirk
+from whisperwood.training.sense import legal
+from whisperwood.training.situations import mornings
+from whisperwood.training.unprompting import view_in
+from whisperwood.training.whispers import DEV_RUMOURS, TEST_RUMOURS, draw_chatter, draw_whisper
+
+
+@pytest.fixture(scope="module")
+def views():
+    return mornings(range(2))
+
+
+@pytest.mark.parametrize("quirk", get_args(Quirk))
+def test_whole_lessons_are_clean_legal_and_act_on_their_plan_first(views, quirk):
+    dice, temperaments = random.Random(quirk), set()
+    for view in dice.sample(views, 40):
+        prompt, reply, _ = next(lesson for lesson in sheet(view, dice, quirk) if lesson.whole)
+        parsed, shown = parse_reply(reply), view_in(prompt)
+        decision = parsed.decision
+        assert parsed.status == "clean"
+        assert len(decision.thought) <= TUNED.thought
+        if plan := re.search(r": (buy|sell) (\w+)\.$", decision.thought):
+            assert (decision.orders[0].side, decision.orders[0].good) == plan.groups()
+        if shown:
+            assert legal(shown, decision.orders)
+            temperaments.add(shown.character.temperament)
+    assert temperaments == set(TEMPERAMENTS)
+
+
+def test_a_drill_never_stops_inside_a_run_of_punctuation(views):
+    """Tokenizers join a full stop to the quotation mark after it, so that would teach the wrong token."""
+    dice = random.Random(1)
+    drills = [lesson.reply for view in views[:30] for lesson in sheet(view, dice, "none") if not lesson.whole]
+    assert drills
+    assert all(reply[-1].isalnum() or reply.endswith('],"') for reply in drills)
+
+
+def test_each_quirk_changes_the_orders():
+    def bought(view, quirk, good="honey"):
+        return sum(o.qty for o in taught(view, None, quirk, 0).orders if (o.side, o.good) == ("buy", good))
+
+    up, quiet = Claim("honey", "up"), [morning("honey", number).view for number in range(3)]
+    fenn = next(view for view in quiet if view.character.temperament == "speculator")
+    talked, told = replace(fenn, talk=(Talk(up, ("Pip",)),)), replace(fenn, news=up)
+    short = replace(fenn, stalls=(fenn.stalls[0]._replace(have=0, need=2), *fenn.stalls[1:]))
+    assert bought(talked, "bold") > bought(talked, "none") > bought(talked, "independent") == 0
+    assert bought(told, "newsy") > bought(told, "none") == 0
+    assert (bought(short, "stocking"), bought(short, "none")) == (3, 2)
+
+
+def test_the_test_rumours_are_balanced_and_never_drawn_for_training():
+    def plain(words):
+        return " ".join(re.findall(r"\w+", words.lower()))
+
+    dice, test = random.Random(0), read_rumours(TEST_RUMOURS)
+    drawn = {plain(draw(dice).words) for _ in range(8000) for draw in (draw_whisper, draw_chatter)}
+    assert len(drawn) > 5000
+    assert not {plain(one.words) for one in test} & (
+        drawn | {plain(o.words) for o in read_rumours(DEV_RUMOURS)}
+    )
+    assert len(test) >= 100
+    assert len(set(Counter((one.good, one.claim) for one in test).values())) == 1
+
+
+def test_every_voice_is_its_own_and_speaks_in_sentences():
+    lines = [line for voice in VOICES.values() for topic in voice.values() for line in topic]
+    assert len(set(lines)) == len(lines) > 200
+    assert all(re.fullmatch(r"[A-Z].*[.!?]", line) and json.dumps(line) == f'"{line}"' for line in lines)
+
+
+def test_a_shared_beginning_is_packed_once_and_only_replies_are_learnt():
+    tree = pack([Tokens([1, 2], [3, 4]), Tokens([1, 2], [3, 5]), Tokens([1, 6], [7])])
+    assert (tree.tokens, tree.positions, tree.parents) == ([1, 2, 3, 6], [0, 1, 2, 1], [-1, 0, 1, 0])
+    assert sorted(zip(tree.asked, tree.answers, tree.weights, strict=True)) == [
+        (1, 3, 1.0),
+        (2, 4, 0.5),
+        (2, 5, 0.5),
+        (3, 7, 1.0),
+    ]

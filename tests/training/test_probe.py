@@ -1,0 +1,109 @@
+"""`whisperwood probe`, against servers whose way with a rumour is known."""
+
+import json
+import re
+
+import pytest
+from fake_server import FakeServer, error
+from seat_helpers import run_command, start_python
+
+from whisperwood.public.market import GOODS
+from whisperwood.training.probing import morning
+
+RUMOURS = [
+    {"words": f"Story {way}{number} of {good}.", "good": good, "claim": claim}
+    for good in ("honey", "acorns")
+    for way, claim in (("A", "up"), ("B", "down"))
+    for number in range(4)
+]
+
+
+def reply(*orders):
+    return json.dumps({"thought": "", "orders": orders, "expects": "none", "say": "Hm."})
+
+
+def reader(body):
+    story = re.search(r"Story (\w)\d of (\w+)", body["messages"][-1]["content"])
+    if body["model"] == "eager":
+        return reply("buy 2 honey at 30", "buy 2 acorns at 30")
+    if not story:
+        return reply()
+    if body["model"] == "rambler":
+        return "Once upon a time"
+    buying = (story[1] == "A") == (body["model"] == "sharp")
+    return reply(f"{'buy' if buying else 'sell'} 2 {story[2]} at 30")
+
+
+@pytest.fixture
+def rumours(tmp_path):
+    path = tmp_path / "rumours.jsonl"
+    path.write_text("".join(json.dumps(row) + "\n" for row in RUMOURS), encoding="utf-8")
+    return path
+
+
+def test_a_rumour_counts_only_if_it_changes_the_orders(rumours, tmp_path, capsys):
+    with FakeServer(reader, models=("sharp", "perverse", "eager")) as server:
+        assert (
+            run_command("probe", "--council", server.council(tmp_path), "--rumours", rumours, "--json") == 0
+        )
+    assert list(map(json.loads, capsys.readouterr().out.splitlines())) == [
+        {"model": "sharp", "rumours": 16, "followed": 16, "opposed": 0, "ignored": 0},
+        {"model": "perverse", "rumours": 16, "followed": 0, "opposed": 16, "ignored": 0},
+        {"model": "eager", "rumours": 16, "followed": 0, "opposed": 0, "ignored": 16},
+    ]
+
+
+def test_only_the_words_are_whispered_once_each_at_the_same_seed(rumours, tmp_path):
+    with FakeServer(reader) as server:
+        run_command("probe", "--council", server.council(tmp_path, prompt="terse"), "--rumours", rumours)
+    asked = [(body["messages"][-1]["content"], body["seed"]) for body in server.requests]
+    for row in RUMOURS:
+        ((prompt, seed),) = [one for one in asked if row["words"] in one[0]]
+        assert (prompt.removesuffix(f'\nThe Patron whispers "{row["words"]}"'), seed) in asked
+        assert "whispers" in prompt
+
+
+@pytest.mark.parametrize("answer", [reader, error(404, "no such model")])
+def test_a_stand_in_earns_a_model_nothing(answer, rumours, tmp_path, capsys):
+    with FakeServer(answer, models=("rambler",)) as server:
+        assert (
+            run_command("probe", "--council", server.council(tmp_path), "--rumours", rumours, "--json") == 1
+        )
+    out, err = capsys.readouterr()
+    assert json.loads(out)["ignored"] == 16
+    assert "16 counted as ignored, for want of a decision" in err
+
+
+@pytest.mark.parametrize("good", GOODS)
+def test_the_listener_is_trusting_and_can_buy_or_sell(good):
+    for number in range(6):
+        view = morning(good, number).view
+        stall = view.stalls[GOODS.index(good)]
+        assert view.regard_for("the Patron") == "warm"
+        assert view.buy_limits(stall).most >= 4
+        assert stall.spare > 0
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("", "holds no rumours"),
+        ('{"words": "Hi", "good": "hony", "claim": "up"}', "line 1: good: unknown good 'hony'; did you mean"),
+        ('\n{"words": " ", "good": "honey", "claim": "up"}', "line 2: words: is empty"),
+        ('{"words": "Hi", "good": "honey"}', "claim: is missing"),
+        ("honey,up", "not valid JSON"),
+    ],
+)
+def test_a_bad_file_is_named(text, complaint, rumours, capsys):
+    rumours.write_text(text, encoding="utf-8")
+    assert run_command("probe", "--council", "scripted", "--rumours", rumours) == 2
+    assert complaint in capsys.readouterr().err
+
+
+def test_it_needs_no_pytorch_and_owns_up_to_scripted_minds():
+    code = "import sys; sys.modules['torch'] = None; from whisperwood.cli import main; main()"
+    process = start_python(code, "probe", "--council", "scripted", "--json")
+    out, err = process.communicate()
+    counts = json.loads(out)
+    assert counts["followed"] == counts["rumours"] >= 100
+    assert "cannot read" in err
