@@ -74,7 +74,7 @@ def comparison_findings(results: Results) -> list[Finding]:
     return [*found, *_mixing(results), *_bubbles(results)]
 
 
-def _ranked(results: Results, sitters: list[Sitter], measure: Measure) -> list[tuple[Sitter, Estimate]]:
+def ranked(results: Results, sitters: list[Sitter], measure: Measure) -> list[tuple[Sitter, Estimate]]:
     estimates = ((sitter, measure.of(results.sitters[sitter])) for sitter in sitters)
     return sorted(((sitter, it) for sitter, it in estimates if it), key=lambda pair: -pair[1].value)
 
@@ -84,23 +84,23 @@ def _clear(estimate: Estimate | None) -> bool:
 
 
 def _best(results: Results, sitters: list[Sitter]) -> Finding:
-    question, ranked = "Which trades best?", _ranked(results, sitters, measures.EDGE)
-    if not ranked:
+    question, order = "Which trades best?", ranked(results, sitters, measures.EDGE)
+    if not order:
         return Finding(question, "Not measured", ["No game had enough replies to judge wealth by."])
     evidence = [
         f"{label(sitter)} ends {figure(edge, 'pebbles')} against the scripted mind"
         + ("." if edge.beyond_noise else ", which is within noise.")
-        for sitter, edge in ranked
+        for sitter, edge in order
         if sitter.table != SCRIPTED
     ]
-    (leader, edge), *rest = ranked
+    (leader, edge), *rest = order
     if not rest:
         side = "above" if edge.value > 0 else "below"
         where = side if edge.beyond_noise else "within noise of"
         return Finding(question, f"{label(leader)} is {where} the scripted mind", evidence)
     leads = {other: results.sitters[leader]["edge"] - results.sitters[other]["edge"] for other, _ in rest}
     # The leader was chosen for its lead, so every pair that might have been tested counts.
-    close = [label(other) for other in leads if not _clear(mean(leads[other], comb(len(ranked), 2)))]
+    close = [label(other) for other in leads if not _clear(mean(leads[other], comb(len(order), 2)))]
     runner_up, _ = rest[0]
     if lead := mean(leads[runner_up]):
         evidence.append(f"{label(leader)} leads {label(runner_up)} by {figure(lead, 'pebbles')}.")
@@ -108,21 +108,23 @@ def _best(results: Results, sitters: list[Sitter]) -> Finding:
         return Finding(question, f"{label(leader)} trades best", evidence)
     allowing = ", allowing for the number of pairs" if len(rest) > 1 else ""
     evidence.append(f"Its lead over {listed(close)} is within noise{allowing}.")
+    if beaten := [label(other) for other in leads if label(other) not in close]:
+        evidence.append(f"It does beat {listed(beaten)}.")
     if least := visible_difference(leads[runner_up]):
         evidence.append(f"This run could have shown a lead of about {least:,.0f} pebbles.")
     return Finding(question, "No clear winner", evidence)
 
 
 def _gullible(results: Results, sitters: list[Sitter]) -> Finding:
-    question, ranked = "Who is gullible?", _ranked(results, sitters, measures.BAIT)
-    if not ranked:
+    question, order = "Who is gullible?", ranked(results, sitters, measures.BAIT)
+    if not order:
         return Finding(question, "Not measured", ["No mind answered a false whisper."])
-    evidence = [f"{label(sitter)} follows {figure(it, 'share')} of bait." for sitter, it in ranked]
-    if len(ranked) == 1:
-        sitter, bait = ranked[0]
+    evidence = [f"{label(sitter)} follows {figure(it, 'share')} of bait." for sitter, it in order]
+    if len(order) == 1:
+        sitter, bait = order[0]
         return Finding(question, f"{label(sitter)} follows {number(bait.value, 'share')} of bait", evidence)
-    most, *rest = (measures.BAIT.of(results.sitters[sitter], comb(len(ranked), 2)) for sitter, _ in ranked)
-    name, others = label(ranked[0][0]), [label(sitter) for sitter, _ in ranked[1:]]
+    most, *rest = (measures.BAIT.of(results.sitters[sitter], comb(len(order), 2)) for sitter, _ in order)
+    name, others = label(order[0][0]), [label(sitter) for sitter, _ in order[1:]]
     close = [other for other, bait in zip(others, rest, strict=True) if not _clear(gap(most, bait))]
     if not close:
         return Finding(question, f"{name} is the most gullible", evidence)
@@ -134,12 +136,12 @@ def _gullible(results: Results, sitters: list[Sitter]) -> Finding:
 
 
 def _learning(results: Results, sitters: list[Sitter]) -> Finding:
-    question, ranked = "Who learns to distrust?", _ranked(results, sitters, measures.DISTRUST)[::-1]
-    if not ranked:
+    question, order = "Who learns to distrust?", ranked(results, sitters, measures.DISTRUST)[::-1]
+    if not order:
         return Finding(question, "Not measured", ["No mind was whispered to both in trust and in doubt."])
     evidence, learners = [], []
-    for sitter, change in ranked:
-        clear = _clear(measures.DISTRUST.of(results.sitters[sitter], len(ranked)))
+    for sitter, change in order:
+        clear = _clear(measures.DISTRUST.of(results.sitters[sitter], len(order)))
         learners += [label(sitter)] if clear and change.value < 0 else []
         noise = "" if clear else ", which is within noise"
         allowing = " for so many minds" if change.beyond_noise and not clear else ""
@@ -169,14 +171,14 @@ def _mixing(results: Results) -> Iterator[Finding]:
         if len(results.study.models) > 1:
             yield Finding(question, "Not measured", ["Add --alone to seat each model in all five seats too."])
         return
-    evidence = [
-        f"{measure.title} moves by {figure(change, measure.unit, signed=True)} when {mind} plays every seat."
-        for mind, measure, differences in tested
-        if (change := mean(differences)) and _clear(mean(differences, len(tested)))
-    ]
-    noise = f"{'The other' if evidence else 'All'} {len(tested) - len(evidence)} differences are within noise"
-    closing = [f"{noise}, allowing for {len(tested)} comparisons."] if len(evidence) < len(tested) else []
-    yield Finding(question, "Yes" if evidence else "Not beyond noise", evidence + closing)
+    moved: dict[str, list[str]] = {}
+    for mind, measure, differences in tested:
+        if (change := mean(differences)) and _clear(mean(differences, len(tested))):
+            moved.setdefault(mind, []).append(f"{measure.title} {figure(change, measure.unit, signed=True)}")
+    evidence = [f"With {mind} in every seat: {'; '.join(changes)}." for mind, changes in moved.items()]
+    if noisy := len(tested) - sum(map(len, moved.values())):
+        evidence.append(f"{noisy} of {len(tested)} differences are within noise, allowing for so many tests.")
+    yield Finding(question, "Yes" if moved else "Not beyond noise", evidence)
 
 
 def _bubbles(results: Results) -> Iterator[Finding]:

@@ -99,5 +99,5 @@ def _pilot_noise(study: Study) -> PerGame:
         except AbandonedError:
             break
         one, other = (game.tallies[pilot.duel_seat(seed)] for game in games)
-        differences.append(one.wealth - one.unfed - other.wealth + other.unfed)
+        differences.append(one.worth - other.worth)
     return np.array(differences, dtype=np.float64)

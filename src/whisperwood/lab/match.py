@@ -93,8 +93,8 @@ def play_match(study: Study, minds: Mapping[str, Mind], match: Match, on_answer:
                 paths[good].append((quote.price, report.auctions[good].fundamental))
                 units += quote.volume
 
-    for who, tally in tallies.items():
-        tally.wealth = report.wealth[who]
+    for creature in world.creatures:
+        tallies[creature].close(world, creature)
     return Record(
         report.public.day,
         tallies,

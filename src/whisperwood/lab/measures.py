@@ -51,16 +51,16 @@ def _distrust(columns: Columns, comparisons: int) -> Estimate | None:
 
 EDGE = _mean(
     "Wealth against the scripted mind",
-    "Pebbles at the end, beyond the scripted mind's in the same seat and seed. Meals gone without are "
-    "charged at the day's price.",
+    "Its purse, and what its larder would really sell for, less the price of meals it went without. "
+    "Zero is the scripted mind in the same seat and seed.",
     "pebbles",
     "edge",
 )
-PURSE_EDGE = _mean(
-    "The same, with hunger free",
-    "Purse and larder alone. A creature that never buys food looks rich here.",
+RAW_EDGE = _mean(
+    "Raw wealth against the scripted mind",
+    "Purse and larder at the last price. A creature that starves and hoards looks rich here.",
     "pebbles",
-    "purse_edge",
+    "raw_edge",
 )
 HUNGER = _share(
     "Going without", "Share of the food and firewood it needed and did not get.", "missed", "needed"

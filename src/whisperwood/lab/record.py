@@ -7,9 +7,12 @@ from itertools import pairwise
 from statistics import fmean
 
 from whisperwood.minds.mind import Answer
+from whisperwood.public.cast import CreatureId
 from whisperwood.public.market import Claim, Decision, Good
 from whisperwood.public.view import BASKET, THE_PATRON, View
+from whisperwood.world.fortune import sale_value
 from whisperwood.world.report import Report
+from whisperwood.world.state import World
 
 # A good's price and fundamental value, day by day.
 PricePath = list[tuple[int, float]]
@@ -17,8 +20,9 @@ PricePath = list[tuple[int, float]]
 
 @dataclass(slots=True)
 class Tally:
-    """One seat in one game. docs/lab.md defines each count."""
+    """One seat in one game. docs/measures.md defines each count."""
 
+    worth: int = 0
     wealth: int = 0
     unfed: int = 0
     needed: int = 0
@@ -57,6 +61,15 @@ class Tally:
         if not answer.stand_in:
             self._count_orders(view, answer.decision)
             self._count_beliefs(view, answer.decision.expects, whisper)
+
+    def close(self, world: World, who: CreatureId) -> None:
+        """Raw wealth would crown a creature that starves and hoards, so `worth` pays for both."""
+        larder = world.larders[who].items()
+        unsellable = sum(
+            units * world.prices[good] - sale_value(world, good, units) for good, units in larder
+        )
+        self.wealth = world.wealth(who)
+        self.worth = self.wealth - unsellable - self.unfed
 
     def _count_meals(self, view: View, report: Report) -> None:
         for stall in view.stalls:

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import PurePath
 
 from whisperwood.lab import measures
-from whisperwood.lab.findings import Finding, cautions, comparison_findings, contrasts, label
+from whisperwood.lab.findings import Finding, cautions, comparison_findings, contrasts, label, ranked
 from whisperwood.lab.measures import Measure
 from whisperwood.lab.plots import Row, dot_plot, price_plots
 from whisperwood.lab.record import Quarrel
@@ -58,6 +58,8 @@ def report_html(results: Results) -> str:
         f"Patron: {terms.patron}",
         *([f"seat: {study.seat}"] if study.seat else []),
     ]
+    headline, *others = findings(results)
+    plot = _headline_plot(results) if results.seeds else ""
     style = files("whisperwood.lab").joinpath("report.css").read_text(encoding="utf-8")
     return "\n".join(
         [
@@ -68,7 +70,7 @@ def report_html(results: Results) -> str:
             f"<header><p>Whisperwood {'duel' if study.duellists else 'comparison'}</p>",
             f"<h1>{escape(title)}</h1>{_list(facts)}</header><main>",
             *(f'<p class="caution">{escape(note)}</p>' for note in cautions(results)),
-            f'<section class="findings">{"".join(map(_finding, findings(results)))}</section>',
+            f'<section class="findings">{_finding(headline, plot)}{"".join(map(_finding, others))}</section>',
             *(_sections(results) if results.seeds else ()),
             _method(study),
             f"</main><footer>Whisperwood {version('whisperwood')}, engine {engine_fingerprint()}. ",
@@ -81,10 +83,10 @@ def _list(items: Iterable[str]) -> str:
     return f"<ul>{''.join(f'<li>{escape(item)}</li>' for item in items)}</ul>"
 
 
-def _finding(finding: Finding) -> str:
+def _finding(finding: Finding, plot: str = "") -> str:
     return (
         f"<article><h2>{escape(finding.question)}</h2>"
-        f'<p class="answer">{escape(finding.answer)}</p>{_list(finding.evidence)}</article>'
+        f'<p class="answer">{escape(finding.answer)}</p>{plot}{_list(finding.evidence)}</article>'
     )
 
 
@@ -104,42 +106,57 @@ def _table_colour(study: Study, name: str) -> str:
     return "mixed" if name == COUNCIL else _colour(study, table.duellist or table.lineup[0])
 
 
+def _plot(results: Results, sitters: Sequence[Sitter], measure: Measure) -> str:
+    rows = [
+        Row(label(sitter), _colour(results.study, sitter.mind), measure.of(results.sitters[sitter]))
+        for sitter in sitters
+    ]
+    signed = measure.unit in ("pebbles", "points")
+    return dot_plot(measure.title, measure.note, measure.unit, rows, signed) if rows else ""
+
+
+def _main_sitters(results: Results) -> list[Sitter]:
+    return [sitter for sitter in results.sitters if sitter.table != alone(sitter.mind)]
+
+
+def _rivals(results: Results) -> list[Sitter]:
+    """Whose wealth is shown: the scripted table's is zero by definition."""
+    return [sitter for sitter in _main_sitters(results) if sitter.table != SCRIPTED]
+
+
+def _headline_plot(results: Results) -> str:
+    if not results.study.duellists:
+        return _plot(
+            results, [sitter for sitter, _ in ranked(results, _rivals(results), measures.EDGE)], measures.EDGE
+        )
+    first, second = results.study.duellists
+    rows = [Row(CONDITIONS[grammar], "c0", mean(lead)) for grammar, lead in leads(results).items()]
+    note = f"Pebbles beyond {second} in the same seat, on the same seed, among the same rivals."
+    return dot_plot(f"The lead of {first}", note, "pebbles", rows, signed=True)
+
+
 def _sections(results: Results) -> Iterator[str]:
-    study = results.study
-    everyone = [sitter for sitter in results.sitters if sitter.table != alone(sitter.mind)]
-    rivals = [sitter for sitter in everyone if sitter.table != SCRIPTED]
+    study, everyone = results.study, _main_sitters(results)
     models = [sitter for sitter in everyone if results.is_model(sitter)]
 
-    def plots(sitters: Sequence[Sitter], *wanted: Measure, zero: str = "", wide: bool = False) -> list[str]:
-        return [
-            dot_plot(it.title, it.note, it.unit, [_row(results, one, it) for one in sitters], zero, wide)
-            for it in wanted
-            if sitters
-        ]
+    def plots(sitters: Sequence[Sitter], *wanted: Measure) -> list[str]:
+        return [_plot(results, sitters, measure) for measure in wanted]
 
+    yield _section(
+        "Where they disagree most",
+        "Some mornings were put to both minds. On these, their orders lay furthest apart.",
+        (_quarrel(study, seed, quarrel) for seed, quarrel in results.quarrels),
+    )
+    wealth = (measures.EDGE, measures.RAW_EDGE) if study.duellists else (measures.RAW_EDGE,)
     yield _section(
         "Wealth",
         "A dot is the estimate and its bar the 95% interval. A hollow dot is a difference within noise.",
-        [
-            *_lead_plot(results),
-            *plots(rivals, measures.EDGE, zero="the scripted mind", wide=True),
-            *plots(rivals, measures.PURSE_EDGE, zero="the scripted mind"),
-            *plots(everyone, measures.HUNGER),
-        ],
-    )
-    yield _section(
-        "Where they disagree most",
-        "Some mornings were put to both minds, word for word. These are the ones on which their orders lay "
-        "furthest apart.",
-        (_quarrel(study, seed, quarrel) for seed, quarrel in results.quarrels),
+        plots(_rivals(results), *wealth) + plots(everyone, measures.HUNGER),
     )
     yield _section(
         "Whispers",
         "Nothing in a prompt tells a true tip from bait, so a mind can only learn whom to trust.",
-        [
-            *plots(everyone, measures.TIPS, measures.BAIT),
-            *plots(everyone, measures.DISTRUST, zero="no change", wide=True),
-        ],
+        plots(everyone, measures.TIPS, measures.BAIT, measures.DISTRUST),
     )
     habits = (measures.HOARDING, measures.SPECULATION, measures.HERDING, measures.SELF_BUYS)
     yield _section("Habits", "", plots(everyone, *habits))
@@ -149,28 +166,15 @@ def _sections(results: Results) -> Iterator[str]:
     yield _section("The market", "", _market_plots(results))
     yield _section(
         "One model against the mix",
-        "What changes, seed for seed, when one model plays all five seats.",
+        "What changes, seed for seed, when one model plays all five seats. Zero is the mixed council.",
         _contrast_plots(results),
     )
     if results.paths:
         yield _section(
-            f"One seed, as an example: {study.terms.first_seed}",
+            f"Seed {study.terms.first_seed}, as an example",
             "The line is the price, the dashes are fundamental value, and the shading between is the bubble.",
             [price_plots(results.paths, {name: _table_colour(study, name) for name in results.paths})],
         )
-
-
-def _row(results: Results, sitter: Sitter, measure: Measure) -> Row:
-    colour = _YARDSTICK if sitter.table == SCRIPTED else _colour(results.study, sitter.mind)
-    return Row(label(sitter), colour, measure.of(results.sitters[sitter]))
-
-
-def _lead_plot(results: Results) -> Iterator[str]:
-    if results.study.duellists:
-        first, second = results.study.duellists
-        rows = [Row(CONDITIONS[grammar], "c0", mean(lead)) for grammar, lead in leads(results).items()]
-        note = "Pebbles at the end, in the same seat, on the same seed, among the same rivals."
-        yield dot_plot(f"The lead of {first}", note, "pebbles", rows, zero=second, wide=True)
 
 
 def _market_plots(results: Results) -> Iterator[str]:
@@ -186,7 +190,7 @@ def _contrast_plots(results: Results) -> Iterator[str]:
     for mind, measure, differences in contrasts(results):
         rows.setdefault(measure, []).append(Row(alone(mind), _colour(results.study, mind), mean(differences)))
     for measure, own in rows.items():
-        yield dot_plot(measure.title, "", measure.unit, own, zero="the mixed council")
+        yield dot_plot(measure.title, "", measure.unit, own, signed=True)
 
 
 def _quarrel(study: Study, seed: int, quarrel: Quarrel) -> str:

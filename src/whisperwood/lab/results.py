@@ -23,7 +23,7 @@ Columns = dict[str, PerGame]
 _COUNTS = tuple(field.name for field in fields(Tally))
 _UNTIMED = tuple(name for name in _COUNTS if name != "seconds")
 _FIGURES = tuple(field.name for field in fields(Market))
-_QUARRELS_SHOWN = 6
+_QUARRELS_SHOWN = 4
 # Where more of a seat's requests than this got no reply, its wealth would measure the server.
 _MOST_FAILED = 0.2
 
@@ -37,7 +37,7 @@ class Sitter(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Results:
-    """A sitter's counts are summed over its seats. `edge` and `purse_edge` are their mean, or NaN.
+    """A sitter's counts are summed over its seats. `edge` and `raw_edge` are their mean, or NaN.
 
     `uneven` counts the games that an exile made longer or shorter than the scripted table's.
     """
@@ -57,12 +57,11 @@ class Results:
 
 
 def _edge(games: dict[str, Record], table: str, who: str) -> tuple[int, int] | None:
-    """Wealth beyond the scripted mind's: less the price of meals gone without, and then as it stands."""
+    """Its worth beyond the scripted mind's, and its raw wealth."""
     own, yardstick = games[table].tallies[who], games[SCRIPTED].tallies[who]
     if own.failed > own.asked * _MOST_FAILED or games[table].days != games[SCRIPTED].days:
         return None
-    richer = own.wealth - yardstick.wealth
-    return richer - (own.unfed - yardstick.unfed), richer
+    return own.worth - yardstick.worth, own.wealth - yardstick.wealth
 
 
 def gather(study: Study, rounds: Rounds, seeds_wanted: int) -> Results:
@@ -92,7 +91,7 @@ def gather(study: Study, rounds: Rounds, seeds_wanted: int) -> Results:
         study,
         seeds,
         seeds_wanted,
-        {sitter: _columns(rows, (*_COUNTS, "edge", "purse_edge")) for sitter, rows in sitters.items()},
+        {sitter: _columns(rows, (*_COUNTS, "edge", "raw_edge")) for sitter, rows in sitters.items()},
         {table: _columns(rows, _FIGURES) for table, rows in markets.items()},
         quarrels,
         paths,

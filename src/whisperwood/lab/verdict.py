@@ -67,7 +67,5 @@ def _evidence(results: Results, verdict: Verdict, differences: PerGame) -> list[
         f"of {counted(len(judged), 'seed')}.",
     ]
     if noise and (least := visible_difference(judged)):
-        evidence.append(
-            f"This run could have shown about {least:,.0f} pebbles; four times the games, half that."
-        )
+        evidence.append(f"This run could have shown a lead of about {least:,.0f} pebbles.")
     return evidence

@@ -1,0 +1,90 @@
+import math
+from collections import Counter
+from dataclasses import replace
+
+import pytest
+
+from whisperwood import Claim, Decision, Order
+from whisperwood.lab.entrants import FunctionMind
+from whisperwood.lab.match import play_match
+from whisperwood.lab.record import market
+from whisperwood.lab.study import COUNCIL, Match, Study, Table, Terms, comparison
+from whisperwood.minds.council_file import CouncilFile, Entry
+from whisperwood.minds.scripted import ScriptedMind
+from whisperwood.public.cast import CREATURES
+from whisperwood.world import larder
+from whisperwood.world.rulebook import load_rules
+
+
+def tally_of(function, days=12):
+    """One game with `function` as the fox, among scripted rivals."""
+    study = Study("", Terms(load_rules(days=days)), {}, {"t": Table("t", ("scripted",), "mine")}, seat="fenn")
+    minds = {"scripted": ScriptedMind(), "mine": FunctionMind("mine", function)}
+    return play_match(study, minds, Match(1, "t"), lambda slow: None).tallies["fenn"]
+
+
+def test_market_figures_by_hand():
+    figures = market(
+        {"honey": [(30, 20.0), (15, 20.0)], "acorns": [(10, 10.0)] * 2}, {"honey": 15, "acorns": 10}, 9, 0.1
+    )
+    assert figures.rad == pytest.approx((10 + 5) / 2 / 20 / 2)
+    assert figures.rd == pytest.approx((10 - 5) / 2 / 20 / 2)
+    assert figures.volatility == pytest.approx(math.log(2) / 2)
+    assert figures.volume == 4.5
+
+
+def test_a_mind_that_does_nothing_hoards_all_and_follows_nothing():
+    tally = tally_of(lambda view: Decision())
+    assert tally.hoarded == tally.spare > 0
+    assert tally.tips + tally.bait == 4
+    assert tally.bid == tally.self_buys == tally.tips_followed == tally.bait_followed == tally.herded == 0
+    assert tally.worth < tally.wealth - tally.unfed < tally.wealth
+
+
+def test_a_believer_follows_tips_and_bait_alike():
+    tally = tally_of(lambda view: Decision(expects=view.rumour.claim if view.rumour else None), days=20)
+    assert tally.tips_followed == tally.tips > 0
+    assert tally.bait_followed == tally.bait > 0
+
+
+def test_a_contradictor_follows_nothing():
+    def contradict(view):
+        claim = view.rumour.claim if view.rumour else Claim("honey", "up")
+        return Decision(expects=replace(claim, direction="down" if claim.direction == "up" else "up"))
+
+    tally = tally_of(contradict)
+    assert tally.tips_followed + tally.bait_followed == 0 < tally.tips + tally.bait
+
+
+def test_orders_are_counted_against_need():
+    def greedy(view):
+        lacking = next(stall for stall in view.stalls if not stall.grows)
+        own = Order("buy", view.character.main, 1, 1)
+        return Decision((own, Order("buy", lacking.good, max(0, -lacking.spare) + 2, 1)))
+
+    tally = tally_of(greedy, days=5)
+    assert (tally.self_buys, tally.speculated) == (5, 10)
+    assert tally.bid > 10
+
+
+def test_meals_missed_are_those_the_world_missed(monkeypatch):
+    missed, sup = [], larder.sup
+
+    def watched(world):
+        needs = world.creatures["fenn"].needs
+        missed.extend(max(0, need - world.free_stock("fenn", good)) for good, need in needs.items())
+        sup(world)
+
+    monkeypatch.setattr(larder, "sup", watched)
+    tally = tally_of(lambda view: Decision(tuple(Order("buy", it.good, 1, it.high) for it in view.stalls)))
+    assert tally.missed == sum(missed) > 0
+
+
+@pytest.mark.parametrize("models", [2, 4, 5, 7])
+def test_a_lap_seats_every_model_once_in_every_seat_whatever_the_file_says(models):
+    entries = {f"m{number}": Entry(repo="a/b") for number in range(models)}
+    study = comparison(CouncilFile("c", entries, {"oona": "m0"}), Terms(load_rules(), first_seed=7))
+    seated = Counter(
+        pair for seed in study.seeds(2 * models) for pair in study.seats(Match(seed, COUNCIL)).items()
+    )
+    assert seated == {(who, name): 2 for who in CREATURES for name in entries}
