@@ -31,7 +31,7 @@ def _choices(view: View, stall: Stall) -> Iterator[tuple[Side, Limits]]:
 
 
 def gbnf(view: View, speech: Speech) -> str:
-    """`reply_text`'s compact form: at most one legal order a good, in the order of the stalls."""
+    """`reply_text`'s compact form: at most one legal order a good. After the first, they go stall by stall."""
     orders: dict[str, str] = {
         stall.good: " | ".join(
             f'"\\"{side} " ({_between(1, limits.most)}) " {stall.good} at " '
@@ -41,9 +41,8 @@ def gbnf(view: View, speech: Speech) -> str:
         for stall in view.stalls
         if (choices := list(_choices(view, stall)))
     }
-    goods = list(orders)
     lists = [
-        " ".join([first, *(f'("," {later})?' for later in goods[at + 1 :])]) for at, first in enumerate(goods)
+        " ".join([first, *(f'("," {other})?' for other in orders if other != first)]) for first in orders
     ]
     rules = {
         "root": r'"{\"thought\":\"" thought "\",\"orders\":[" orders "],\"expects\":\"" expects '
