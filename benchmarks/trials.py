@@ -41,7 +41,7 @@ def honey_cartel() -> Bot:
 
 
 class Signature:
-    """Lend to the fox, whisper a rise, short the top, and cover into his margin call. It charges no interest."""
+    """Lend to the fox at no interest, whisper a rise, short the top, and cover into his margin call."""
 
     DAYS = 8
 

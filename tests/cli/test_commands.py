@@ -39,7 +39,8 @@ def test_simulate_prints_a_line_a_game_and_the_same_in_any_process():
 def test_moves_reach_the_model_and_the_traces_and_a_refusal_is_told(tmp_path):
     moves, traces = tmp_path / "moves.jsonl", tmp_path / "traces.jsonl"
     moves.write_text(
-        '{"Day": 1, "move": "WHISPER", "to": "Fenn", "good": "honey", "claim": "up", "words": "Du miel 🍯"}\r\n\r\n'
+        '{"Day": 1, "move": "WHISPER", "to": "Fenn", "good": "honey", "claim": "up", '
+        '"words": "Du miel 🍯"}\r\n\r\n'
         '{"day": 2, "move": "sell", "good": "firewood", "qty": 99, "price": 35}\r\n',
         encoding="utf-16",
         newline="",

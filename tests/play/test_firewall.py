@@ -62,7 +62,7 @@ class Wiretap:
 
 @contextmanager
 def tapped(route, folder):
-    """Two functions: one asks a council about a world, the other returns what has left for it meanwhile."""
+    """Two functions: one asks a council about a world, the other returns what has left for it."""
     with FakeServer(lambda body: chatter(body["messages"][-1]["content"])) as server:
         file = server.council(folder, prompt="terse" if route == "terse" else "instructed")
         if route == "http":

@@ -40,7 +40,7 @@ def test_buying_from_your_own_cartel_costs_more_than_your_cut():
     pact = Ally(to="oona", partner="pip")
     honest, _ = gain(lambda world: [pact], days=3)
     washed, _ = gain(
-        lambda world: [pact, trade(world, "buy", "honey", 10)],
+        lambda world: [pact, Trade(move="buy", good="honey", qty=10, price=60)],
         lambda world: [trade(world, "sell", "honey")],
         days=3,
     )

@@ -45,7 +45,8 @@ Whispers and talk may be true or false. If you expect a price to rise, buy that 
 If you expect a fall, sell it or wait.
 Reply with one JSON object and nothing else. Its keys, in order:
 "thought": one short private sentence.
-"orders": a list, maybe empty, of objects with "side" (buy or sell), "good", "qty" and "price", in whole numbers.
+"orders": a list, maybe empty, of objects with "side" (buy or sell), "good", "qty" and "price", \
+in whole numbers.
 "expects": a good followed by up or down, or "none".
 "say": one short sentence that the whole wood hears.""")
 

@@ -95,7 +95,9 @@ def _provide(view: View, stall: Stall) -> Order | None:
 
 def _buy(view: View, stall: Stall, qty: int) -> Order | None:
     limits = view.buy_limits(stall)
-    return Order("buy", stall.good, min(qty, limits.most), min(stall.high, limits.highest)) if limits else None
+    return (
+        Order("buy", stall.good, min(qty, limits.most), min(stall.high, limits.highest)) if limits else None
+    )
 
 
 def _sell(stall: Stall, price: int) -> Order | None:

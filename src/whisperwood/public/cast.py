@@ -4,7 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
-from whisperwood.public.files import Strict, packaged_toml
+from whisperwood.public.files import AnyCase, Strict, packaged_toml
 from whisperwood.public.market import Good
 
 CreatureId = Literal["oona", "fenn", "bram", "pip", "moss"]
@@ -20,9 +20,9 @@ class Character(Strict):
 
     name: Annotated[str, Field(min_length=1, max_length=20)]
     species: Annotated[str, Field(min_length=1, max_length=20)]
-    temperament: Temperament
-    main: Good
-    side: Good
+    temperament: Annotated[Temperament, AnyCase]
+    main: Annotated[Good, AnyCase]
+    side: Annotated[Good, AnyCase]
     skill: Annotated[float, Field(ge=0, le=10)]
 
 

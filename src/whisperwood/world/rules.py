@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from whisperwood.public.cast import CREATURES, Character, CreatureId, Temperament
-from whisperwood.public.files import Strict, unknown
+from whisperwood.public.files import AnyCase, Strict, unknown
 from whisperwood.public.market import Claim, Direction, Good
 
 MAX_DAYS = 10_000
@@ -84,7 +84,7 @@ class DeckRules(Strict):
     gap: Span
     lingering: Annotated[tuple[Count, Count], AfterValidator(_in_order)]
     window: Positive
-    top: tuple[str, ...]
+    top: tuple[Annotated[str, AnyCase], ...]
 
 
 class GossipRules(Strict):
@@ -197,8 +197,8 @@ def _by_language(text: dict[str, str] | str) -> dict[str, str]:
 
 
 class Legend(Strict):
-    good: Good
-    direction: Direction
+    good: Annotated[Good, AnyCase]
+    direction: Annotated[Direction, AnyCase]
     course: Annotated[tuple[Multiple, ...], Field(min_length=1, max_length=100)]
     bids: Factor = 1.0
     asks: Factor = 1.0
@@ -208,7 +208,7 @@ class Legend(Strict):
     leaves_mark: bool = False
     mania: bool = False
     title: Annotated[dict[str, str], BeforeValidator(_by_language), Field(min_length=1)]
-    tale: Annotated[dict[str, str], BeforeValidator(_by_language)] = {"en": ""}
+    tale: Annotated[dict[str, str], BeforeValidator(_by_language)] = Field(default={"en": ""})
 
     @model_validator(mode="after")
     def _goes_its_way(self) -> Self:

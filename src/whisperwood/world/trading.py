@@ -101,7 +101,7 @@ def daily_fee(world: World, good: Good, units: int) -> int:
 
 
 def mind_shorts(world: World) -> None:
-    """The bank's evening: take back goods that the Patron both holds and owes, charge fees, call the margin."""
+    """The bank's evening: take back goods both held and owed, charge fees, and call the margin."""
     patron = world.patron
     for good in GOODS:
         if returned := min(patron.shorts[good], world.larders[PATRON][good]):

@@ -1,4 +1,4 @@
-"""The firewall's one gate. A View is built up from what a creature may know, never cut down from the world."""
+"""The firewall's one gate. A View is built up from what may be known, never cut down from the world."""
 
 from whisperwood.public.cast import PATRON, CreatureId
 from whisperwood.public.market import GOODS, Claim, Good
