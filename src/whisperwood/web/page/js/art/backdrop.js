@@ -1,6 +1,6 @@
 // The wood at dusk. Its shapes are the same all year; css/seasons.css gives each season its colours.
 
-import { s } from "../lib/dom.js";
+import { h, s } from "../lib/dom.js";
 
 const WIDTH = 1600;
 const HEIGHT = 460;
@@ -54,7 +54,7 @@ function tree(x, n) {
 /** @param {number} n */
 function leaf(n) {
   const [x, turn] = [scatter(n) * 390, 0.6 + scatter(n, 0.41) * 1.9];
-  const y = scatter(n, 0.754877) * 135 * Math.sqrt(1 - ((x - 130) / 270) ** 2);
+  const y = (scatter(n, 0.754877) * 2 - 1) * 120 * Math.sqrt(1 - ((x - 130) / 270) ** 2);
   const [dx, dy] = [Math.cos(turn) * 15, Math.sin(turn) * 15];
   return `M${x} ${y}a10 10 0 0 1 ${dx} ${dy}a10 10 0 0 1 ${-dx} ${-dy}`;
 }
@@ -68,8 +68,8 @@ function oak(mirrored) {
     { transform: mirrored && `translate(${WIDTH}) scale(-1 1)` },
     shape("near-trunk", trunk),
     shape("bark", "M70 130q-10 80 0 150M40 220q-8 90 8 190M84 320q4 60 30 110M120 84q40-8 70-30"),
-    shape("near-leaves", foliage(130, 6, 250, 34, 60)),
-    shape("near-light", times(90, leaf).join("")),
+    shape("near-leaves", foliage(130, 6, 250, 38, 90)),
+    shape("near-light", times(170, leaf).join("")),
     shape("snow", "M106 58Q176 62 262 20Q220 46 176 64Q130 76 106 58Z"),
   );
 }
@@ -92,17 +92,18 @@ function tuft(n) {
   return `M${x} ${y}l-5-9l6 5l2-10l3 10l6-6l-4 10Z`;
 }
 
-/** Petals, fireflies, leaves or snow, by season. @param {number} n */
-function mote(n) {
-  const [cx, cy] = [scatter(n) * WIDTH, 60 + scatter(n, 0.754877) * 300];
-  return s("ellipse", { class: "mote", cx, cy, rx: 3.6, ry: 2.6 });
+/** Petals, fireflies, leaves or snow, by season. Apart from the backdrop, so that they drift without repainting it. */
+export function motes() {
+  const mote = (/** @type {number} */ n) =>
+    h("i", { "--x": scatter(n), "--y": scatter(n, 0.754877), "--pace": scatter(n, 0.41) });
+  return h("div", { class: "motes" }, times(18, mote));
 }
 
 export function backdrop() {
   const stop = (/** @type {number} */ offset, /** @type {number} */ opacity) =>
     s("stop", { offset, "stop-color": "#ffd98a", "stop-opacity": opacity });
   const star = (/** @type {number} */ n) =>
-    disc(scatter(n) * WIDTH, scatter(n, 0.754877) ** 2 * 170, 0.6 + scatter(n, 0.41) * 1.1);
+    disc(scatter(n) * WIDTH, 170 - scatter(n, 0.754877) * 700, 0.6 + scatter(n, 0.41) * 1.1);
   const pines = (/** @type {number} */ count, /** @type {number} */ foot, /** @type {number} */ tall) =>
     times(count, (n) => pine(scatter(n + foot) * WIDTH, foot, tall * (0.6 + scatter(n, 0.29) * 0.6))).join(
       "",
@@ -116,7 +117,7 @@ export function backdrop() {
       "aria-hidden": true,
     },
     s("radialGradient", { id: "glow" }, stop(0, 0.6), stop(0.4, 0.2), stop(1, 0)),
-    shape("stars", times(70, star).join("")),
+    shape("stars", times(170, star).join("")),
     s("circle", { cx: 1290, cy: 140, r: 100, fill: "url(#glow)" }),
     shape("moon", "M1296 112a29 29 0 1 0 22 42a24 24 0 0 1-22-42Z"),
     shape("hills", "M0 250Q180 180 400 236T820 224T1240 230T1600 200V460H0Z"),
@@ -137,6 +138,5 @@ export function backdrop() {
     lanterns(),
     oak(false),
     oak(true),
-    times(34, mote),
   );
 }

@@ -41,7 +41,7 @@ function threads(desk) {
 }
 
 /** @param {Thread} thread @param {number[]} start @param {number[]} end */
-function strand({ kind, weight, words }, [x1, y1], [x2, y2]) {
+function strand({ from, to, kind, weight, words }, [x1, y1], [x2, y2]) {
   const length = Math.hypot(x2 - x1, y2 - y1);
   // Drawn along the x axis and then turned. Bowed, so that two creatures' feelings for each other both show.
   const bow = kind === "pact" ? 0 : kind === "owes" ? -16 : 12;
@@ -50,7 +50,7 @@ function strand({ kind, weight, words }, [x1, y1], [x2, y2]) {
   const [x, y] = [(x1 + x2) / 2 - Math.sin(angle) * bow, (y1 + y2) / 2 + Math.cos(angle) * bow];
   return s(
     "g",
-    { class: `thread ${kind}` },
+    { class: `thread ${kind}`, "data-between": `${from} ${to}` },
     s(
       "g",
       { transform: `translate(${x1} ${y1}) rotate(${(angle * 180) / Math.PI})` },
@@ -72,6 +72,9 @@ export function feelingsWeb(scene, study) {
   const told = all
     .map(({ from, to, kind }) => `${nameOf(desk, from)} ${lower(`web.${kind}`)} ${nameOf(desk, to)}.`)
     .join(" ");
+  const light = (/** @type {string} */ who) => {
+    web.dataset.lit = who;
+  };
   const web = fitted("web", told || t("leaf.web"), (width, height) => {
     /** @type {By<number[]>} */
     const spots = { patron: [width / 2, height * 0.55] };
@@ -88,7 +91,13 @@ export function feelingsWeb(scene, study) {
         drawing.setAttribute(name, String(value));
       return s(
         "g",
-        { class: "knot", transform: `translate(${x} ${y})`, onclick: () => who !== "patron" && study(who) },
+        {
+          class: "knot",
+          transform: `translate(${x} ${y})`,
+          onclick: () => who !== "patron" && study(who),
+          onpointerenter: () => light(who),
+          onpointerleave: () => light("patron"),
+        },
         s("title", {}, nameOf(desk, who)),
         s("circle", { r: FACE }),
         drawing,
@@ -99,6 +108,7 @@ export function feelingsWeb(scene, study) {
       Object.entries(spots).map(face),
     ];
   });
+  light("patron");
   const sample = (/** @type {string} */ kind) =>
     h(
       "span",

@@ -15,7 +15,7 @@ function epithet({ days, desk }, { tips }) {
     total(days, (day) => day.events.filter((event) => event.kind === kind).length);
   const lies = tips.filter((tip) => !tip.true).length;
   if (!days.some((day) => day.moves.length)) return "bystander";
-  if (count("ruined") || count("margin_call") > 1) return "wolf";
+  if (count("ruined") || count("margin_call") * 10 >= days.length) return "wolf";
   if (count("cartel") > 1) return "broker";
   if (lies * 2 > tips.length) return "liar";
   if (

@@ -3,14 +3,15 @@
 import { icon, portrait } from "../art/drawings.js";
 import { pebbles, trend } from "../art/tokens.js";
 import { change, lotsOf, sameClaim, total } from "../game/history.js";
-import { describe, nameOf, namesOf, reasons, tell } from "../game/wording.js";
+import { reasons } from "../game/reasons.js";
+import { describe, nameOf, namesOf, tell } from "../game/wording.js";
 import { h } from "../lib/dom.js";
 import { explained } from "../lib/terms.js";
-import { listed, lower, t, worded } from "../lib/words.js";
+import { lower, t, worded } from "../lib/words.js";
 
 const FALLOUT = ["tip_came_good", "tip_fooled_me", "asks_loan", "asks_hush", "your_margin_call"];
 const TROUBLE = ["margin_call", "pledge_seized", "ruined"];
-const ACCOUNTS = ["repaid", "written_off", "cut", "fee", "rot", "advance"];
+const ACCOUNTS = ["repaid", "written_off", "fee", "rot", "advance", "short_lapsed"];
 const VERDICTS = ["inquiry", "dismissed", "audit", "fined", "frozen", "exiled"];
 
 /** @typedef {{kind: string, face: Element, body: Child}} Beat */
@@ -55,9 +56,13 @@ function reactions(desk, day, eve) {
     const { good, direction } = /** @type {Claim} */ (day.voices[group[0]].expects);
     sentences.push(t(`evening.expect_${direction}`, { who: namesOf(desk, group), n: group.length, good }));
   }
+  const dropped = folk.filter((who) => eve?.voices[who]?.expects && !day.voices[who].expects);
+  for (const [good, group] of Map.groupBy(dropped, (who) => eve?.voices[who].expects?.good)) {
+    sentences.push(t("evening.dropped", { who: namesOf(desk, group), n: group.length, good }));
+  }
   const absent = folk.filter((who) => day.voices[who].stand_in);
   if (absent.length) sentences.push(t("evening.stand_in", { who: namesOf(desk, absent) }));
-  const first = [...whispered.keys(), ...swayed, ...absent][0];
+  const first = [...whispered.keys(), ...swayed, ...dropped, ...absent][0];
   const expects = day.voices[first]?.expects;
   return beat(
     "reaction",
@@ -67,50 +72,84 @@ function reactions(desk, day, eve) {
 }
 
 /** The good that the day was about: the Patron's concern, or else the sharpest move. @param {PastDay} day */
-function byInterest(day) {
+export function featured(day) {
+  const talked = (/** @type {string} */ good) =>
+    Object.values(day.voices).filter(({ expects }) => expects?.good === good).length;
   const interest = (/** @type {string} */ good) =>
-    Math.abs(change(day.markets[good].quote)) +
-    (day.landed?.good === good ? 60 : 0) +
-    (day.moves.some((move) => move.good === good) ? 40 : 0) +
-    (day.ledger.some((entry) => entry.good === good) ? 20 : 0);
-  return Object.keys(day.markets).sort((a, b) => interest(b) - interest(a));
+    Math.abs(change(day.markets[good].quote)) / 2 +
+    8 * talked(good) +
+    (day.landed?.good === good ? 30 : 0) +
+    (day.moves.some((move) => move.good === good) ? 60 : 0) +
+    (day.ledger.some((entry) => entry.good === good) ? 15 : 0) +
+    (day.events.some((event) => event.good === good && event.who) ? 40 : 0);
+  return Object.keys(day.markets).sort((a, b) => interest(b) - interest(a))[0];
 }
 
 /** @param {Desk} desk @param {PastDay} day @param {string} good */
 function orders(desk, day, good) {
   const lots = day.markets[good].book.filter((lot) => lot.filled);
-  const side = (/** @type {string} */ key, /** @type {Lot[]} */ some) => {
-    const name = (/** @type {string} */ who) => (who === "patron" ? lower("common.you") : nameOf(desk, who));
-    const parts = [...Map.groupBy(some, (lot) => lot.account)].map(
-      ([who, own]) => `${name(who)}\u00a0(${total(own, (lot) => lot.filled)})`,
-    );
-    return parts.length ? [t(`evening.${key}`, { who: listed(parts), good })] : [];
+  const trader = (/** @type {[string, Lot[]]} */ [who, own]) => {
+    const name =
+      who === "patron"
+        ? lower("common.you")
+        : who === "caravan"
+          ? lower("auction.caravan")
+          : nameOf(desk, who);
+    return [
+      h(
+        "span",
+        { class: "trader" },
+        portrait(who),
+        `${name} `,
+        h(
+          "b",
+          {},
+          total(own, (lot) => lot.filled),
+        ),
+      ),
+      " ",
+    ];
   };
-  const forced = (/** @type {Lot} */ lot) => lot.side === "sell" && lot.kind === "forced";
-  return beat("orders", portrait("caravan"), [
-    ...side(
-      "buyers",
-      lots.filter((lot) => lot.side === "buy"),
-    ),
-    ...side("forced", lots.filter(forced)),
-    ...side(
-      "sellers",
-      lots.filter((lot) => lot.side === "sell" && !forced(lot)),
-    ),
-  ]);
+  const side = (/** @type {string} */ key, /** @type {(lot: Lot) => boolean} */ wanted) =>
+    lots.some(wanted) &&
+    h(
+      "span",
+      { class: "side" },
+      t(`evening.${key}`, { good }),
+      " ",
+      [...Map.groupBy(lots.filter(wanted), (lot) => lot.account)].map(trader),
+    );
+  const sides = [
+    side("buyers", (lot) => lot.side === "buy"),
+    side("forced", (lot) => lot.side === "sell" && lot.kind === "forced"),
+    side("sellers", (lot) => lot.side === "sell" && lot.kind !== "forced"),
+  ];
+  return beat("orders", portrait("caravan"), [], lots.length > 0 && sides);
 }
 
 /** @param {PastDay} day @param {string} good */
-function price(day, good) {
+function quoted(day, good) {
   const { quote } = day.markets[good];
-  const lead = h(
+  return h(
     "b",
     { class: "lead" },
     `${t(`good.${good}`)} ${quote.before} → ${quote.price} `,
     trend(change(quote)),
     " ",
   );
-  return beat("price", icon(good), reasons(day.markets[good]), lead);
+}
+
+/** @param {PastDay} day @param {string} good the featured one, whose price has a link of its own */
+function legend(day, good) {
+  const { landed } = day;
+  if (!landed) return [];
+  const turned = t("evening.landed", { legend: worded(landed.title) });
+  return beat(
+    "legend",
+    icon(landed.good),
+    [],
+    [turned, " ", landed.good !== good && quoted(day, landed.good)],
+  );
 }
 
 /** @param {Desk} desk @param {PastDay} day @param {number} gain */
@@ -122,7 +161,16 @@ function profit(desk, day, gain) {
       ? t(`evening.${verb}`, facts) + (filled < qty ? ` ${t("evening.partly", facts)}` : "")
       : t("evening.unfilled", facts);
   };
-  const sentences = [...lotsOf(day, "patron").map(trade), ...told(desk, "entry", day.ledger, ACCOUNTS)];
+  const lots = lotsOf(day, "patron");
+  const stocked = gain < 0 && lots.some((lot) => lot.filled && lot.side === "buy" && lot.kind === "own");
+  const cut = total(day.ledger, ({ kind, amount }) => (kind === "cut" ? amount : 0));
+  const sentences = [
+    ...lots.map(trade),
+    ...(stocked ? [t("evening.on_paper")] : []),
+    ...(cut ? [t("evening.cut", { amount: cut })] : []),
+    ...told(desk, "entry", day.ledger, ACCOUNTS),
+  ];
+  if (!sentences.length && gain && !day.moves.length) sentences.push(t("evening.revalued"));
   const lead = h(
     "b",
     { class: `lead ${gain > 0 ? "up" : gain < 0 ? "down" : ""}` },
@@ -151,17 +199,15 @@ export function beats(session, day) {
   const { desk } = session;
   const eve = day.day > 1 ? session.days[day.day - 2] : undefined;
   const before = eve ?? session.opening;
-  const [good] = byInterest(day);
+  const good = featured(day);
   const victim = day.events.find(({ kind }) => TROUBLE.includes(kind));
   const judge = day.ledger.find(({ kind }) => FALLOUT.includes(kind));
   return [
     ...schemes(session, day),
     ...reactions(desk, day, eve),
-    ...(day.landed
-      ? beat("legend", icon(day.landed.good), [t("evening.landed", { legend: worded(day.landed.title) })])
-      : []),
+    ...legend(day, good),
     ...orders(desk, day, good),
-    ...price(day, good),
+    ...beat("price", icon(good), [], [quoted(day, good), reasons(session.days, day.day, good)]),
     ...beat(
       "fallout",
       portrait(

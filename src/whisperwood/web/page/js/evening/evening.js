@@ -1,9 +1,10 @@
 // The day's end, played out link by link over the table, and then the gazette.
 
+import { priceChart } from "../charts/prices.js";
 import { single } from "../lib/controls.js";
 import { button, fill, h, prefersStillness } from "../lib/dom.js";
 import { t } from "../lib/words.js";
-import { beats } from "./beats.js";
+import { beats, featured } from "./beats.js";
 import { gazette } from "./gazette.js";
 
 const BEAT_MILLISECONDS = 750;
@@ -22,9 +23,11 @@ export function playEvening(table, day) {
   const paper = h(
     "div",
     { class: "newsprint", tabindex: 0, role: "group", "aria-label": t("leaf.gazette") },
-    gazette(day),
+    gazette(table.desk, day),
   );
-  const toCome = [...links, paper];
+  const chart = h("div", { class: "so-far paper" }, priceChart(table, featured(day), { day: day.day })[0]);
+  const news = h("div", { class: "news" }, paper, h("div", { class: "spare" }, chart));
+  const toCome = [...links, news];
   const latest = day.day === table.days.length && !table.slider;
   const onward = !latest
     ? t("common.close")
@@ -57,7 +60,7 @@ export function playEvening(table, day) {
       { class: "chain", tabindex: 0, "aria-label": title, onclick: single(() => reveal(Infinity)) },
       links,
     ),
-    paper,
+    news,
   );
   document.body.append(dialog);
   dialog.showModal();

@@ -1,16 +1,33 @@
 // The day's paper. The server writes it, from public events alone.
 
-import { cardFace } from "../art/tokens.js";
+import { cardFace, goodToken, trend } from "../art/tokens.js";
+import { change } from "../game/history.js";
+import { nameOf } from "../game/wording.js";
 import { h } from "../lib/dom.js";
 import { explained } from "../lib/terms.js";
 import { language, t } from "../lib/words.js";
 
-/** @param {PastDay} day */
-export function gazette(day) {
-  const { headline, lines } = day.gazette[language];
-  const table = Object.entries(day.markets).map(
-    ([good, { quote }]) => `${t(`good.${good}`)}\u00a0${quote.price}`,
+/** One thing that was said aloud, by a creature with a belief if there was one. @param {Desk} desk @param {PastDay} day */
+function overheard(desk, day) {
+  const speakers = Object.entries(day.voices).filter(([, { say, stand_in }]) => say && !stand_in);
+  const believers = speakers.filter(([, { expects }]) => expects);
+  const pool = believers.length ? believers : speakers;
+  if (!pool.length) return null;
+  const [who, { say }] = pool[day.day % pool.length];
+  return h(
+    "p",
+    { class: "overheard" },
+    h("q", {}, h("span", { lang: "en" }, say)),
+    " ",
+    h("small", {}, t("gazette.overheard", { who: nameOf(desk, who) })),
   );
+}
+
+/** @param {Desk} desk @param {PastDay} day */
+export function gazette(desk, day) {
+  const { headline, lines } = day.gazette[language];
+  const close = (/** @type {[string, Market]} */ [good, { quote }]) =>
+    h("li", {}, h("span", {}, goodToken(good), " ", quote.price), trend(change(quote)));
   return h(
     "article",
     { class: "gazette" },
@@ -23,6 +40,7 @@ export function gazette(day) {
     day.landed && cardFace(day.landed, t(`card.landed_${day.landed.direction}`, { good: day.landed.good })),
     h("h3", {}, explained(headline)),
     lines.map((line) => h("p", {}, explained(line))),
-    h("p", { class: "closing" }, table.join(" · ")),
+    overheard(desk, day),
+    h("ul", { class: "closing" }, Object.entries(day.markets).map(close)),
   );
 }

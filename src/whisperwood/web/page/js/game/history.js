@@ -13,6 +13,23 @@ export function lotsOf(day, account) {
   );
 }
 
+/**
+ * The mean price of the last `units` that the Patron traded on one side, or 0 if there were none.
+ * @param {PastDay[]} days
+ * @param {string} good
+ * @param {string} side
+ * @param {number} units
+ */
+export function entryPrice(days, good, side, units) {
+  let [counted, paid] = [0, 0];
+  for (const { book, quote } of days.map((day) => day.markets[good]).reverse()) {
+    const traded = total(book, (lot) => (lot.account === "patron" && lot.side === side ? lot.filled : 0));
+    const taken = Math.min(traded, units - counted);
+    [counted, paid] = [counted + taken, paid + taken * quote.price];
+  }
+  return counted && Math.round(paid / counted);
+}
+
 /** In percent. @param {Market["quote"]} quote */
 export function change({ before, price }) {
   return Math.round(100 * (price / before - 1));

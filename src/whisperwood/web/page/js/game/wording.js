@@ -1,6 +1,6 @@
 // The game's facts, in words.
 
-import { listed, lower, signed, t, worded } from "../lib/words.js";
+import { listed, lower, t, worded } from "../lib/words.js";
 
 /** @param {Desk} desk @param {string} who a creature, or another account */
 export function nameOf(desk, who) {
@@ -38,18 +38,6 @@ export function describe(desk, move, legends) {
     claim: move.claim && lower(`claim.${move.claim}`, { good: move.good }),
     legend: legend && worded(legend.title),
   });
-}
-
-/** @param {Cause} cause */
-export function because(cause) {
-  const way = cause.kind === "cartel" ? "" : cause.amount > 0 ? "_up" : "_down";
-  return t(`cause.${cause.kind}${way}`, { amount: Math.abs(cause.amount), shift: signed(cause.amount) });
-}
-
-/** Why a price did what it did. There is always at least one reason. @param {Market} market */
-export function reasons({ quote, causes }) {
-  if (!quote.volume) return [...causes.map(because), t("cause.no_trade")];
-  return causes.length ? causes.map(because) : [t("cause.balanced")];
 }
 
 /** @param {NonNullable<Desk["foresight"]>} card @param {number} today */

@@ -1,6 +1,6 @@
 // The first screen: the wood, the way in, and the models on their way.
 
-import { backdrop } from "../art/backdrop.js";
+import { backdrop, motes } from "../art/backdrop.js";
 import { figure } from "../art/drawings.js";
 import { get } from "../lib/api.js";
 import { single } from "../lib/controls.js";
@@ -59,6 +59,7 @@ export async function titleScreen(leaving) {
     "main",
     { class: "title", "data-season": "autumn" },
     backdrop(),
+    motes(),
     h(
       "div",
       { class: "welcome" },

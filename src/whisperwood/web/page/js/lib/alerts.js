@@ -5,21 +5,26 @@ import { t } from "./words.js";
 
 let fading = 0;
 
+/** As a popover, so that it shows above an open dialog. @param {string} id @param {Child} [content] */
+function post(id, content) {
+  byId(id).togglePopover(false);
+  byId(id).togglePopover(Boolean(content));
+  fill(byId(id), content);
+}
+
 /** @param {any} error */
 export function complain(error) {
-  const toast = byId("toast");
   const words = error?.key ? t(error.key, error.facts) : t("problem.plain", { message: String(error) });
-  fill(
-    toast,
+  const dismiss = () => post("toast");
+  post("toast", [
     words,
-    button("dismiss", "×", () => fill(toast), { "aria-label": t("common.close"), class: "close" }),
-  );
+    button("dismiss", "×", dismiss, { "aria-label": t("common.close"), class: "close" }),
+  ]);
   clearTimeout(fading);
-  fading = setTimeout(() => fill(toast), 12_000);
+  fading = setTimeout(dismiss, 10_000);
 }
 
 /** @param {boolean} offline */
 export function showOffline(offline) {
-  const banner = byId("offline");
-  if (offline !== banner.hasChildNodes()) fill(banner, offline && t("problem.offline"));
+  if (offline !== byId("offline").hasChildNodes()) post("offline", offline && t("problem.offline"));
 }

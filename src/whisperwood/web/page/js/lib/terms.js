@@ -38,7 +38,7 @@ export function term(name, words) {
       role: "button",
       tabindex: 0,
       "aria-description": t(`term.${name}.meaning`),
-      onpointerenter: show,
+      onpointermove: show,
       onfocus: show,
       onclick: show,
       onmouseleave: hideMeaning,

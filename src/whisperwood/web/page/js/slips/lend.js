@@ -3,6 +3,7 @@
 import { get } from "../lib/api.js";
 import { dial } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
+import { explained } from "../lib/terms.js";
 import { t } from "../lib/words.js";
 import { addressee } from "./fields.js";
 
@@ -26,7 +27,14 @@ export async function lend(table, wish, changed) {
       h(
         "small",
         {},
-        t("lend.limits", { who: character.name, amount: top_loan, rate: top_rate, fair: numbers.fair_rate }),
+        explained(
+          t("lend.limits", {
+            who: character.name,
+            amount: top_loan,
+            rate: top_rate,
+            fair: numbers.fair_rate,
+          }),
+        ),
       ),
     ],
     move,

@@ -1,6 +1,9 @@
 // What a move would bring: the rules exactly, and the minds only vaguely.
 
+import { portrait } from "../art/drawings.js";
 import { goodToken, pebbles } from "../art/tokens.js";
+import { priceChart } from "../charts/prices.js";
+import { moodOf } from "../game/moods.js";
 import { nameOf, namesOf } from "../game/wording.js";
 import { h } from "../lib/dom.js";
 import { explained } from "../lib/terms.js";
@@ -12,13 +15,20 @@ function line(key, value) {
 }
 
 /** @param {Move} move @param {Preview} seen */
-function fill(move, { fills, price }) {
+function likelyFill(move, { fills, price }) {
   if (!move.qty) return null;
   if (!fills) return line("fill", lower("outlook.no_fill"));
   return line(
     "fill",
     lower(fills < move.qty ? "outlook.part_fill" : "outlook.full_fill", { fills, price, qty: move.qty }),
   );
+}
+
+/** @param {Move} move @param {Preview} seen */
+function cost(move, seen) {
+  if (move.move === "sell" && seen.price) return line("proceeds", pebbles(seen.fills * seen.price));
+  if (!seen.cost) return line("cost", lower("outlook.free"));
+  return line(move.qty ? "most_cost" : "cost", pebbles(seen.cost));
 }
 
 /** @param {Preview} seen */
@@ -50,7 +60,7 @@ export function outlook(desk, move, seen) {
         h("span", { class: `stamp ${seen.true}` }, t(seen.true ? "outlook.true" : "outlook.bait")),
       ),
     believers,
-    fill(move, seen),
+    likelyFill(move, seen),
     line(
       move.qty && seen.cost ? "most_cost" : "cost",
       seen.cost ? pebbles(seen.cost) : lower("outlook.free"),
@@ -65,5 +75,21 @@ export function outlook(desk, move, seen) {
       "worst",
       seen.worst_loss ? pebbles(seen.worst_loss) : lower(move.claim ? "outlook.trust" : "outlook.none"),
     ),
+  );
+}
+
+/** The slip covers the ledger, so it repeats what matters: the creature, or else the price. @param {Scene} scene @param {Move} move */
+export function context(scene, { to = "", good }) {
+  const creature = scene.desk.creatures[to];
+  if (!creature) return good && priceChart(scene, good, {})[0];
+  const regard = t("dossier.toward_you", {
+    regard: lower(`regard.${creature.regard}`),
+    points: signed(creature.feelings.patron),
+  });
+  return h(
+    "p",
+    {},
+    portrait(to, moodOf(scene, to)),
+    h("span", {}, t(`temperament.${creature.character.temperament}`), " ", regard),
   );
 }

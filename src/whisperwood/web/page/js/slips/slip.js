@@ -9,7 +9,7 @@ import { taught } from "../story/guide.js";
 import { ally } from "./ally.js";
 import { bribe } from "./bribe.js";
 import { lend } from "./lend.js";
-import { outlook } from "./outlook.js";
+import { context, outlook } from "./outlook.js";
 import { spring } from "./spring.js";
 import { trade } from "./trade.js";
 import { whisper } from "./whisper.js";
@@ -29,7 +29,9 @@ export class Slips {
   /** Count the openings and the previews, so that a slow answer to an older one is dropped. */
   #asked = { form: 0, preview: 0 };
   #signing = false;
-  #outlook = h("div", { class: "outlook", "aria-live": "polite" });
+  #outlook = h("div", { "aria-live": "polite" });
+  #context = h("div", { class: "context" });
+  #about = h("p", { class: "about" });
   #sign = h("button", { class: "gold", "data-key": "sign" });
 
   /** @param {Table} table */
@@ -59,13 +61,13 @@ export class Slips {
     if (wish.to && wish.to !== "magistrate") table.open.who = wish.to;
     if (wish.good && !wish.to) table.open.good = wish.good;
     fill(this.#sign, t(`sign.${wish.move}`));
-    fill(this.#outlook);
+    for (const part of [this.#outlook, this.#context, this.#about]) fill(part);
     const cancel = button("cancel", t("slip.cancel"), () => this.close(), { class: "link" });
     fill(
       this.element,
       h("header", {}, h("h2", {}, form.title), form.picker),
       h("div", { class: "fields" }, form.fields),
-      this.#outlook,
+      h("div", { class: "outlook" }, this.#outlook, this.#context, this.#about),
       h("footer", {}, this.#sign, cancel),
     );
     this.element.setAttribute("aria-label", form.title);
@@ -102,13 +104,10 @@ export class Slips {
       : await call("POST", `${session.path}/preview`, { move: form.move }).catch(asRefusal);
     if (asked !== this.#asked.preview || form !== this.#form) return;
     this.#sign.setAttribute("aria-disabled", String(Boolean(answer.refusal)));
+    fill(this.#context, context(this.table, form.move));
+    fill(this.#about, answer.preview && explained(form.about(answer.preview)));
     if (answer.refusal) this.#refuse(answer.refusal);
-    else
-      fill(
-        this.#outlook,
-        outlook(this.table.desk, form.move, answer.preview),
-        h("p", { class: "about" }, explained(form.about(answer.preview))),
-      );
+    else fill(this.#outlook, outlook(this.table.desk, form.move, answer.preview));
   }
 
   /** @param {SubmitEvent} event */

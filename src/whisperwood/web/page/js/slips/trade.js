@@ -1,6 +1,7 @@
 // Buy, sell, short and cover.
 
 import { icon } from "../art/drawings.js";
+import { entryPrice } from "../game/history.js";
 import { get } from "../lib/api.js";
 import { choice, choices, dial } from "../lib/controls.js";
 import { h, unseen } from "../lib/dom.js";
@@ -15,11 +16,12 @@ export async function trade(table, wish, changed) {
     get(`${session.path}/advice/trade?move=${kind}&good=${good}${qty ? `&qty=${qty}` : ""}`);
   const advice = await advise(wish.qty);
   const move = { ...advice, price: wish.price ?? advice.price };
-  const { price, rot } = desk.goods[good];
+  const { price, rot, have, short } = desk.goods[good];
+  const entered = have || short ? entryPrice(table.days, good, short ? "sell" : "buy", have || short) : 0;
   const left = uncommitted(desk, good);
   const most =
     { sell: left.have, cover: left.short, short: session.state.numbers.short_limit }[kind] ??
-    Math.floor(desk.free_cash / price);
+    Math.floor(desk.free_cash / move.price);
   const buying = kind === "buy" || kind === "cover";
 
   // The limit follows the size, until the player sets it.
@@ -68,7 +70,13 @@ export async function trade(table, wish, changed) {
       choices(t("trade.kind"), "even", kinds),
       size.element,
       limit.element,
-      h("small", {}, t("trade.standing", { price, rot: Math.round(rot * 100) })),
+      h(
+        "small",
+        {},
+        t("trade.standing", { price, rot: Math.round(rot * 100) }),
+        " ",
+        entered > 0 && t(short ? "trade.shorted_at" : "trade.bought_at", { price: entered }),
+      ),
     ],
     move,
     about: () => t(`trade.about_${kind}`),

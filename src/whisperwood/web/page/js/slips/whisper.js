@@ -2,6 +2,7 @@
 
 import { nameOf } from "../game/wording.js";
 import { choices } from "../lib/controls.js";
+import { h } from "../lib/dom.js";
 import { t } from "../lib/words.js";
 import { addressee, claimChoices, usualClaim, wordsBox } from "./fields.js";
 
@@ -17,7 +18,16 @@ export function whisper(table, wish, changed) {
   return {
     title: t("stall.whisper", { who: nameOf(table.desk, wish.to ?? "") }),
     picker: addressee(table, move, ["good", "claim", "words"]),
-    fields: [choices(t("slip.claim"), "", claims), words.element],
+    fields: [
+      choices(
+        t("slip.claim"),
+        "stacked",
+        claims,
+        table.desk.foresight &&
+          h("small", { class: "starred" }, h("span", { class: "star" }), t("slip.starred")),
+      ),
+      words.element,
+    ],
     move,
     about: (seen) => t(seen.true ? "slip.about_true" : "slip.about_bait"),
   };

@@ -8,7 +8,11 @@ import { lessonFor } from "./lessons.js";
 
 /** @param {Table} table */
 function current({ live, desk, session }) {
-  return live && session.state.difficulty === "story" ? lessonFor(desk, session.state.moves) : null;
+  // Real trouble is for the notices to tell.
+  const trouble = desk.inquiry || desk.margin_called || desk.day <= desk.frozen_until;
+  return live && !trouble && session.state.difficulty === "story"
+    ? lessonFor(desk, session.state.moves)
+    : null;
 }
 
 /** @param {Table} table */

@@ -25,6 +25,12 @@ const LESSONS = [
   { name: "lend", days: [4], move: { move: "lend", to: "fenn", amount: 250 }, apt: (desk) => !loan(desk) },
   { name: "bait", days: [4], move: { move: "whisper", to: "fenn", good: "honey", claim: "up" } },
   { name: "hook", days: [4] },
+  {
+    name: "hush",
+    days: [5],
+    move: { move: "bribe", to: "pip" },
+    apt: (desk) => desk.creatures.pip.plea?.kind === "hush",
+  },
   { name: "cool", days: [5], move: { move: "bribe", to: "magistrate" }, apt: (desk) => desk.heat },
   { name: "gossip", days: [5], apt: talk },
   {
@@ -53,7 +59,11 @@ const LESSONS = [
 /** @param {Desk} desk @param {Move[]} moves those made today */
 export function lessonFor(desk, moves) {
   const made = (/** @type {Move} */ wanted) =>
-    moves.some((move) => move.move === wanted.move && (move.to || move.good === wanted.good));
+    moves.some(
+      (move) =>
+        move.move === wanted.move &&
+        (move.to ? move.to === wanted.to || move.move !== "bribe" : move.good === wanted.good),
+    );
   const due = (/** @type {Lesson} */ { days, move, apt }) =>
     days.includes(desk.day) &&
     (!apt || apt(desk)) &&

@@ -102,7 +102,7 @@ export function dossier(table, who) {
     h(
       "p",
       { class: "nature" },
-      t(`temperament.${temperament}.nature`),
+      t(`temperament.${temperament}`),
       " ",
       t("dossier.repute", { repute: creature.repute }),
     ),

@@ -49,7 +49,7 @@ export function hud(table) {
     }),
     reading(
       "day",
-      `${t(`season.${desk.season}`)} · ${left}`,
+      [h("span", { class: "wide" }, `${t(`season.${desk.season}`)} · `), left],
       h("b", {}, t("hud.day", { day: desk.day, last: desk.last_day })),
     ),
     reading(

@@ -1,9 +1,10 @@
 // One letter for each kind of move, so that a turn does not take forty tabs.
 
+import { showHelp } from "../hall/help.js";
 import { recall } from "../lib/memory.js";
 
 /** @type {By<(table: Table) => unknown>} */
-export const KEYS = {
+const KEYS = {
   b: (table) => table.slips.open({ move: "buy", good: table.open.good }),
   s: (table) =>
     table.slips.open({
@@ -16,6 +17,7 @@ export const KEYS = {
   a: (table) => table.slips.open({ move: "ally", to: table.open.who }),
   m: (table) => table.slips.open({ move: "bribe", to: "magistrate" }),
   e: (table) => table.endDay(),
+  h: showHelp,
 };
 
 /** @param {Table} table */

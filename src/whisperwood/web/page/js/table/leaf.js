@@ -6,7 +6,7 @@ import { feelingsWeb } from "../charts/feelings.js";
 import { priceChart } from "../charts/prices.js";
 import { gazette } from "../evening/gazette.js";
 import { change } from "../game/history.js";
-import { reasons } from "../game/wording.js";
+import { reasons } from "../game/reasons.js";
 import { dayStepper, tabs } from "../lib/controls.js";
 import { button, h } from "../lib/dom.js";
 import { explained } from "../lib/terms.js";
@@ -47,9 +47,11 @@ const PAGES = {
   price: (table, day) => [
     heading(table, day),
     priceChart(table, table.open.good, { day: day?.day, choose: (to) => table.show({ day: to }) }),
-    day
-      ? h("p", { class: "why" }, explained(reasons(day.markets[table.open.good]).join(" ")))
-      : h("p", { class: "why" }, explained(t("leaf.unopened"))),
+    h(
+      "p",
+      { class: "why" },
+      day ? reasons(table.days, day.day, table.open.good) : explained(t("leaf.unopened")),
+    ),
   ],
   auction: (table, day) => [
     heading(table, day),
@@ -66,7 +68,7 @@ const PAGES = {
             button("evening", t("leaf.evening"), () => table.dusk(day), { class: "link" }),
             stepper(table, day),
           ),
-          gazette(day),
+          gazette(table.desk, day),
         ]
       : unopened(),
 };

@@ -94,6 +94,7 @@ export function plan(table) {
             moves.map((move, index) => entry(table, move, index)),
           )
         : h("p", { class: "blank" }, t(live ? "plan.empty" : "plan.idle")),
+      live && !moves.length && h("small", { class: "hint" }, t("plan.keys")),
     ),
     h("footer", {}, seal(table)),
   ];

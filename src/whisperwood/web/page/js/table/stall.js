@@ -20,14 +20,10 @@ function row(label, tokens) {
 function bubble({ desk, days }, who) {
   const creature = desk.creatures[who];
   if (creature.returns)
-    return h("div", { class: "bubble" }, h("p", {}, t("stall.banished", { day: creature.returns })));
+    return h("div", { class: "bubble told" }, h("p", {}, t("stall.banished", { day: creature.returns })));
   const voice = days.at(-1)?.voices[who];
   if (!voice)
-    return h(
-      "div",
-      { class: "bubble" },
-      h("p", {}, t(`temperament.${creature.character.temperament}.greeting`)),
-    );
+    return h("div", { class: "bubble told" }, h("p", {}, t(`temperament.${creature.character.temperament}`)));
   const lots = lotsOf(days.at(-1), who);
   const tokens = (/** @type {(lot: Lot) => boolean} */ wanted) =>
     lots.filter(wanted).map((lot) => goodToken(lot.good, lot.qty));

@@ -1,6 +1,6 @@
 // The screen that a game is played on: the wood above, and the ledger on the table below.
 
-import { backdrop } from "../art/backdrop.js";
+import { backdrop, motes } from "../art/backdrop.js";
 import { playEvening } from "../evening/evening.js";
 import { fill, focusOn, h, unseen } from "../lib/dom.js";
 import { pause } from "../lib/time.js";
@@ -14,7 +14,7 @@ import { leaf } from "./leaf.js";
 import { market } from "./market.js";
 import { notices } from "./notices.js";
 import { plan } from "./plan.js";
-import { showThinking, stalls } from "./wood.js";
+import { chapterTitle, showThinking, stalls } from "./wood.js";
 
 const AUTOPLAY_PAUSE = 1400;
 
@@ -24,6 +24,8 @@ export class Table {
   /** Set while the Patron waits for the day to end, and aborted to stop waiting. @type {AbortController | null} */
   waiting = null;
   autoplay = false;
+  /** Counts the starts of autoplay, so that only the latest goes on. */
+  #runs = 0;
 
   /**
    * @param {Session} session
@@ -58,7 +60,7 @@ export class Table {
         "main",
         {},
         h("h1", {}, unseen("Whisperwood")),
-        h("section", { class: "wood", "aria-label": t("region.wood") }, backdrop(), parts.stalls),
+        h("section", { class: "wood", "aria-label": t("region.wood") }, backdrop(), motes(), parts.stalls),
         slider ?? parts.notices,
         h("div", { class: "desk" }, parts.card, parts.market, parts.leaf, parts.plan, this.slips.element),
       ),
@@ -121,15 +123,22 @@ export class Table {
     await playEvening(this, day);
     if (this.leaving.aborted) return;
     if (this.desk.outcome && !this.slider) location.hash = `#/ending/${this.session.state.id}`;
-    else if (!focusOn("lesson")) focusOn("end-day");
+    else this.#dawn(day);
+  }
+
+  /** Focus goes near the seal but not on it, so that one Enter too many ends no day. @param {PastDay} eve */
+  #dawn(eve) {
+    if (!focusOn("lesson")) focusOn("plan");
+    if (eve.day !== this.days.length) return;
+    scrollTo(0, 0);
+    if (eve.season !== this.desk.season) this.parts.stalls.after(chapterTitle(this.desk.season));
   }
 
   async toggleAutoplay() {
     this.autoplay = !this.autoplay;
     this.drawThinking();
-    const run = Symbol();
-    this.run = run;
-    while (this.autoplay && this.run === run && this.live && !this.leaving.aborted) {
+    const run = ++this.#runs;
+    while (this.autoplay && this.#runs === run && this.live && !this.leaving.aborted) {
       if (!this.slips.isOpen) await this.endDay();
       await pause(AUTOPLAY_PAUSE);
     }

@@ -7,6 +7,8 @@ import { term } from "../lib/terms.js";
 import { t } from "../lib/words.js";
 import { stall } from "./stall.js";
 
+const CHAPTER_MILLISECONDS = 2200;
+
 function river() {
   return h(
     "div",
@@ -50,6 +52,13 @@ export function stalls(table) {
     Object.keys(table.desk.creatures).map((who, place) => stall(table, who, place)),
     magistrate(table),
   ];
+}
+
+/** It fades by itself. @param {string} season */
+export function chapterTitle(season) {
+  const title = h("p", { class: "chapter", "aria-hidden": true }, t(`season.${season}`));
+  setTimeout(() => title.remove(), CHAPTER_MILLISECONDS);
+  return title;
 }
 
 /** Only whether each has decided, or a whisper taken back would be a free oracle. @param {Table} table */
