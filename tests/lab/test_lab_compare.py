@@ -2,7 +2,7 @@ import re
 import threading
 
 import pytest
-from fake_server import PASS, error
+from fake_server import HANG, PASS, error
 from filelock import FileLock
 
 SHORT = ("--days", 4)
@@ -83,8 +83,6 @@ def test_a_longer_run_plays_only_what_is_new_and_ends_as_an_unbroken_one(run, se
 def test_minutes_end_a_run_that_hangs_and_keep_nothing_of_the_broken_games(
     run, rows, served, server, tmp_path
 ):
-    from fake_server import HANG
-
     command = ("compare", "--council", served("big"), "--games", 2, "--days", 1, "--out", tmp_path)
     server.reply = lambda body: PASS if body["max_tokens"] == 1 else HANG
     code, out, err = run(*command, "--minutes", 0.01)

@@ -6,6 +6,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -120,17 +121,16 @@ def test_a_scripted_chat_reads_back_as_its_decision(run):
 def test_datasets_loads_chats_of_mixed_games(run, served, tmp_path):
     saved()
     saved(served("steady"))
-    run("export", 1, 2, "--secrets", "--out", tmp_path)
-    script = (
-        "import datasets, json; rows = datasets.Dataset.from_json('chat.jsonl');"
-        "print(json.dumps([len(rows), rows[-1]['messages']]))"
-    )
+    run("export", 1, 2, "--secrets", "--out", tmp_path / "data")
+    manual = (Path(__file__).parents[2] / "docs/export.md").read_text(encoding="utf-8")
+    example = manual.split("```python")[1].split("```")[0]
+    script = f"{example}import json; print(json.dumps([len(chats), chats[-1]['messages']]))"
     offline = {"HF_HOME": str(tmp_path / "hf"), "HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1"}
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, env=os.environ | offline, capture_output=True
     )
     assert done.returncode == 0, done.stderr
-    count, messages = json.loads(done.stdout)
+    count, messages = json.loads(done.stdout.splitlines()[-1])
     assert count == 50
     assert [(sorted(it), it["role"]) for it in messages] == [
         (["content", "role"], role) for role in ("user", "assistant")

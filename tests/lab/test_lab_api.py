@@ -1,0 +1,96 @@
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import whisperwood
+from whisperwood import BadInputError, Decision, Order, Trade, simulate
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
+
+
+def test_the_example_mind_plays_and_beats_the_random_one(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    exec(blocks("api.md", "python")[0], names)
+    assert names["game"] != simulate(seed=1, patron="liar")
+    assert names["verdict"].answer == "better"
+    assert "Is sceptic better than random?" in Path("sceptic/report.html").read_text(encoding="utf-8")
+
+
+def test_the_example_patron_makes_money():
+    names = {}
+    exec(blocks("api.md", "python")[1], names)
+    gains = [
+        simulate(seed=n, patron=names["tipster"]).fortune - simulate(seed=n).fortune for n in range(1, 6)
+    ]
+    assert sum(gains) > 0
+
+
+@pytest.mark.slow
+def test_the_examples_pass_a_strict_type_check(tmp_path):
+    for number, example in enumerate(blocks("api.md", "python")):
+        (tmp_path / f"example{number}.py").write_text(example, encoding="utf-8")
+    (tmp_path / "wrong.py").write_text("import whisperwood\nwhisperwood.simulate(seed='1')", encoding="utf-8")
+    command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", "."]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert re.findall(r"^(\w+)\.py:\d+: error", done.stdout, re.MULTILINE) == ["wrong"], done.stdout
+
+
+def test_the_manuals_commands_run(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("moves.jsonl").write_text(
+        '{"day": 1, "move": "whisper", "to": "fenn", "good": "honey", "claim": "up"}\n'
+        '{"day": 1, "move": "buy", "good": "honey", "qty": 3, "price": 35}\n',
+        encoding="utf-8",
+    )
+    run("simulate", "--council", "scripted", "--days", 4, "--moves", "moves.jsonl", "--save")
+    lines = (blocks("whatif.md", "sh")[0] + blocks("export.md", "sh")[0]).splitlines()
+    for line in [*lines, blocks("lab.md", "sh")[0].splitlines()[0]]:
+        code, out, err = run(*shlex.split(line, comments=True)[1:])
+        assert (code, bool(out)) == (0, True), (line, err)
+
+
+def test_every_public_name_is_there():
+    assert all(getattr(whisperwood, name) for name in whisperwood.__all__)
+
+
+def test_a_game_is_the_one_that_the_command_plays(run):
+    _, out, _ = run("simulate", "--council", "scripted", "--seed", 4, "--patron", "schemer", "--json")
+    assert f'"fortune": {simulate(seed=4, patron="schemer").fortune},' in out
+
+
+def test_a_refused_move_is_told():
+    (refusal,) = simulate(
+        days=1, patron=lambda desk: [Trade(move="sell", good="honey", qty=999, price=1)]
+    ).refusals
+    assert refusal.startswith("day 1, sell: ")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"minds": {"fen": "random"}}, "did you mean 'fenn'"),
+        ({"minds": {"fenn": lambda view: None}}, "not a Decision"),
+        ({"minds": {"fenn": lambda view: Decision((Order("buy", "gold", 1, 1),))}}, "orders.0.good"),
+        ({"minds": {"fenn": lambda view: Decision((Order("buy", "honey", 1, 30.5),))}}, "orders.0.price"),
+        ({"minds": {"fenn": lambda view: Decision(expects="honey up")}}, "expects"),
+        ({"patron": lambda desk: None}, "list of moves"),
+        ({"patron": lambda desk: ["buy honey"]}, "not a move"),
+    ],
+)
+def test_a_mistake_is_named(arguments, cause):
+    with pytest.raises(BadInputError, match=cause):
+        simulate(days=1, **arguments)
+
+
+def test_an_error_in_a_mind_reaches_its_author():
+    with pytest.raises(ZeroDivisionError):
+        whisperwood.duel(lambda view: 1 / 0, games=2)
