@@ -4,14 +4,18 @@ import json
 import os
 import subprocess
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
 import httpx
 import psutil
 import pytest
+from fake_server import PASS
 from seat_helpers import QUESTION, council_of, eventually, free_port, program, run_command
+from tiny_models import CHATML, reciting_model
 
 from whisperwood.minds.seating import open_council
 from whisperwood.public.cast import CREATURES
+from whisperwood.serving.convert import model_to_gguf
 from whisperwood.serving.settings import Settings
 from whisperwood.serving.store import prepare
 
@@ -19,7 +23,10 @@ pytestmark = pytest.mark.slow
 
 ONE_SEAT = dict.fromkeys(CREATURES, "scripted") | {"fenn": "m"}
 # The machine may be slow; these tests are not about timeouts.
-PATIENT = {"timeout": 300}
+PATIENT = {"timeout": 60, "max_tokens": 500}
+# Two stalls make for a short reply.
+ASKED = QUESTION._replace(view=replace(QUESTION.view, stalls=QUESTION.view.stalls[:2]))
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
 
 @pytest.fixture(scope="module")
@@ -27,14 +34,24 @@ def gguf():
     return prepare(Settings(repo="HuggingFaceTB/SmolLM2-135M-Instruct")).model
 
 
+@pytest.fixture(scope="module")
+def parrot(tmp_path_factory):
+    """A model that answers in one token, for tests that are about the server."""
+    folder = tmp_path_factory.mktemp("parrot")
+    model_to_gguf(reciting_model(folder, [PASS], CHATML), folder / "parrot.gguf")
+    return folder / "parrot.gguf"
+
+
 @contextmanager
-def running(command, health, environment=None):
+def running(command, health, environment=os.environ):
     def healthy():
         assert process.poll() is None, f"{command[0]} ended"
         with suppress(httpx.HTTPError):
             return httpx.get(health, trust_env=False).is_success
 
-    process = psutil.Popen(command, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = psutil.Popen(
+        command, env=environment | ONE_THREAD, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     try:
         eventually(healthy)
         yield process
@@ -57,23 +74,23 @@ def assert_held_to_the_schema(answer):
     assert answer.prompt_tokens > answer.completion_tokens > 0
 
 
-def test_llama_server_answers_is_killed_and_returns(gguf, tmp_path):
+def test_llama_server_answers_is_killed_and_returns(gguf, parrot, tmp_path):
     port = free_port()
     path = council_of(tmp_path, m={"url": f"http://127.0.0.1:{port}/v1", "name": "smol"} | PATIENT)
     with llama_server(gguf, port, "-c", "2048") as server, open_council(path) as council:
         mind = council.minds["m"]
-        assert_held_to_the_schema(mind.decide(QUESTION))
+        assert_held_to_the_schema(mind.decide(ASKED))
         server.kill()
         server.wait()
-        assert "nothing is listening" in mind.decide(QUESTION).problem
-        with llama_server(gguf, port, "-c", "2048"):
-            assert_held_to_the_schema(mind.decide(QUESTION))
+        assert "nothing is listening" in mind.decide(ASKED).problem
+        with llama_server(parrot, port, "-c", "2048"):
+            assert mind.decide(ASKED).raw == PASS
 
 
-def test_the_doctor_knows_llama_servers_bad_key_and_small_context(gguf, tmp_path, monkeypatch, capsys):
+def test_the_doctor_knows_llama_servers_bad_key_and_small_context(parrot, tmp_path, monkeypatch, capsys):
     port = free_port()
     entry = {"url": f"http://127.0.0.1:{port}/v1", "name": "smol", "api_key_env": "MY_KEY"} | PATIENT
-    with llama_server(gguf, port, "-c", "256", "--api-key", "the-right-key"):
+    with llama_server(parrot, port, "-c", "256", "--api-key", "the-right-key"):
         for key, fix in (("a-wrong-key", "put the right key"), ("the-right-key", "--ctx-size")):
             monkeypatch.setenv("MY_KEY", key)
             assert run_command("doctor", "--council", council_of(tmp_path, ONE_SEAT, m=entry)) == 1
@@ -81,14 +98,14 @@ def test_the_doctor_knows_llama_servers_bad_key_and_small_context(gguf, tmp_path
 
 
 @pytest.fixture(scope="module")
-def ollama(gguf, tmp_path_factory):
+def ollama(gguf, parrot, tmp_path_factory):
     """Holds one model at a time. `cramped` has too small a context."""
     home, host = tmp_path_factory.mktemp("ollama"), f"127.0.0.1:{free_port()}"
     environment = os.environ | {"HOME": str(home), "OLLAMA_HOST": host, "OLLAMA_NO_CLOUD": "1"}
     environment |= {"OLLAMA_MODELS": str(home / "models"), "OLLAMA_MAX_LOADED_MODELS": "1"}
     with running([program("ollama"), "serve"], f"http://{host}/api/version", environment):
-        for name, context in (("smol", 2048), ("cramped", 128)):
-            recipe = f"FROM {gguf}\nPARAMETER num_thread 1\nPARAMETER num_ctx {context}\n"
+        for name, file, context in (("smol", gguf, 2048), ("parrot", parrot, 2048), ("cramped", parrot, 128)):
+            recipe = f"FROM {file}\nPARAMETER num_thread 1\nPARAMETER num_ctx {context}\n"
             (home / "Modelfile").write_text(recipe, encoding="utf-8")
             subprocess.run(
                 ["ollama", "create", name], cwd=home, env=environment, check=True, capture_output=True
@@ -98,33 +115,25 @@ def ollama(gguf, tmp_path_factory):
 
 def test_ollama_answers(ollama, tmp_path):
     with open_council(council_of(tmp_path, m={"url": f"{ollama}/v1", "name": "smol"} | PATIENT)) as council:
-        assert_held_to_the_schema(council.minds["m"].decide(QUESTION))
+        assert_held_to_the_schema(council.minds["m"].decide(ASKED))
 
 
 def test_the_doctor_knows_ollamas_faults(ollama, tmp_path, capsys):
     entries = {
         "oona": {"url": ollama, "name": "smol"},
         "fenn": {"url": f"{ollama}/v1", "name": "smoll"},
-        "bram": {"url": f"{ollama}/v1", "name": "smol"} | PATIENT,
+        "bram": {"url": f"{ollama}/v1", "name": "parrot"} | PATIENT,
         "pip": {"url": f"{ollama}/v1", "name": "cramped"} | PATIENT,
     }
     path = council_of(tmp_path, {who: who for who in entries} | {"moss": "scripted"}, **entries)
     assert run_command("doctor", "--council", path) == 1
     said = capsys.readouterr().out
-    for finding in ("/v1 is missing", "the server has: smol:latest", "pip: the context is too small"):
+    for finding in (
+        "/v1 is missing",
+        "the server has: smol:latest",
+        "pip: the context is too small",
+        "Ollama keeps unloading the cast",
+    ):
         assert finding in said
     assert run_command("doctor", "--server", ollama) == 0
     assert 'name = "cramped:latest"' in capsys.readouterr().out
-
-
-def test_the_doctor_sees_ollama_unload_the_cast(ollama, tiny, tmp_path, capsys):
-    recipe = f"FROM {prepare(Settings(path=str(tiny))).model}\nPARAMETER num_thread 1\n"
-    (tmp_path / "Modelfile").write_text(recipe, encoding="utf-8")
-    environment = os.environ | {"HOME": str(tmp_path), "OLLAMA_HOST": ollama}
-    subprocess.run(
-        ["ollama", "create", "tiny"], cwd=tmp_path, env=environment, check=True, capture_output=True
-    )
-    entries = {name: {"url": f"{ollama}/v1", "name": name} | PATIENT for name in ("smol", "tiny")}
-    seats = dict.fromkeys(CREATURES, "scripted") | {"oona": "smol", "fenn": "tiny"}
-    assert run_command("doctor", "--council", council_of(tmp_path, seats, **entries)) == 1
-    assert "smol: Ollama keeps unloading the cast" in capsys.readouterr().out

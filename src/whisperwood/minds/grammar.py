@@ -31,7 +31,7 @@ def _choices(view: View, stall: Stall) -> Iterator[tuple[Side, Limits]]:
 
 
 def gbnf(view: View, speech: Speech) -> str:
-    """`reply_text`'s compact form: at most one legal order a good. After the first, they go stall by stall."""
+    """`reply_text`'s compact form: at most one legal order a good. After the first, they go by stall."""
     orders: dict[str, str] = {
         stall.good: " | ".join(
             f'"\\"{side} " ({_between(1, limits.most)}) " {stall.good} at " '
