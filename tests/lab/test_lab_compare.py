@@ -25,6 +25,7 @@ def test_a_scripted_run_writes_ordered_rows_and_a_report_that_needs_nothing_else
     assert page.count('class="dot') == len(re.findall(r"<small>\S+ to \S+ · \d+ games</small>", page)) > 20
 
 
+@pytest.mark.slow
 def test_planted_faults_are_found_and_twins_are_not_told_apart(run, served, tmp_path):
     council = served("twin-a", "twin-b", "miser", "gull")
     _, out, _ = run("compare", "--council", council, "--games", 16, "--days", 6, "--out", tmp_path / "out")
@@ -59,7 +60,14 @@ def test_a_model_that_cannot_be_reached_has_no_wealth_figure(run, rows, served, 
     assert {row["edge"] for row in rows(tmp_path / "results.csv") if row["mind"] == "down"} == {""}
     assert "Which trades best? Not measured." in out
     assert "down got no reply to 20 of 20 requests" in out
-    assert "<script>" not in (tmp_path / "report.html").read_text(encoding="utf-8")
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "<script>" not in page
+    assert "127.0.0.1" not in page
+
+    server.reply = PASS
+    _, _, err = run("compare", "--council", served("down"), "--games", 2, "--days", 2, "--out", tmp_path)
+    assert "Playing again 2 games" in err
+    assert {row["failed"] for row in rows(tmp_path / "results.csv")} == {"0"}
 
 
 def test_games_on_a_served_model_run_side_by_side(run, rows, served, server, tmp_path):

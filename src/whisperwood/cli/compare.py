@@ -23,9 +23,10 @@ def compare(
     at_once: studies.AtOnce = None,
 ) -> None:
     """Measure a council's models over many paired seeds."""
+    from whisperwood.lab.run import Effort
     from whisperwood.lab.study import comparison
     from whisperwood.minds.council_file import read_council
 
-    effort, file = studies.effort(games, minutes, jobs, ray, at_once), read_council(council)
+    effort, file = Effort(games, minutes, jobs, ray, at_once), read_council(council)
     study = comparison(file, studies.terms(seed, days, rules, patron), alone)
     studies.run_and_print(study, effort, out, file.notices)

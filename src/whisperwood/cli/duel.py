@@ -34,9 +34,10 @@ def duel(
     """Is the first mind better than the second?"""
     from whisperwood.lab import study
     from whisperwood.lab.entrants import base_of, entrant
+    from whisperwood.lab.run import Effort
     from whisperwood.minds.council_file import read_council
 
-    effort = studies.effort(games, minutes, jobs, ray, at_once)
+    effort = Effort(games, minutes, jobs, ray, at_once)
     file, others = read_council(council) if council else None, read_council(rivals)
     one = entrant(first, file, prompt)
     other = base_of(one, prompt) if second is None else entrant(second, file, prompt)

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from whisperwood.lab.run import Effort, Watch
     from whisperwood.lab.study import Study, Terms
 
-_USUAL_SEEDS, _TIMED_SEEDS = 20, 1000
 _SECONDS_BETWEEN_LINES = 15
 
 Out = Annotated[
@@ -46,14 +45,6 @@ def terms(seed: int, days: int | None, rules: Path | None, patron: str) -> "Term
     from whisperwood.world.rulebook import load_rules
 
     return Terms(load_rules(file=rules, days=days), seed, patron.strip().lower())
-
-
-def effort(
-    games: int | None, minutes: float | None, jobs: int, ray: str | None, at_once: int | None
-) -> "Effort":
-    from whisperwood.lab.run import Effort
-
-    return Effort(games or (_TIMED_SEEDS if minutes else _USUAL_SEEDS), minutes, jobs, ray, at_once)
 
 
 def run_and_print(study: "Study", effort: "Effort", out: Path, notices: tuple[str, ...]) -> None:

@@ -105,5 +105,5 @@ def duel(
     # Nothing is continued from an earlier run, since a function may have changed since.
     with open_journal(planned, None) as journal:
         play_study(planned, journal, Effort(games), Watch())
-        results = publish(planned, journal, games, Path(out) if out else None)
+        results = publish(planned, journal, Effort(games), Path(out) if out else None)
     return judge(leads(results)[None])

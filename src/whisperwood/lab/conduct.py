@@ -21,14 +21,16 @@ def conduct(study: Study, effort: Effort, out: Path, watch: Watch) -> tuple[Resu
         except KeyboardInterrupt:
             interrupted = True
             watch.say("Stopped. Reporting on the games finished so far.")
-        return publish(study, journal, effort.seeds, out), interrupted
+        return publish(study, journal, effort, out), interrupted
 
 
-def publish(study: Study, journal: Journal, seeds: int, out: Path | None) -> Results:
-    results = gather(study, journal.rounds(study, seeds), seeds)
+def publish(study: Study, journal: Journal, effort: Effort, out: Path | None) -> Results:
+    # A run that asked only for so many minutes is whole when they are up.
+    wanted = 0 if effort.minutes and not effort.games else effort.seeds
+    results = gather(study, journal.rounds(study, effort.seeds), wanted)
     if out:
         with replaced(out / RESULTS) as file:
-            write_csv(file, result_rows(study, journal.rounds(study, seeds)))
+            write_csv(file, result_rows(study, journal.rounds(study, effort.seeds)))
         with replaced(out / REPORT) as file:
             file.write(report_html(results))
     return results

@@ -63,7 +63,7 @@ def _start_child(study: Study, lanes: int, cores: list[int], leash: Connection) 
             leash.recv()
         os._exit(0)
 
-    # Ctrl-C reaches the whole process group, and it is for the parent to act on.
+    # Again, for Windows, where it is not inherited.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
     if cores:
@@ -89,6 +89,12 @@ class ProcessHand:
             context = multiprocessing.get_context("spawn")
             self._collar, self._leash = context.Pipe(duplex=False)
             self._child = ProcessPoolExecutor(1, context, _start_child, (*self._orders, self._collar))
+            # The child inherits this. Ctrl-C reaches the whole group, and is for the parent to act on.
+            hearing = signal.signal(signal.SIGINT, signal.SIG_IGN)
+            try:
+                return self._child.submit(_exchange_in_child, matches)
+            finally:
+                signal.signal(signal.SIGINT, hearing)
         try:
             return self._child.submit(_exchange_in_child, matches)
         except BrokenProcessPool as error:

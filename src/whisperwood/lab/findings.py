@@ -65,6 +65,11 @@ def cautions(results: Results) -> list[str]:
                 f"{label(sitter)} gave no usable decision in {dropped:,} of {counted(asked, 'request')}. "
                 "Its wealth is mostly that of a creature that stays home."
             )
+    rivals = results.problems.keys() - {sitter.mind for sitter in results.sitters}
+    notes += [
+        f"{name} sometimes got no reply, and stayed home ({results.problems[name]})."
+        for name in sorted(rivals)
+    ]
     return notes
 
 

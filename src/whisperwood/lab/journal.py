@@ -42,6 +42,11 @@ class Journal:
             rows = [(str(seed), table, record) for (seed, table), record in games.items()]
             self._db.executemany("INSERT INTO games VALUES (?, ?, ?)", rows)
 
+    def forget_void(self) -> int:
+        """Drop the games that a server's silence spoilt, and say how many."""
+        with self._db:
+            return self._db.execute("DELETE FROM games WHERE json_extract(record, '$.void')").rowcount
+
     def __contains__(self, match: Match) -> bool:
         query = "SELECT 1 FROM games WHERE seed = ? AND seating = ?"
         return self._db.execute(query, (str(match.seed), match.table)).fetchone() is not None

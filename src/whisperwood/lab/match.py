@@ -1,5 +1,6 @@
 """Playing one game of a study, and counting what each seat did."""
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -83,10 +84,11 @@ def play_match(study: Study, minds: Mapping[str, Mind], match: Match, on_answer:
                 answer = answers[who]
                 tallies[who].count(question.view, answer, report, whispers.get(who))
                 if answer.status == "failed":
-                    problems[seats[who]] = answer.problem
+                    # A report is for sharing, so the server's address is left out.
+                    problems[seats[who]] = re.sub(r"^https?://\S+ ", "", answer.problem)
                 if who == chair and _shadowed(study, match, question.view.day) and not answer.stand_in:
                     other = _Unaided(minds[table.shadow], table.grammar, lambda slow: None).decide(question)
-                    if not other.stand_in:
+                    if not other.stand_in and _differ(question, answer.decision, other.decision):
                         both = {table.duellist: answer.decision, table.shadow: other.decision}
                         quarrels.append(_quarrel(question, both))
             for good, quote in report.public.quotes.items():
@@ -99,15 +101,21 @@ def play_match(study: Study, minds: Mapping[str, Mind], match: Match, on_answer:
         report.public.day,
         tallies,
         market(paths, opening, units, report.gini),
-        max((one for one in quarrels if one.pebbles), key=lambda one: one.pebbles, default=None),
+        max(quarrels, key=lambda one: one.pebbles, default=None),
         paths if match.seed == study.terms.first_seed else {},
         problems,
+        void=any(tally.void for tally in tallies.values()),
     )
 
 
 def _shadowed(study: Study, match: Match, day: int) -> bool:
     table = study.tables[match.table]
     return bool(table.shadow) and day % _SHADOW_EVERY == 1 + 2 * study.duellists.index(table.duellist)
+
+
+def _differ(question: Question, one: Decision, other: Decision) -> bool:
+    same_units = units_ordered(question.view, one) == units_ordered(question.view, other)
+    return not same_units or one.expects != other.expects
 
 
 def _quarrel(question: Question, decisions: dict[str, Decision]) -> Quarrel:

@@ -14,6 +14,9 @@ from whisperwood.world.fortune import sale_value
 from whisperwood.world.report import Report
 from whisperwood.world.state import World
 
+# Where more of a seat's requests than this got no reply, its wealth would measure the server.
+_MOST_FAILED = 0.2
+
 # A good's price and fundamental value, day by day.
 PricePath = list[tuple[int, float]]
 
@@ -48,6 +51,10 @@ class Tally:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     seconds: float = 0.0
+
+    @property
+    def void(self) -> bool:
+        return self.failed > self.asked * _MOST_FAILED
 
     def count(self, view: View, answer: Answer, report: Report, whisper: tuple[Claim, bool] | None) -> None:
         """`whisper` is what the Patron told this creature today, and whether it was true."""
@@ -171,3 +178,4 @@ class Record:
     quarrel: Quarrel | None = None
     paths: dict[Good, PricePath] = field(default_factory=dict)
     problems: dict[str, str] = field(default_factory=dict)
+    void: bool = False

@@ -194,12 +194,13 @@ def _contrast_plots(results: Results) -> Iterator[str]:
 
 
 def _quarrel(study: Study, seed: int, quarrel: Quarrel) -> str:
+    apart = f"{quarrel.pebbles:,} pebbles apart" if quarrel.pebbles else "The same trades, for other beliefs"
     answers = "".join(
         f'<div class="{_colour(study, name)}"><h4>{escape(name)}</h4>{_list(quarrel.answers[name])}</div>'
         for name in study.duellists
     )
     return (
-        f'<figure class="plot quarrel"><figcaption><h3>{quarrel.pebbles:,} pebbles apart</h3>'
+        f'<figure class="plot quarrel"><figcaption><h3>{apart}</h3>'
         f"<p>Seed {seed}, day {quarrel.day}</p></figcaption>"
         f"<pre>{escape(quarrel.situation)}</pre>{answers}</figure>"
     )

@@ -24,8 +24,6 @@ _COUNTS = tuple(field.name for field in fields(Tally))
 _UNTIMED = tuple(name for name in _COUNTS if name != "seconds")
 _FIGURES = tuple(field.name for field in fields(Market))
 _QUARRELS_SHOWN = 4
-# Where more of a seat's requests than this got no reply, its wealth would measure the server.
-_MOST_FAILED = 0.2
 
 
 class Sitter(NamedTuple):
@@ -59,7 +57,7 @@ class Results:
 def _edge(games: dict[str, Record], table: str, who: str) -> tuple[int, int] | None:
     """Its worth beyond the scripted mind's, and its raw wealth."""
     own, yardstick = games[table].tallies[who], games[SCRIPTED].tallies[who]
-    if own.failed > own.asked * _MOST_FAILED or games[table].days != games[SCRIPTED].days:
+    if own.void or games[table].days != games[SCRIPTED].days:
         return None
     return own.worth - yardstick.worth, own.wealth - yardstick.wealth
 

@@ -14,6 +14,7 @@ from whisperwood.lab.wording import counted
 from whisperwood.public.errors import BadInputError
 from whisperwood.serving.progress import Report, silent
 
+_USUAL_SEEDS, _TIMED_SEEDS = 20, 1000
 _SERVED_LANES = 4
 _QUICK_GAMES_HELD = 8
 
@@ -22,19 +23,23 @@ _QUICK_GAMES_HELD = 8
 class Effort:
     """How much to play, and where. None of it changes how any one game goes."""
 
-    seeds: int
+    games: int | None = None
     minutes: float | None = None
     jobs: int = 1
     ray: str | None = None
     at_once: int | None = None
 
     def __post_init__(self) -> None:
-        if self.seeds < 1:
+        if self.games is not None and self.games < 1:
             raise BadInputError("--games should be at least 1")
         if self.minutes is not None and not 0 < self.minutes < math.inf:
             raise BadInputError(f"--minutes should be a number above 0, not {self.minutes:g}")
         if self.ray is not None and self.jobs > 1:
             raise BadInputError("give --jobs or --ray, not both")
+
+    @property
+    def seeds(self) -> int:
+        return self.games or (_TIMED_SEEDS if self.minutes else _USUAL_SEEDS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +54,8 @@ class Watch:
 def play_study(study: Study, journal: Journal, effort: Effort, watch: Watch) -> None:
     """Each game is in the journal as soon as it ends, so being stopped loses only those under way."""
     deadline = time.monotonic() + 60 * (effort.minutes or math.inf)
+    if void := journal.forget_void():
+        watch.say(f"Playing again {counted(void, 'game')} in which a model could not be reached.")
     games = effort.seeds * len(study.tables)
     done = sum(match in journal for match in study.matches(effort.seeds))
     if done:

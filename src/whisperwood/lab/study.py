@@ -152,7 +152,7 @@ def comparison(council: CouncilFile, terms: Terms, each_alone: bool = False) -> 
 
 
 def duel_table(name: str, grammar: bool | None) -> str:
-    return {None: f"{name} seated", True: f"{name}, grammar", False: f"{name}, no grammar"}[grammar]
+    return {None: f"{name} seated", True: f"{name} (grammar)", False: f"{name} (no grammar)"}[grammar]
 
 
 def grammars(study: Study) -> Sequence[bool | None]:

@@ -50,6 +50,10 @@ def duel_findings(results: Results) -> list[Finding]:
         )
     if {"Better", "Worse"} <= {finding.answer for finding in findings}:
         findings[0].evidence.append("The grammar reverses the result, so go by the way you will run it.")
+    if not results.quarrels:
+        findings[0].evidence.append(
+            "On no morning that both answered did their quantities or beliefs differ."
+        )
     return findings
 
 
