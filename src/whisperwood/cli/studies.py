@@ -99,9 +99,9 @@ def _watched() -> Iterator["Watch"]:
             nonlocal last_line
             loading.close()
             if console.is_terminal:
+                bar.update(task, completed=done, total=games)
                 if not bar.live.is_started:
                     playing.enter_context(bar)
-                bar.update(task, completed=done, total=games)
             elif done == games or time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
                 last_line = time.monotonic()
                 console.print(f"{done:,} of {games:,} games")
