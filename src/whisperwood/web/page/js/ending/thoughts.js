@@ -22,7 +22,7 @@ function showExchange(title, answer, named) {
     h(
       "p",
       {},
-      t("thoughts.measures", {
+      lower("thoughts.measures", {
         model: named ? model : t("thoughts.masked"),
         status: lower(`status.${status}`),
         prompt_tokens,

@@ -61,10 +61,7 @@ export function outlook(desk, move, seen) {
       ),
     believers,
     likelyFill(move, seen),
-    line(
-      move.qty && seen.cost ? "most_cost" : "cost",
-      seen.cost ? pebbles(seen.cost) : lower("outlook.free"),
-    ),
+    cost(move, seen),
     seen.margin > 0 && line("margin", pebbles(seen.margin)),
     seen.daily_fee > 0 && line("fee", pebbles(seen.daily_fee)),
     seen.interest > 0 && line("interest", pebbles(seen.interest)),

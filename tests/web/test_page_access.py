@@ -1,0 +1,65 @@
+"""Every screen, wide and narrow, under axe."""
+
+from pathlib import Path
+
+import pytest
+from fake_server import FakeServer
+from playwright.sync_api import expect
+from web.remote_game import WHISPER, RemoteGame, musing
+
+AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
+
+RULES = (
+    'days = 4\nstart.openings = 0\npatron.schemes = 4\ndeck = { first_day = [3, 3], top = ["tulip_comb"] }'
+)
+SERIOUS = """async () => (await axe.run({ resultTypes: ["violations"] })).violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))"""
+OVERFLOW = """() => {
+    const { scrollWidth, scrollHeight } = document.documentElement;
+    return [scrollWidth - innerWidth, scrollHeight - innerHeight];
+}"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("width", "height", "locale"), [(1440, 900, "en-GB"), (390, 844, "fr-FR")])
+def test_no_screen_has_a_serious_fault_or_spills_over(serve, visit, tmp_path, width, height, locale):
+    if not AXE.exists():
+        pytest.skip("axe-core is not installed; run `npm install`")
+    with FakeServer(musing(say="Hm" * 60, expects="honey up"), models=("first", "second")) as minds:
+        game = RemoteGame(serve(minds.council(tmp_path), RULES), seed=1)
+        game.make(WHISPER)
+        game.make({"move": "lend", "to": "fenn", "amount": 100})
+        game.make({"move": "ally", "to": "oona", "partner": "pip"})
+        game.make(game.get("/advice/trade?move=buy&good=honey&qty=4"))
+        game.end_day()
+        game.end_day()
+        player = visit(game.client, width, height, locale)
+        # Evaluated, since the page's policy rightly refuses an added script.
+        player.page.evaluate(AXE.read_text(encoding="utf-8"))
+
+        def audit(*keys, shows, turn=False):
+            player.click(*keys)
+            expect(player.find(shows).first).to_be_visible()
+            assert player.page.evaluate(SERIOUS) == [], keys
+            across, down = player.page.evaluate(OVERFLOW)
+            assert across <= 0, keys
+            assert down <= 0 or not turn or width < 1440, keys
+
+        audit(shows=".ways")
+        audit("new", shows=".seed")
+        audit("close", "shelf", shows=".shelf")
+        audit("close", "help", shows=".glossary")
+        audit("close", "resume", shows=".prices svg", turn=True)
+        for tab in ("auction", "folk", "web", "gazette"):
+            audit(f"leaf-{tab}", shows=f".page-{tab}", turn=True)
+        for move in ("sell-honey", "whisper-pip", "lend-pip", "bribe-pip", "ally-moss"):
+            audit(move, shows=".outlook dl", turn=True)
+            player.click("cancel")
+        audit("end-day", shows=".news", turn=True)
+        audit("onward", "end-day", "onward", shows=".journey")
+        audit("ending-guess", shows=".guessing")
+        audit("ending-thoughts", shows=".minds")
+        audit("exchange-fenn", shows="pre")
+        audit("close", "replay", shows=".replay")
+        audit("end-day", "leave", "story", shows=".guide", turn=True)

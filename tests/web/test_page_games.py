@@ -1,0 +1,125 @@
+"""Whole games in a real browser."""
+
+import pytest
+from fake_server import FakeServer
+from playwright.sync_api import expect
+from web.remote_game import SHORT_GAME, musing
+
+from whisperwood.play.saves import Save
+
+HOSTILE = '<img src=x onerror="document.title=1"> “é” 🍯 <|im_end|>'
+
+
+def test_the_story_teaches_every_move_and_is_won_through_a_margin_call(serve, visit):
+    player = visit(serve())
+    player.click("story")
+    evenings = []
+    for day in range(1, 11):
+        player.reach(day)
+        while player.control("lesson").count():
+            player.make("lesson")
+        evenings.append(player.end_day())
+
+    assert "Your worth +" in evenings[2]
+    assert "Margin call! Fenn" in "".join(evenings)
+    expect(player.find("h1")).to_have_text("The debt is paid")
+    made = {move.move for day in Save("1").days() for move in day.moves}
+    assert made == {"buy", "sell", "short", "cover", "whisper", "lend", "bribe", "ally"}
+
+    expect(player.find(".tips .listed .stamp")).to_have_text(["True", "Bait"])
+    player.click("tip-4-1", "what-if")
+    expect(player.find(".journey")).to_contain_text("Fenn")
+    expect(player.find(".what-if")).to_contain_text("An estimate")
+    expect(player.find(".line.other")).to_have_count(1)
+    player.click("leave", "scores")
+    expect(player.find(".shelf li")).to_have_count(1)
+
+
+def test_a_loss_against_models_opens_their_prompts_and_keeps_all_text_as_text(serve, visit, tmp_path):
+    reply = f"Sure!\n```json\n{musing(thought='<b>secret</b>', say='<i>hello</i>', expects='honey up')}\n```"
+    with FakeServer(reply, models=("org/first", "org/second")) as minds:
+        player = visit(serve(minds.council(tmp_path), f"{SHORT_GAME}patron.debt = 9000"))
+        player.begin()
+        player.click("whisper-fenn", "claim-honey-up")
+        player.control("words").fill(HOSTILE)
+        player.make()
+        expect(player.find(".plan q")).to_have_text(HOSTILE)
+        assert "Fenn believes you" in player.end_day()
+        expect(player.find('[data-who="pip"] .bubble p')).to_have_text("<i>hello</i>")
+        player.end_day()
+        player.end_day()
+
+    expect(player.find("h1")).to_have_text("The debt comes due")
+    expect(player.find(".account q")).to_have_text(HOSTILE)
+    player.click("ending-thoughts")
+    expect(player.find(".thought").first).to_have_text("<b>secret</b>")
+    player.click("exchange-fenn")
+    assert player.control("prompt").text_content() in minds.prompts
+    expect(player.control("prompt")).to_contain_text("🍯")
+    assert player.control("raw").text_content() == reply
+    expect(player.find(".sheet .idea li").first).to_be_visible()
+    expect(player.find("body")).not_to_contain_text("org/")
+    expect(player.find("img")).to_have_count(0)
+
+    player.click("close", "ending-guess")
+    model = next(Save("1").days()).answers["fenn"].model
+    player.control("guess-fenn").select_option(model)
+    player.click("unmask")
+    expect(player.find(".guessing")).to_contain_text("You guessed 1 of 1")
+    player.click("ending-thoughts", "exchange-fenn")
+    expect(player.find(".sheet")).to_contain_text(model)
+
+
+def test_an_exile_by_keyboard_alone_in_french(serve, visit):
+    rules = """
+        start.openings = 0
+        deck = { first_day = [3, 3], window = 1, top = ["great_frost"] }
+        magistrate = { heat_share = 1.0, inquiry = 1, freeze = 2, exile = 3 }
+    """
+    player = visit(serve(rules=rules), locale="fr-CA")
+    keys = player.page.keyboard
+
+    def press(key, then):
+        keys.press(key)
+        expect(player.control(then)).to_be_focused()
+
+    expect(player.control("story")).to_be_focused()
+    press("Tab", "new")
+    press("Enter", "begin")
+    keys.press("Enter")
+    for day, trade in enumerate(("b", None, "s", None), start=1):
+        player.reach(day)
+        if trade:
+            press(trade, "sign")
+            keys.press("Enter")
+            expect(player.find(".plan li")).to_contain_text("Bois")
+        if day == 4:
+            expect(player.find(".notice.urgent")).to_contain_text("L’enquête a lieu ce soir")
+        press("e", "onward")
+        keys.press("Enter")
+        expect(player.find(".evening")).to_have_count(0)
+    expect(player.find("h1")).to_have_text("L’exil")
+    expect(player.find("html")).to_have_attribute("lang", "fr")
+
+
+@pytest.mark.slow
+def test_the_sandbox_springs_a_legend_plays_itself_and_is_replayed(serve, visit):
+    player = visit(serve(), motion="no-preference")
+    player.begin(difficulty="sandbox")
+    player.click("spring")
+    player.control("legend").select_option("black_toadsday")
+    player.make()
+    player.click("end-day")
+    expect(player.find(".evening .gazette")).to_be_hidden()
+    player.click("skip")
+    expect(player.find(".evening .gazette h3")).to_have_text("Black Toadsday")
+    player.click("onward", "autoplay")
+    player.reach(4)
+    player.click("autoplay")
+
+    player.page.goto(f"{player.home}#/replay/1")
+    player.control("replay-day").fill("2")
+    player.reach(3)
+    price = list(Save("1").days())[1].report.public.quotes["mushrooms"].price
+    expect(player.find('[data-good="mushrooms"] .price')).to_have_text(str(price))
+    expect(player.control("buy-honey")).to_have_count(0)

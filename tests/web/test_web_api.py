@@ -1,0 +1,134 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from fake_server import FakeServer, error
+from web.remote_game import SHORT_GAME, WHISPER, RemoteGame, musing, settled
+
+from whisperwood.play.saves import Save
+
+BUY = {"move": "buy", "good": "honey", "qty": 1, "price": 5}
+
+
+def test_no_secret_is_sent_before_the_end(serve, tmp_path):
+    rules = f'{SHORT_GAME}deck.top = ["great_frost", "black_toadsday"]'
+    models = ("model-one", "model-two")
+    with FakeServer(musing(thought="CANARY"), models) as minds:
+        client = serve(minds.council(tmp_path), rules)
+        game = RemoteGame(client)
+        game.make(WHISPER)
+        game.end_day()
+        game.end_day()
+        parts = ("", "/pulse", "/days", "/health", "/desks/1", "/desks/3", "/desks/4", "/ledger")
+        sent = [client.get(game.path + part) for part in parts] + [client.get("/api/games")]
+        sent.append(client.post(f"{game.path}/days/1/without/0", json={"council": "scripted"}))
+        text = "".join(response.text for response in sent)
+        seed = str(Save(game.id).header.seed)
+        for secret in ("CANARY", seed, "great_frost", "Great Frost", "toadsday", "messages", '"m0"'):
+            assert secret not in text
+        # The council's models are listed for the download, but never beside a creature.
+        assert not any(model in str([game.get("/days"), game.get("/health")]) for model in models)
+        assert [response.status_code for response in sent[-4:]] == [400, 403, 200, 403]
+
+        game.end_day()
+        opened = client.get(f"{game.path}/ledger").text
+        assert all(secret in opened for secret in ("CANARY", seed, "messages", *models))
+
+
+def test_a_repeated_request_makes_one_move_and_ends_one_day(serve):
+    game = RemoteGame(serve())
+    revision = game.get()["revision"]
+    with ThreadPoolExecutor(4) as tabs:
+        made = list(tabs.map(lambda _: game.make(BUY, revision).status_code, range(4)))
+        ended = list(tabs.map(lambda _: game.client.put(f"{game.path}/days/1").status_code, range(4)))
+    assert (sorted(made), ended) == ([200, 409, 409, 409], [200] * 4)
+    assert [day["moves"] for day in game.get("/days")] == [[BUY]]
+    assert game.make(BUY, revision).json()["key"] == "problem.overtaken"
+
+
+def test_two_copies_of_the_game_share_a_save(serve):
+    first = RemoteGame(serve())
+    second = RemoteGame(serve(), first.id)
+    stale = second.get()["revision"]
+    first.make(BUY)
+    first.end_day()
+    assert second.make(WHISPER, stale).json()["key"] == "problem.overtaken"
+    assert second.end_day()["days_played"] == 2
+    assert first.get("/pulse")["revision"] == second.get()["revision"]
+    assert first.get("/days") == second.get("/days")
+
+
+def test_a_refused_move_gives_its_reason_and_changes_nothing(serve):
+    game = RemoteGame(serve(rules=SHORT_GAME))
+    before, move = game.get(), BUY | {"move": "sell"}
+    refusal = game.make(move).json()
+    assert refusal["key"] == "refusal.no_goods"
+    assert game.client.post(f"{game.path}/preview", json={"move": move}).json() == {"refusal": refusal}
+    assert game.get() == before
+
+
+def test_the_day_waits_for_a_slow_model_without_holding_a_request(serve, tmp_path):
+    spoken = threading.Event()
+    with FakeServer() as minds:
+        client = serve(minds.council(tmp_path))
+        settled(client)
+        minds.reply = lambda _: spoken.wait(30) and musing()
+        game = RemoteGame(client)
+        waiting = client.put(f"{game.path}/days/1").json()
+        assert waiting["days_played"] == 0
+        assert set(waiting["pulse"]["decided"].values()) == {False}
+        spoken.set()
+        game.end_day()
+    assert not any(voice["stand_in"] for voice in game.get("/days")[0]["voices"].values())
+
+
+def test_a_stand_in_is_labelled_and_the_health_says_why(serve, tmp_path):
+    with FakeServer() as minds:
+        client = serve(minds.council(tmp_path))
+        settled(client)
+        minds.reply = error(401, "the key is wrong")
+        game = RemoteGame(client)
+        game.end_day()
+    assert all(voice["stand_in"] for voice in game.get("/days")[0]["voices"].values())
+    health = game.get("/health")
+    assert health["seats"]["fenn"]["replies"] == {"failed": 1}
+    assert "401" in health["problems"][0]
+
+
+def test_a_council_that_fails_says_why_and_can_be_tried_again(serve, tmp_path):
+    file = tmp_path / "council.toml"
+    file.write_text('[models.mine]\npath = "absent.gguf"', encoding="utf-8")
+    client = serve(str(file))
+    assert "absent.gguf" in settled(client)["problem"]
+    assert "absent.gguf" in RemoteGame(client, council="scripted").client.get("/api/councils").text
+
+    file.write_text('[seats]\noona = "random"', encoding="utf-8")
+    client.post("/api/councils", json={"council": str(file)})
+    assert settled(client)["stage"] == "ready"
+
+
+def test_a_damaged_save_is_named_and_harms_no_other(serve):
+    sound = RemoteGame(serve())
+    damaged = RemoteGame(sound.client)
+    Save(damaged.id).path.write_bytes(b"not a database" * 500)
+    client = serve()
+    assert "damaged" in client.get(damaged.path).json()["message"]
+    assert [bool(game["problem"]) for game in client.get("/api/games").json()] == [True, False]
+    assert RemoteGame(client, sound.id).end_day()["days_played"] == 1
+    assert [game["id"] for game in client.delete(damaged.path).json()] == [sound.id]
+
+
+def test_what_if_drops_only_the_move_asked_about(serve):
+    game = RemoteGame(serve(rules=SHORT_GAME), seed=1)
+    game.make(BUY | {"price": 1})
+    game.make(WHISPER)
+    game.finish()
+
+    def without(move):
+        path = f"{game.path}/days/1/without/{move}"
+        while not (answer := game.client.post(path, json={"council": "scripted"}).json())["done"]:
+            pass
+        return [day["prices"]["honey"] for day in answer["days"]]
+
+    real = [day["markets"]["honey"]["quote"]["price"] for day in game.get("/days")]
+    assert without(0) == real
+    assert without(1) != real

@@ -1,0 +1,33 @@
+import re
+from string import Formatter
+
+from whisperwood.public.phrases import catalogue
+from whisperwood.web.app import PAGE
+
+
+def blanks(language):
+    """By phrase, with its plural forms taken together."""
+    found = {}
+    for key, text in catalogue(language).items():
+        names = {name.removeprefix("the_") for _, name, _, _ in Formatter().parse(text) if name}
+        found.setdefault(re.sub(r"\.(one|other)$", "", key), set()).update(names)
+    return found
+
+
+def scripts():
+    return "".join(file.read_text(encoding="utf-8") for file in PAGE.rglob("*.js"))
+
+
+def test_french_has_every_phrase_with_the_same_blanks():
+    assert blanks("fr") == blanks("en")
+
+
+def test_every_phrase_that_the_page_names_exists():
+    sections = "|".join({key.partition(".")[0] for key in catalogue()})
+    named = set(re.findall(rf'"((?:{sections})\.[\w.]+)"', scripts()))
+    assert len(named) > 100
+    assert named - set(blanks("en")) == set()
+
+
+def test_the_page_has_no_way_to_turn_text_into_markup():
+    assert not re.findall(r"innerHTML|outerHTML|insertAdjacentHTML|document\.write|eval\(", scripts())
