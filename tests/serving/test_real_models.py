@@ -96,7 +96,7 @@ def disagreement(model, folder, adapter=None):
 def test_a_published_model_converts_faithfully(name):
     file = read_council("untuned").only(name)
     with seat_council(file) as council:
-        assert disagreement(council.minds[name].model, model_folder(file.models[name].repo)) < 0.08
+        assert disagreement(council.minds[name].model, model_folder(file.models[name].repo)) < 0.07
 
 
 @pytest.mark.parametrize("family", ["llama", "qwen2", "gpt2"])

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import gguf
 import numpy as np
@@ -19,6 +19,11 @@ from whisperwood.serving.weights import Adapter, Model, Weights, blaming
 _FAMILIES = {"llama": gguf.MODEL_ARCH.LLAMA, "qwen2": gguf.MODEL_ARCH.QWEN2, "gpt2": gguf.MODEL_ARCH.GPT2}
 _MAX_LAYERS = 256
 _Q8_BLOCK = 32
+
+
+class _Tensor(NamedTuple):
+    shape: tuple[int, ...]
+    load: Callable[[], Weights]
 
 
 class _Layout:
@@ -69,32 +74,63 @@ def model_to_gguf(
     """Write the model in `folder` as Q8_0, one tensor in memory at a time, with `adapter` merged in."""
     with blaming(folder):
         layout, config = _Layout.of(folder), read_json(folder / "config.json")
-        model = Model(folder, adapter)
-        names = {layout.name(theirs): theirs for theirs in model.tensors}
-        tensors = {name: model.tensors[theirs] for name, theirs in names.items()}
+        tensors = _planned(Model(folder, adapter), layout)
+        if layout.family == "gpt2" and "output.weight" not in tensors:
+            tensors |= _steadier_head(tensors)
         with closing(gguf.GGUFWriter(out, layout.family)) as writer:
             writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
             writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
             _write_sizes(writer, layout, config)
             write_vocabulary(writer, folder, config)
-            kinds = {}
-            for name, tensor in tensors.items():
-                shape = tensor.shape[::-1] if layout.transposed(name) else tensor.shape
+            kinds, sizes = {}, {}
+            for name, (shape, _) in tensors.items():
                 kinds[name] = kind = _storage(name, shape)
                 block, block_bytes = gguf.GGML_QUANT_SIZES[kind]
-                size = math.prod(shape) // block * block_bytes
-                writer.add_tensor_info(name, shape, np.dtype(np.float32), size, raw_dtype=kind)
+                sizes[name] = math.prod(shape) // block * block_bytes
+                writer.add_tensor_info(name, shape, np.dtype(np.float32), sizes[name], raw_dtype=kind)
             writer.write_header_to_file()
             writer.write_kv_data_to_file()
             writer.write_ti_data_to_file()
-            done, total = 0, sum(tensor.data_range.size for tensor in tensors.values())
-            for name, tensor in tensors.items():
-                weights = model.load(names[name])
-                weights = weights.T if layout.transposed(name) else layout.reorder(name, weights)
-                writer.write_tensor_data(gguf.quantize(np.ascontiguousarray(weights), kinds[name]))
-                done += tensor.data_range.size
+            done, total = 0, sum(sizes.values())
+            for name, (_, load) in tensors.items():
+                writer.write_tensor_data(gguf.quantize(np.ascontiguousarray(load()), kinds[name]))
+                done += sizes[name]
                 if on_bytes:
                     on_bytes(done, total)
+
+
+def _planned(model: Model, layout: _Layout) -> dict[str, _Tensor]:
+    def planned(name: str, theirs: str) -> _Tensor:
+        shape = model.tensors[theirs].shape
+        if layout.transposed(name):
+            return _Tensor(shape[::-1], lambda: model.load(theirs).T)
+        return _Tensor(shape, lambda: layout.reorder(name, model.load(theirs)))
+
+    return {(name := layout.name(theirs)): planned(name, theirs) for theirs in model.tensors}
+
+
+def _steadier_head(tensors: dict[str, _Tensor]) -> dict[str, _Tensor]:
+    """The same odds from numbers that bear rounding.
+
+    GPT-2's last norm stretches a few channels tenfold, and all its logits share a huge offset. The stretch
+    is moved into the head, and the offset is taken out.
+    """
+    words, gain, bias = (
+        tensors[name] for name in ("token_embd.weight", "output_norm.weight", "output_norm.bias")
+    )
+    stretch = np.maximum(np.abs(gain.load()), 1)
+
+    def head() -> Weights:
+        rows = words.load()
+        rows -= rows.mean(axis=0, dtype=np.float64)
+        rows *= stretch
+        return rows
+
+    return {
+        "output.weight": _Tensor(words.shape, head),
+        "output_norm.weight": _Tensor(gain.shape, lambda: np.divide(gain.load(), stretch)),
+        "output_norm.bias": _Tensor(bias.shape, lambda: np.divide(bias.load(), stretch)),
+    }
 
 
 def adapter_to_gguf(folder: Path, base: Path, out: Path) -> None:

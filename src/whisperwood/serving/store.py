@@ -17,7 +17,7 @@ from whisperwood.serving.progress import Progress, Report, silent
 from whisperwood.serving.settings import Settings
 
 # Raise it when `convert` changes what it writes.
-_FORMAT = "v1"
+_FORMAT = "v2"
 
 
 class ModelFiles(NamedTuple):

@@ -79,7 +79,7 @@ def _tensors(folder: Path, pattern: str) -> dict[str, LocalTensor]:
     files = sorted(folder.glob(pattern))
     if not files:
         raise ValueError(f"it has no {pattern.replace('*', '')}")
-    found = {}
+    found: dict[str, LocalTensor] = {}
     for file in files:
         with SafetensorsLocal(file) as tensors:
             found |= {name: tensors[name] for name in tensors if not name.endswith(_NOT_WEIGHTS)}
