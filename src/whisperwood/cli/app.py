@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from whisperwood.cli.bench import bench
 from whisperwood.cli.compare import compare
 from whisperwood.cli.doctor import doctor
 from whisperwood.cli.duel import duel
@@ -31,6 +32,7 @@ app.command()(doctor)
 app.command()(vllm)
 app.command()(probe)
 app.command()(train)
+app.command()(bench)
 
 
 def _print_version(asked: bool) -> None:

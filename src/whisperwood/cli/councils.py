@@ -42,6 +42,7 @@ def shown_progress() -> Iterator[Report]:
         redirect_stdout=False,
     )
     tasks: dict[tuple[str, str], rich.TaskID] = {}
+    loading: set[str] = set()
     lock = threading.Lock()
 
     def report(step: Progress) -> None:
@@ -62,6 +63,12 @@ def shown_progress() -> Iterator[Report]:
                     bars.start()
                 elif step.total:
                     console.print(f"{line} {step.total / 1e6:.0f} MB")
+            if step.stage == "load":
+                loading.add(step.model)
+            elif step.stage == "ready":
+                loading.discard(step.model)
+                if not loading and console.is_terminal:
+                    bars.stop()
             if step.total:
                 amount = f"{step.done / 1e6:.0f} of {step.total / 1e6:.0f} MB"
                 bars.update(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from whisperwood.cli.councils import COUNCILS, shown_progress
+from whisperwood.cli.tables import print_table
 from whisperwood.public.errors import BadInputError
 from whisperwood.public.text import one_line
 
@@ -45,10 +46,7 @@ def _examine(council: str) -> bool:
 
     with shown_progress() as report:
         checkups = examine(read_council(council), report)
-    rows = [("seat", "model", "latency", "tokens", "reply"), *map(_row, checkups)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip())
+    print_table(("seat", "model", "latency", "tokens", "reply"), map(_row, checkups))
     for entry, remark in {checkup.entry: checkup.remark for checkup in checkups if checkup.remark}.items():
         print(f"\n{one_line(entry)}: {remark}")
     troubled: dict[Trouble, dict[str, None]] = {}
@@ -62,7 +60,7 @@ def _examine(council: str) -> bool:
 
 
 def _row(checkup: "Checkup") -> tuple[str, ...]:
-    answer, seat = checkup.answer, (checkup.creature, one_line(checkup.model))
+    answer, seat = checkup.answer, (checkup.creature, checkup.model)
     if answer is None:
         return *seat, "-", "-", "not opened"
     tokens = f"{answer.prompt_tokens}+{answer.completion_tokens}" if answer.prompt_tokens else "-"

@@ -50,15 +50,17 @@ class EmbeddedModel:
                         raise
         raise NoReplyError("cut off", "llama.cpp crashed twice on this request")
 
-    def _complete(self, request: Request) -> Completion:
+    def prompt(self, request: Request) -> str:
+        """The very text that the model continues."""
         if self._framed:
-            prompt = framed(request.message, self._chat_template)
-        elif request.gbnf and not self._settings.reasons:
-            prompt = self.post("/apply-template", self._chat(request._replace(schema=None)))["prompt"]
-        else:
+            return framed(request.message, self._chat_template)
+        return str(self.post("/apply-template", self._chat(request._replace(schema=None)))["prompt"])
+
+    def _complete(self, request: Request) -> Completion:
+        if not self._framed and (self._settings.reasons or not request.gbnf):
             # The chat endpoint knows where reasoning ends, and holds back the schema until then.
             return completion_in(self.post("/v1/chat/completions", self._chat(request)))
-        body = {"prompt": prompt, "seed": request.seed, "n_predict": request.max_tokens}
+        body = {"prompt": self.prompt(request), "seed": request.seed, "n_predict": request.max_tokens}
         if request.gbnf:
             body["grammar"] = request.gbnf
         answer = self.post("/completion", body | self._settings.sampling())

@@ -1,0 +1,40 @@
+import json
+import sys
+
+import pytest
+from seat_helpers import council_of, program, run_command
+from tiny_models import tiny_adapter
+
+from whisperwood.lab import bench
+
+
+@pytest.fixture
+def council(tmp_path, tiny, monkeypatch):
+    monkeypatch.setattr(bench, "TURN_SECONDS", bench.LAST_MOMENT)
+    entry = {"path": tiny_adapter(tmp_path / "adapter", tiny), "prompt": "terse", "max_tokens": 20}
+    return council_of(tmp_path, m=entry)
+
+
+@pytest.mark.slow
+def test_the_same_days_are_timed_on_all_three_runtimes(council, capsys, monkeypatch):
+    program("llama-server")
+    pytest.importorskip("peft")
+    monkeypatch.setenv("OMP_THREAD_LIMIT", "1")
+    assert run_command("bench", "--council", council, "--days", 2, "--json") == 0
+    timings = json.loads(capsys.readouterr().out)
+    assert timings["missing"] == {}
+    assert [len(days) for days in (*timings["days"].values(), timings["waits"])] == [2] * 4
+    assert timings["reply_tokens"] == 20
+
+
+def test_a_rival_that_is_not_installed_is_named(council, capsys, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setitem(sys.modules, "peft", None)
+    assert run_command("bench", "--council", council, "--days", 1) == 0
+    said = capsys.readouterr().out
+    assert all(part in said for part in ("not on PATH", "[train] extra", "Wait on End day"))
+
+
+def test_a_council_with_no_embedded_model_is_refused(capsys):
+    assert run_command("bench", "--council", "scripted") == 2
+    assert "embedded models only" in capsys.readouterr().err
