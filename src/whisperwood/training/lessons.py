@@ -112,7 +112,7 @@ def sheet(played: View, dice: random.Random, quirk: Quirk) -> list[Lesson]:
     lessons += [lesson(told, rumour(), until=". ") for _ in range(READINGS)]
     for _ in range(VERDICTS):
         felt = replace(feel_anew(market, dice, source), news=None, talk=(), remarks=())
-        prompt, reply, _ = lesson(felt, rumour())
+        prompt, reply, _ = lesson(felt, rumour(dice.choice((good, None))))
         lessons.append(Lesson(prompt, _to_plan(reply), whole=False))
     gossip = replace(hear_anew(quiet, dice, talk=0.85), remarks=())
     return [*lessons, lesson(gossip, None, until=_BEFORE_ORDERS)]

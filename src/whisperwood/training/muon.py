@@ -9,14 +9,16 @@ from typing import Any
 
 import torch
 
+from whisperwood.training.whitening import Whitener
+
 _MOMENTUM = 0.85
 
 
 class Muon:
     """Each step moves every direction of a matrix equally far, so that rare lessons are not drowned."""
 
-    def __init__(self, weights: Mapping[str, Any]) -> None:
-        self._weights = weights
+    def __init__(self, weights: Mapping[str, Any], whiteners: Mapping[str, Whitener]) -> None:
+        self._weights, self._whiteners = weights, whiteners
         self.momenta = {name: torch.zeros_like(weight) for name, weight in weights.items()}
 
     def step(self, rate: float) -> None:
@@ -25,12 +27,12 @@ class Muon:
         for name, weight in self._weights.items():
             ahead = weight.grad.lerp(self.momenta[name].lerp_(weight.grad, 1 - _MOMENTUM), _MOMENTUM)
             weight.grad = None
-            wide, ahead = (weight.data.T, ahead.T) if len(weight) > weight.shape[1] else (weight.data, ahead)
-            alike[wide.shape].append((wide, ahead))
-        for (_rank, width), pairs in alike.items():
-            moves = _orthogonal(torch.stack([ahead for _, ahead in pairs]))
-            for (wide, _), move in zip(pairs, moves, strict=True):
-                wide.sub_(move, alpha=rate * width**0.5)
+            wide, ahead = (weight.data.T, ahead.T) if "lora_B" in name else (weight.data, ahead)
+            alike[wide.shape].append((wide, self._whiteners[name], ahead))
+        for (_rank, width), group in alike.items():
+            moves = _orthogonal(torch.stack([whiten(ahead) for _, whiten, ahead in group]))
+            for (wide, whiten, _), move in zip(group, moves, strict=True):
+                wide.sub_(whiten(move), alpha=rate * width**0.5)
 
 
 def _orthogonal(matrices: Any) -> Any:

@@ -1,6 +1,7 @@
 """A base model with a LoRA adapter, and its loss on one pack of lessons."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from typing import Any, Literal, NamedTuple
@@ -14,8 +15,10 @@ from transformers.pytorch_utils import Conv1D
 
 from whisperwood.training import narrow
 from whisperwood.training.packing import Pack
+from whisperwood.training.whitening import Whitener
 
 _BLOCK = 96
+_SAMPLED_ROWS = 800
 _ADAPTED_LAYERS = 16
 _LLAMA = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"]
 _LINEAR = {"llama": _LLAMA, "qwen2": _LLAMA, "gpt2": ["c_attn", "c_proj", "c_fc"]}
@@ -133,6 +136,30 @@ class Pupil:
         self.weights = {
             name: weight for name, weight in self.model.named_parameters() if weight.requires_grad
         }
+
+    def calibrate(self, trees: list[Pack]) -> dict[str, Whitener]:
+        """See what flows in and out of each adapted layer, and give a whitener for each of `weights`."""
+        seen = defaultdict(list)
+        every = max(1, sum(len(tree.tokens) for tree in trees) // _SAMPLED_ROWS)
+
+        def watch(name: str, _layer: Any, inputs: Any, output: Any) -> None:
+            rows = torch.nn.functional.normalize(inputs[0][0, ::every].detach(), dim=1)
+            seen[f"{name}.lora_A.default.weight"].append(rows)
+            gradients = seen[f"{name}.lora_B.default.weight"]
+            output.register_hook(lambda gradient: gradients.append(gradient[0, ::every].clone()))
+
+        layers = {name: layer for name, layer in self.model.named_modules() if isinstance(layer, LoraLayer)}
+        hooks = [layer.register_forward_hook(partial(watch, name)) for name, layer in layers.items()]
+        for tree in trees:
+            self.loss(tree).backward()
+        for hook in hooks:
+            hook.remove()
+        self.model.zero_grad()
+        whiteners = {name: Whitener(torch.cat(seen.pop(name))) for name in self.weights}
+        for name, weight in self.weights.items():
+            if "lora_A" in name:
+                weight.data = whiteners[name](weight.data)
+        return whiteners
 
     def logits(self, tree: Pack, among: list[int] | None = None) -> Any:
         """One row for each of `tree.asked`, over the whole vocabulary or only the tokens `among`."""

@@ -20,8 +20,9 @@ from whisperwood.training.packing import Pack, Tokens, pack
 from whisperwood.training.pupil import Hardware, Pupil
 
 RANK = 16
-_PEAK_RATE = 4e-4
+_PEAK_RATE = 2e-3
 _WARM_UP = 5
+_CALIBRATING_SHEETS = 4
 _COOLING = 0.5  # the last share of the steps, over which the rate falls to nothing
 _AVERAGED = 20  # about how many steps the saved adapter is the mean of
 _SAVE_SECONDS = 45
@@ -50,10 +51,9 @@ class School:
         self._sheets, self._checkpoint = sheets, checkpoint
         self._likely = set(range(min(_COMMON_TOKENS, len(self._tokenizer))))
         self._likely.update(token for step in range(_EARLY_SHEETS) for token in self._pack(step).tokens)
-        # Before any checkpoint is read, so that integer weights are calibrated alike on every resume.
-        self.pupil.loss(self._pack(0)).backward()
-        self.pupil.model.zero_grad()
-        self._muon = Muon(self.pupil.weights)
+        # Before any checkpoint is read, so that a resumed run is calibrated alike.
+        whiteners = self.pupil.calibrate([self._pack(step) for step in range(_CALIBRATING_SHEETS)])
+        self._muon = Muon(self.pupil.weights, whiteners)
         self._mean = {name: weight.detach().clone() for name, weight in self.pupil.weights.items()}
         self.done = self.tokens = 0
         if checkpoint.exists():
