@@ -3,16 +3,16 @@ import sys
 
 import pytest
 from seat_helpers import council_of, program, run_command
-from tiny_models import tiny_adapter
+from tiny_models import CHATML, reciting_model
 
 from whisperwood.lab import bench
 
 
 @pytest.fixture
-def council(tmp_path, tiny, monkeypatch):
+def council(tmp_path, cache, monkeypatch):
     monkeypatch.setattr(bench, "TURN_SECONDS", bench.LAST_MOMENT)
-    entry = {"path": tiny_adapter(tmp_path / "adapter", tiny), "prompt": "terse", "max_tokens": 20}
-    return council_of(tmp_path, m=entry)
+    model = reciting_model(tmp_path / "model", [f"word{number}" for number in range(30)], CHATML)
+    return council_of(tmp_path, m={"path": model, "prompt": "terse", "grammar": False, "max_tokens": 20})
 
 
 @pytest.mark.slow

@@ -1,7 +1,9 @@
 """Whatever a server does, the creature gets a decision and the player one message."""
 
+import gc
 import json
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -15,6 +17,7 @@ from whisperwood.minds.scripted import scripted_decision
 from whisperwood.minds.seating import open_council
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.errors import BadInputError
+from whisperwood.serving.wire import Wire
 
 KEY = "sk-very-secret-0123456789"
 MORNING = [Question(sample_view(who), luck=1) for who in CREATURES]
@@ -142,6 +145,20 @@ def test_closing_the_council_ends_a_wait(server, tmp_path):
             thinking = thread.submit(council.minds["m0"].decide, QUESTION)
             eventually(lambda: server.prompts)
         assert "closed" in thinking.result().problem
+
+
+@pytest.mark.filterwarnings("error")
+def test_closing_at_any_moment_of_a_call_is_quiet(server):
+    server.reply = HANG
+    with ThreadPoolExecutor(5) as threads:
+        for moment in range(60):
+            wire = Wire(server.url)
+            asked = f"{server.url}/chat/completions", {"model": "fake"}, 3600
+            calls = [threads.submit(wire.call, *asked) for _ in range(5)]
+            time.sleep(moment / 10_000)
+            wire.close()
+            assert {call.exception().cause for call in calls} == {"closed"}
+    gc.collect()
 
 
 def test_a_refused_schema_is_dropped_and_not_sent_again(server, seat):

@@ -121,7 +121,7 @@ class RemoteModel:
         now = time.monotonic()
         ours = (self._trial is None or self._trial.done()) and now >= self._rest_until
         if ours:
-            self._trial = asyncio.create_task(self._run_trial(request))
+            self._trial = self._wire.start(self._run_trial(request))
             self._patient_until = now + min(_PATIENCE, self._settings.seconds / 4)
         trial = self._trial
         if trial and now < self._patient_until:

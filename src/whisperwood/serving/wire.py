@@ -46,6 +46,7 @@ class Wire:
             limits=httpx.Limits(max_keepalive_connections=0),
         )
         self._loop = asyncio.new_event_loop()
+        self._calls: set[asyncio.Task[Any]] = set()
         self._lock = threading.Lock()
         self._thread = threading.Thread(target=self._loop.run_forever, name="wire", daemon=True)
         self._thread.start()
@@ -55,15 +56,29 @@ class Wire:
             if self._loop.is_closed():
                 work.close()
                 raise NoReplyError("closed", "the council has been closed")
-            future = asyncio.run_coroutine_threadsafe(work, self._loop)
+            future = asyncio.run_coroutine_threadsafe(self._awaited(work), self._loop)
         try:
             return future.result()
         except concurrent.futures.CancelledError:
             raise NoReplyError("closed", "the council has been closed") from None
 
+    async def _awaited(self, work: Coroutine[Any, Any, T]) -> T:
+        return await self.start(work)
+
+    def start(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """From the wire's own thread: begin `work`, to be ended by `close` at the latest."""
+        call = asyncio.create_task(work)
+        self._calls.add(call)
+        call.add_done_callback(self._calls.discard)
+        return call
+
     def call(self, url: str, body: dict[str, Any] | None, seconds: float) -> dict[str, Any]:
+        async def in_time() -> dict[str, Any]:
+            async with asyncio.timeout(seconds):
+                return await self.send(url, body)
+
         try:
-            return self.run(asyncio.wait_for(self.send(url, body), seconds))
+            return self.run(in_time())
         except TimeoutError:
             raise NoReplyError("timeout", f"timed out: no whole answer within {seconds:g} s") from None
 
@@ -102,10 +117,11 @@ class Wire:
         """Calls in flight end at once."""
 
         async def hang_up() -> None:
-            calls = asyncio.all_tasks() - {asyncio.current_task()}
-            for call in calls:
-                call.cancel()
-            await asyncio.gather(*calls, return_exceptions=True)
+            # Only our own are cancelled: each winds up the tasks that the HTTP library began for it.
+            while unfinished := asyncio.all_tasks() - {asyncio.current_task()}:
+                for call in self._calls:
+                    call.cancel()
+                await asyncio.wait(unfinished, timeout=1)
             await self._client.aclose()
             await self._loop.shutdown_asyncgens()
 

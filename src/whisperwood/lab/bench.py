@@ -1,0 +1,149 @@
+"""How long a council's day takes on this machine, beside the two usual ways of running the same models."""
+
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+
+import psutil
+
+from whisperwood.lab.bench_rivals import RIVALS, Job, MissingError
+from whisperwood.minds.council import Council, Sitting
+from whisperwood.minds.council_file import CouncilFile
+from whisperwood.minds.model_mind import ModelMind
+from whisperwood.minds.seating import seat_council
+from whisperwood.play.turn import deal_seats, finish_day, make_moves, questions
+from whisperwood.public.errors import BadInputError
+from whisperwood.public.market import CLAIMS
+from whisperwood.serving.cores import usable_cores
+from whisperwood.serving.embedded import EmbeddedModel
+from whisperwood.serving.progress import Report
+from whisperwood.world.moves import Whisper
+from whisperwood.world.opening import new_world
+from whisperwood.world.rulebook import load_rules
+from whisperwood.world.state import World
+
+OURS = "whisperwood"
+TURN_SECONDS = 10.0
+# The whisper comes this long before the turn ends.
+LAST_MOMENT = 0.5
+
+_SEED = 1
+_OPENER = """
+import sys
+from whisperwood.minds.seating import open_council
+with open_council(sys.argv[1]):
+    print("ready", flush=True)
+"""
+
+# What is being done, how much of it is done, and how much there is.
+Count = Callable[[str, int, int], None]
+
+
+@dataclass
+class Timings:
+    """Times are in seconds. `days` has a list for each runtime, and `missing` says why one has none."""
+
+    cores: int
+    prompt_tokens: float = 0.0
+    reply_tokens: float = 0.0
+    days: dict[str, list[float]] = field(default_factory=dict)
+    missing: dict[str, str] = field(default_factory=dict)
+    waits: list[float] = field(default_factory=list)
+    resident_bytes: int = 0
+    warm_start: float = 0.0
+
+
+def bench(file: CouncilFile, days: int, report: Report, count: Count) -> Timings:
+    entries = file.in_play()
+    if not entries or any(entry.url for entry in entries.values()):
+        raise BadInputError(f"{file.name}: bench times embedded models only; doctor times a server")
+    timings = Timings(usable_cores())
+    with seat_council(file, report) as council:
+        played = list(_timed_days(council, days, count))
+        timings.waits = list(_waits(council, days, count))
+        us = psutil.Process()
+        timings.resident_bytes = sum(process.memory_info().rss for process in (us, *us.children()))
+    timings.warm_start = _warm_start(file.name)
+    timings.days[OURS] = [seconds for seconds, _ in played]
+    jobs = [job for _, day in played for job in day]
+    timings.prompt_tokens = statistics.mean(job.prompt_tokens for job in jobs)
+    timings.reply_tokens = statistics.mean(job.reply_tokens for job in jobs)
+    for name, rival in RIVALS.items():
+        try:
+            with rival({job.name: entries[job.name] for job in jobs}, report) as run:
+                timings.days[name] = []
+                for done, (_, day) in enumerate(played, start=1):
+                    started = time.perf_counter()
+                    for job in day:
+                        run(job)
+                    timings.days[name].append(time.perf_counter() - started)
+                    count(name, done, len(played))
+        except MissingError as why:
+            timings.days.pop(name, None)
+            timings.missing[name] = str(why)
+    return timings
+
+
+def _mornings(council: Council, days: int) -> Iterator[tuple[World, Sitting]]:
+    """The caller finishes each day. A game that ends early is followed by another, in the same seats."""
+    world, rules = None, load_rules()
+    with closing(Sitting(council, deal_seats(council, _SEED))) as sitting:
+        for day in range(days):
+            if world is None or world.outcome:
+                world = new_world(rules, _SEED + day)
+            yield world, sitting
+
+
+def _whisper(world: World, day: int) -> None:
+    """To each creature in turn, so that every model has its share."""
+    claim, hearer = CLAIMS[day * 3 % len(CLAIMS)], world.present[day % len(world.present)]
+    make_moves(world, [Whisper(to=hearer, good=claim.good, claim=claim.direction)])
+
+
+def _timed_days(council: Council, days: int, count: Count) -> Iterator[tuple[float, list[Job]]]:
+    """Nothing is thought in advance: the clock runs from five questions to five answers."""
+    seats = deal_seats(council, _SEED)
+    for day, (world, sitting) in enumerate(_mornings(council, days)):
+        _whisper(world, day)
+        asked = questions(world)
+        started = time.perf_counter()
+        answers = sitting.ask(asked)
+        seconds = time.perf_counter() - started
+        jobs = []
+        for question, (who, answer) in zip(asked, answers.items(), strict=True):
+            mind = council.minds[seats[who]]
+            if answer.status == "failed":
+                raise BadInputError(f"{answer.model} gave no reply: {answer.problem}")
+            if isinstance(mind, ModelMind) and isinstance(mind.model, EmbeddedModel):
+                prompt = mind.model.prompt(mind.request(question, grammar=False))
+                jobs.append(Job(seats[who], prompt, answer.prompt_tokens, answer.completion_tokens))
+        finish_day(world, [], answers)
+        count(OURS, day + 1, days)
+        yield seconds, jobs
+
+
+def _waits(council: Council, days: int, count: Count) -> Iterator[float]:
+    """As in the browser: the creatures think from dawn, and the one whispered to must think again."""
+    for day, (world, sitting) in enumerate(_mornings(council, days)):
+        sitting.ponder(questions(world))
+        time.sleep(TURN_SECONDS - LAST_MOMENT)
+        _whisper(world, day)
+        sitting.ponder(questions(world))
+        time.sleep(LAST_MOMENT)
+        started = time.perf_counter()
+        finish_day(world, [], sitting.ask(questions(world)))
+        yield time.perf_counter() - started
+        count("turns", day + 1, days)
+
+
+def _warm_start(council: str) -> float:
+    """From a new Python process to every model loaded and warmed."""
+    started = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-P", "-c", _OPENER, council], stdout=subprocess.PIPE) as opener:
+        if not (opener.stdout and opener.stdout.readline()):
+            raise BadInputError(f"{council} could not be opened a second time")
+        return time.perf_counter() - started

@@ -1,0 +1,116 @@
+"""The usual ways to run the same weights: a stock llama-server, and transformers.
+
+Each writes exactly as many tokens as our runtime did, and is spared the grammar.
+"""
+
+import shutil
+import socket
+import subprocess
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from whisperwood.serving.exchange import NoReplyError
+from whisperwood.serving.progress import Report
+from whisperwood.serving.settings import Settings
+from whisperwood.serving.store import model_folder, prepare
+from whisperwood.serving.wire import Wire
+
+_SECONDS = 600
+
+
+class Job(NamedTuple):
+    """One decision as our runtime made it. `name` is its entry's."""
+
+    name: str
+    prompt: str
+    prompt_tokens: int
+    reply_tokens: int
+
+
+class MissingError(Exception):
+    """Why a rival cannot be run here."""
+
+
+Runner = Callable[[Job], None]
+
+
+@contextmanager
+def _stock_servers(models: Mapping[str, Settings], report: Report) -> Iterator[Runner]:
+    """One for each model, given a file and a port and no other flag."""
+    program = shutil.which("llama-server")
+    if not program:
+        raise MissingError("llama-server is not on PATH")
+
+    def run(job: Job) -> None:
+        asked = {"prompt": job.prompt, "n_predict": job.reply_tokens, "ignore_eos": True, "seed": 0}
+        written = wire.call(f"{addresses[job.name]}/completion", asked, _SECONDS)["tokens_predicted"]
+        if written != job.reply_tokens:
+            raise MissingError(f"llama-server wrote {written} tokens where {job.reply_tokens} were asked for")
+
+    with ExitStack() as running:
+        wire, addresses = running.enter_context(closing(Wire("http://127.0.0.1"))), {}
+        try:
+            for name, settings in models.items():
+                with socket.create_server(("127.0.0.1", 0)) as spare:
+                    port = spare.getsockname()[1]
+                files = prepare(settings, report)
+                command = [program, "--model", str(files.model), "--port", str(port)]
+                command += ["--lora", str(files.adapter)] if files.adapter else []
+                server = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+                running.callback(server.wait)
+                running.callback(server.kill)
+                addresses[name] = f"http://127.0.0.1:{port}"
+                while not _healthy(wire, addresses[name]):
+                    if server.poll() is not None:
+                        raise MissingError(f"llama-server could not load {files.model}")
+                    time.sleep(0.1)
+                run(Job(name, "Hello", 1, 2))
+            yield run
+        except NoReplyError as fault:
+            raise MissingError(f"llama-server: {fault}") from None
+
+
+def _healthy(wire: Wire, address: str) -> bool:
+    try:
+        return bool(wire.call(f"{address}/health", None, _SECONDS))
+    except NoReplyError:
+        return False
+
+
+@contextmanager
+def _transformers(models: Mapping[str, Settings], report: Report) -> Iterator[Runner]:
+    """In float32 on the CPU, with the adapter merged in."""
+    for settings in models.values():
+        local = [Path(path) for path in (settings.path, settings.adapter) if path]
+        if settings.file or not all(path.is_dir() for path in local):
+            raise MissingError(f"{settings.label} is only here as GGUF")
+    try:
+        import peft
+        import torch
+        import transformers
+    except ImportError:
+        raise MissingError("it comes with the [train] extra") from None
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+
+    def run(job: Job) -> None:
+        tokenizer, model = loaded[job.name]
+        length = {"min_new_tokens": job.reply_tokens, "max_new_tokens": job.reply_tokens}
+        with torch.inference_mode():
+            model.generate(**tokenizer(job.prompt, return_tensors="pt"), **length, do_sample=True)
+
+    loaded: dict[str, tuple[Any, Any]] = {}
+    for name, settings in models.items():
+        folder = model_folder(settings.repo, report) if settings.repo else settings.path
+        model = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
+        if settings.adapter:
+            model = peft.PeftModel.from_pretrained(model, settings.adapter).merge_and_unload()
+        loaded[name] = transformers.AutoTokenizer.from_pretrained(folder), model.eval()
+        run(Job(name, "Hello", 1, 2))
+    yield run
+
+
+RIVALS = {"llama-server": _stock_servers, "transformers": _transformers}
