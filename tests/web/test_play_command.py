@@ -4,12 +4,12 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 
 import httpx
 import psutil
 import pytest
+from fake_hub import REPO, FakeHub
 from fake_server import HANG, FakeServer
 from tiny_models import tiny_model
 from web.remote_game import RemoteGame, settled
@@ -98,12 +98,26 @@ def test_stopping_the_game_leaves_no_model_behind(tmp_path, monkeypatch, stop):
     assert [model for model in alive if model.status() != psutil.STATUS_ZOMBIE] == []
 
 
-def test_ctrl_c_does_not_wait_for_a_council_on_its_way(tmp_path):
-    with FakeServer(HANG) as minds, playing(minds.council(tmp_path, timeout=300)) as (process, client):
-        assert client.get("/api/councils").json()[0]["stage"] == "opening"
-        while not minds.requests:
-            time.sleep(0.05)
-        interrupt(process)
+def test_a_download_shows_its_progress_and_does_not_hold_up_ctrl_c(tmp_path, monkeypatch):
+    tiny_model(tmp_path / "tiny")
+    council = tmp_path / "council.toml"
+    council.write_text(f'[models.tiny]\nrepo = "{REPO}"', encoding="utf-8")
+    with FakeHub(tmp_path / "tiny") as hub:
+        for name, value in (("HF_ENDPOINT", hub.url), ("HF_HOME", tmp_path), ("WHISPERWOOD_CACHE", tmp_path)):
+            monkeypatch.setenv(name, str(value))
+        for inherited in ("HF_HUB_CACHE", "HF_HUB_OFFLINE", "HF_TOKEN"):
+            monkeypatch.delenv(inherited, raising=False)
+        hub.flowing.clear()
+        with playing(str(council)) as (process, client):
+            assert hub.stalled.wait(60)
+            (model,) = client.get("/api/councils").json()[0]["models"]
+            assert (model["model"], model["stage"]) == (REPO, "download")
+            assert model["done"] < model["total"]
+            assert client.post("/api/games", json={"council": "scripted"}).status_code == 200
+            interrupt(process)
+        hub.flowing.set()
+        with playing(str(council)) as (_, client):
+            assert settled(client)["stage"] == "ready"
 
 
 def test_ctrl_c_while_models_think_saves_no_day_of_stand_ins(tmp_path):

@@ -6,26 +6,32 @@ from web.remote_game import SHORT_GAME, WHISPER, RemoteGame
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("over", [False, True], ids=["in play", "over"])
-def test_schemathesis_finds_no_server_error(serve, tmp_path, over):
-    game = RemoteGame(serve(rules=SHORT_GAME), seed=1)
-    game.make(WHISPER)
-    game.finish() if over else game.end_day()
-    # Pinned to a real game, or nearly every request would stop at an unknown id or an outdated revision.
+def test_schemathesis_finds_no_server_error(serve, tmp_path):
+    client = serve(rules=SHORT_GAME)
+    playing, over = RemoteGame(client, seed=1), RemoteGame(client, seed=1)
+    playing.end_day()
+    over.make(WHISPER)
+    over.finish()
+    # Pinned to real things, or nearly every request would stop at an unknown name.
     settings = f"""
         [parameters]
-        game = "{game.id}"
-        revision = "{game.get()["revision"]}"
+        game = "{playing.id}"
+        revision = "{playing.get()["revision"]}"
+        "body.council" = "scripted"
 
         [[operations]]
         include-name = "DELETE /api/games/{{game}}"
         parameters = {{ game = "999999" }}
+
+        [[operations]]
+        include-path-regex = "ledger|without"
+        parameters = {{ game = "{over.id}", day = 1 }}
     """
     (tmp_path / "schemathesis.toml").write_text(settings, encoding="utf-8")
     done = subprocess.run(
         [
             *(sys.executable, "-c", "from schemathesis.cli import schemathesis; schemathesis()"),
-            *("run", f"{game.client.base_url}api/openapi.json", "--checks", "not_a_server_error"),
+            *("run", f"{client.base_url}api/openapi.json", "--checks", "not_a_server_error"),
             *("--phases", "coverage,fuzzing", "--max-examples", "25", "--seed", "1", "--no-color"),
         ],
         cwd=tmp_path,
@@ -33,4 +39,4 @@ def test_schemathesis_finds_no_server_error(serve, tmp_path, over):
         encoding="utf-8",
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    print(done.stdout)
+    assert len(client.get("/api/games").json()) > 2, "no generated request got as far as starting a game"

@@ -117,10 +117,6 @@ def state(game: Game, revision: str, pulse: Pulse) -> State:
 def _numbers(rules: Rules) -> dict[str, float]:
     """The rules that the page quotes."""
     return {
-        "inquiry": rules.magistrate.inquiry,
-        "freeze": rules.magistrate.freeze,
-        "exile": rules.magistrate.exile,
-        "cooling": rules.magistrate.cooling,
         "hostile": rules.feelings.hostile,
         "wary": rules.feelings.wary,
         "warm": rules.feelings.warm,

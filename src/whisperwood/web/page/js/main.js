@@ -28,7 +28,7 @@ async function route() {
       return GAME_SCREENS[name](await Session.open(id), leaving);
     });
     if (leaving.aborted) return;
-    for (const dialog of document.querySelectorAll("dialog")) dialog.remove();
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
     fill(byId("screen"), screen);
     scrollTo(0, 0);
     screen.querySelector(/** @type {"button"} */ ("[autofocus]"))?.focus({ preventScroll: true });

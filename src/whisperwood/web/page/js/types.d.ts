@@ -83,6 +83,7 @@ type Desk = {
   schemes_left: number;
   foresight: (Claim & { earliest: number; latest: number }) | null;
   heat: number;
+  law: { inquiry: number; freeze: number; exile: number; cooling: number };
   inquiry: boolean;
   convictions: number;
   frozen_until: number;

@@ -18,7 +18,7 @@ export function axes(width, height, [first, last], [low, high], top = 8) {
   const rules = s(
     "g",
     { class: "axes" },
-    ticks(low, high, height / 40).map(level),
+    ticks(low, high, Math.max(4, height / 36)).map(level),
     ticks(first, last, width / 42).map(step),
   );
   return { x, y, left, right, top, bottom, rules };

@@ -8,12 +8,10 @@ import { fill, h, s } from "../lib/dom.js";
  */
 export function fitted(className, label, draw) {
   const frame = h("div", { class: `chart ${className}` });
-  const watcher = new ResizeObserver(([{ contentRect }]) => {
+  new ResizeObserver(([{ contentRect }]) => {
     const { width, height } = contentRect;
-    if (!frame.isConnected) watcher.disconnect();
-    else if (width && height)
+    if (width && height)
       fill(frame, s("svg", { width, height, role: "img", "aria-label": label }, draw(width, height)));
-  });
-  watcher.observe(frame);
+  }).observe(frame);
   return frame;
 }

@@ -126,9 +126,9 @@ export function priceChart(scene, good, { day, choose, other = [], extra = [] })
       return [
         bands(scene, good).map(band),
         rules,
-        lines.map(level),
         otherPath.length > 0 && s("path", { class: "line other", d: pen(otherPath) }),
         s("path", { class: "line", d: pen(path) }),
+        lines.map(level),
         choose && path.map(target),
         s("circle", { class: "today", cx: x(focus), cy: y(closes[focus]), r: 4 }),
         marks.map(place),

@@ -47,6 +47,7 @@ export function verdict(session, ledger) {
         { class: "pitch" },
         t(`outcome.${desk.outcome}.tale`, { amount: Math.abs(desk.fortune), day: days.length }),
       ),
+      desk.outcome !== "won" && h("p", {}, t(`outcome.${desk.outcome}.moral`)),
       h("p", {}, t("ending.known_as"), " ", h("b", {}, lower(`epithet.${epithet(session, ledger)}`)), "."),
       h(
         "nav",

@@ -25,8 +25,8 @@ export function moodOf({ desk, days }, who) {
   return creature.wellbeing < HUNGRY ? "sad" : BY_REGARD[creature.regard];
 }
 
-/** @param {Desk} desk @param {number} inquiry the heat at which he opens one */
-export function magistrateMood(desk, inquiry) {
-  if (desk.inquiry || desk.heat >= inquiry) return "angry";
-  return desk.heat >= inquiry / 2 ? "wary" : desk.heat ? "thinking" : "calm";
+/** @param {Desk} desk */
+export function magistrateMood({ heat, inquiry, law }) {
+  if (inquiry || heat >= law.inquiry) return "angry";
+  return heat >= law.inquiry / 2 ? "wary" : heat ? "thinking" : "calm";
 }

@@ -4,7 +4,7 @@ import { portrait } from "../art/drawings.js";
 import { councilName, nameOf } from "../game/wording.js";
 import { call, get } from "../lib/api.js";
 import { openSheet } from "../lib/dialog.js";
-import { button, fill, h } from "../lib/dom.js";
+import { button, fill, h, touchUp } from "../lib/dom.js";
 import { explained } from "../lib/terms.js";
 import { repeat } from "../lib/time.js";
 import { lower, number, t } from "../lib/words.js";
@@ -106,11 +106,12 @@ function tallies(desk, { seats, problems }) {
 /** @param {Session} session */
 export async function showHealth(session) {
   const health = await get(`${session.path}/health`);
-  const [own, others] = [h("div"), h("div", { class: "buttons" })];
+  const [own, others, coming] = [h("div"), h("div", { class: "buttons" }), h("div", { class: "standing" })];
   const sheet = openSheet(t("council.health"), [
     own,
     session.days.length > 0 && tallies(session.desk, health),
     others,
+    coming,
   ]);
   const change = (/** @type {Standing} */ { name, stage }) => {
     const seat = async () => {
@@ -132,6 +133,7 @@ export async function showHealth(session) {
         name !== seated.name && (name === "scripted" || (stage !== "failed" && !place) || stage === "ready"),
     );
     fill(own, arrivals(standings.find(({ name }) => name === seated.name) ?? seated));
-    fill(others, !session.desk.outcome && spare.map(change));
+    touchUp(others, !session.desk.outcome && spare.map(change));
+    fill(coming, spare.filter(({ stage }) => stage === "opening").map(arrivals));
   }, sheet.closed);
 }

@@ -4,7 +4,7 @@ import { councilName } from "../game/wording.js";
 import { call, get } from "../lib/api.js";
 import { choice, choices } from "../lib/controls.js";
 import { openSheet } from "../lib/dialog.js";
-import { button, fill, h } from "../lib/dom.js";
+import { button, fill, h, touchUp } from "../lib/dom.js";
 import { keysUnder, t } from "../lib/words.js";
 import { arrivals, summon, watchCouncils } from "./council.js";
 
@@ -45,7 +45,7 @@ export async function showNewGame(difficulty, seed) {
       h("p", {}, t(known ? `councils.${wish.council}` : "new_game.own_council")),
       slow && arrivals(standing()),
     );
-    fill(
+    touchUp(
       buttons,
       h(
         "button",

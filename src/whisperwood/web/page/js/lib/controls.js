@@ -3,6 +3,8 @@
 import { button, focusOn, h } from "./dom.js";
 import { t } from "./words.js";
 
+const LARGEST = 10_000;
+
 /**
  * @param {string} name
  * @param {By<string>} labels
@@ -74,8 +76,10 @@ export function dial(key, label, range, change) {
     type: "number",
     id: `dial-${key}`,
     "data-key": key,
-    step: range.step ?? 1,
-    min: 0,
+    required: true,
+    step: range.step ? "any" : 1,
+    min: Math.min(1, range.min),
+    max: Math.max(LARGEST, range.max),
     value: range.value,
     oninput: () => {
       slider.value = box.value;

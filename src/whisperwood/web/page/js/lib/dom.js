@@ -49,20 +49,42 @@ export function s(tag, attributes = {}, ...children) {
   return dress(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-/**
- * Replace what `parent` holds. Focus stays on the control with the same `data-key`, for keyboard players.
- * @param {Element} parent
- * @param {Child[]} children
- */
-export function fill(parent, ...children) {
+/** Focus stays on the control with the same `data-key`, for keyboard players. @param {Element} parent @param {() => void} change */
+function keepingFocus(parent, change) {
   const focused = parent.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
-  parent.replaceChildren(...nodes(children));
+  change();
   if (focused) focusOn(focused, parent);
 }
 
-/** @param {string} key @param {ParentNode} [within] */
+/** Replace what `parent` holds. @param {Element} parent @param {Child[]} children */
+export function fill(parent, ...children) {
+  keepingFocus(parent, () => parent.replaceChildren(...nodes(children)));
+}
+
+/** @param {ParentNode} old @param {ParentNode} fresh */
+function merge(old, fresh) {
+  const [olds, freshes] = [[...old.childNodes], [...fresh.childNodes]];
+  if (olds.length !== freshes.length) return old.replaceChildren(...freshes);
+  for (const [place, node] of freshes.entries()) {
+    const was = olds[place];
+    if (!was.cloneNode().isEqualNode(node.cloneNode())) was.replaceWith(node);
+    else if (was instanceof Element && node instanceof Element) merge(was, node);
+  }
+}
+
+/**
+ * Like `fill`, for what is redrawn while the player is clicking: a button replaced in mid-click loses the click.
+ * An unchanged element keeps its old listeners, so they must not depend on when they were made.
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+export function touchUp(parent, ...children) {
+  keepingFocus(parent, () => merge(parent, h("div", {}, children)));
+}
+
+/** Says whether there is such a control. @param {string} key @param {ParentNode} [within] */
 export function focusOn(key, within = document) {
-  const control = within.querySelector(`[data-key="${key}"]`);
+  const control = within.querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (control instanceof HTMLElement) control.focus({ preventScroll: true });
   return control !== null;
 }

@@ -11,15 +11,14 @@ import { lower, t } from "../lib/words.js";
 import { addressee, claimChoices, wordsBox } from "./fields.js";
 
 /** @param {Table} table @returns {import("./slip.js").Form} */
-function cool({ desk, session }) {
-  const { numbers } = session.state;
+function cool({ desk }) {
   return {
     title: t("stall.bribe", { who: lower("account.magistrate") }),
     fields: h(
       "div",
       { class: "plea" },
-      figure("magistrate", magistrateMood(desk, numbers.inquiry)),
-      h("p", {}, explained(t("bribe.law", numbers))),
+      figure("magistrate", magistrateMood(desk)),
+      h("p", {}, explained(t("bribe.law", desk.law))),
     ),
     move: { move: "bribe", to: "magistrate", purpose: "cool" },
     about: () => t("bribe.about_cool"),

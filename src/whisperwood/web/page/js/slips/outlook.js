@@ -3,6 +3,7 @@
 import { portrait } from "../art/drawings.js";
 import { goodToken, pebbles } from "../art/tokens.js";
 import { priceChart } from "../charts/prices.js";
+import { verdictAt } from "../game/law.js";
 import { moodOf } from "../game/moods.js";
 import { nameOf, namesOf } from "../game/wording.js";
 import { h } from "../lib/dom.js";
@@ -31,15 +32,24 @@ function cost(move, seen) {
   return line(move.qty ? "most_cost" : "cost", pebbles(seen.cost));
 }
 
-/** @param {Preview} seen */
-function heat(seen) {
+/** @param {Desk} desk @param {Preview} seen */
+function heat(desk, seen) {
   const parts = [
     seen.heat !== 0 && signed(seen.heat),
     seen.heat_later > 0 && lower("outlook.heat_later", { amount: seen.heat_later }),
     seen.exposure > 0 &&
       lower("outlook.exposure", { amount: seen.exposed_heat, chance: Math.round(seen.exposure * 100) }),
   ].filter(Boolean);
-  return line("heat", parts.join(", ") || lower("outlook.none"));
+  const total = desk.heat + seen.heat + seen.heat_later;
+  const verdict = verdictAt(desk, total);
+  const warning =
+    total > desk.heat &&
+    verdict !== "dismissed" &&
+    t("outlook.crosses", { amount: total, verdict: lower(`verdict.${verdict}`) });
+  return [
+    line("heat", parts.join(", ") || lower("outlook.none")),
+    warning && line("danger", h("span", { class: "down" }, warning)),
+  ];
 }
 
 /** @param {Desk} desk @param {Move} move @param {Preview} seen */
@@ -67,7 +77,7 @@ export function outlook(desk, move, seen) {
     seen.interest > 0 && line("interest", pebbles(seen.interest)),
     Object.entries(seen.floors).map(([good, floor]) => line("floor", [goodToken(good), " ", floor])),
     feelings.length > 0 && line("feelings", feelings.join(", ")),
-    heat(seen),
+    heat(desk, seen),
     line(
       "worst",
       seen.worst_loss ? pebbles(seen.worst_loss) : lower(move.claim ? "outlook.trust" : "outlook.none"),

@@ -97,11 +97,10 @@ export class Slips {
     if (!form || this.#signing) return;
     const { session } = this.table;
     const asked = ++this.#asked.preview;
-    const unfinished = Object.values(form.move).some(Number.isNaN);
-    if (!unfinished) remember("draft", { at: this.#place(), move: form.move });
-    const answer = unfinished
-      ? { refusal: { key: "slip.numbers" } }
-      : await call("POST", `${session.path}/preview`, { move: form.move }).catch(asRefusal);
+    const mistake = this.#mistake();
+    if (!mistake) remember("draft", { at: this.#place(), move: form.move });
+    const answer =
+      mistake ?? (await call("POST", `${session.path}/preview`, { move: form.move }).catch(asRefusal));
     if (asked !== this.#asked.preview || form !== this.#form) return;
     this.#sign.setAttribute("aria-disabled", String(Boolean(answer.refusal)));
     fill(this.#context, context(this.table, form.move));
@@ -113,8 +112,7 @@ export class Slips {
   /** @param {SubmitEvent} event */
   async #submit(event) {
     event.preventDefault();
-    if (!this.#form || this.#signing) return;
-    if (Object.values(this.#form.move).some(Number.isNaN)) return;
+    if (!this.#form || this.#signing || this.#mistake()) return;
     this.#signing = true;
     const form = this.#form;
     try {
@@ -126,6 +124,12 @@ export class Slips {
     } finally {
       this.#signing = false;
     }
+  }
+
+  /** A box that is empty or out of bounds, in the browser's own words. */
+  #mistake() {
+    const box = this.element.querySelector(/** @type {"input"} */ ("input:invalid"));
+    return box && { refusal: { key: "problem.plain", facts: { message: box.validationMessage } } };
   }
 
   /** @param {{key: string, facts?: Facts}} reason */

@@ -25,7 +25,7 @@ export function guide(table) {
     debt: desk.debt,
     day: desk.last_day,
     heat: desk.heat,
-    inquiry: table.session.state.numbers.inquiry,
+    inquiry: desk.law.inquiry,
   });
   return h(
     "div",

@@ -39,7 +39,7 @@ function debt(desk) {
 /** @param {Table} table */
 export function hud(table) {
   const { desk, session } = table;
-  const { inquiry, freeze, exile } = session.state.numbers;
+  const { inquiry, freeze, exile } = desk.law;
   const left = desk.outcome ? lower("hud.over") : lower("hud.days_left", { n: desk.last_day - desk.day + 1 });
   const card = desk.foresight;
   return [

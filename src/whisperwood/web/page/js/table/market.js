@@ -4,7 +4,7 @@ import { icon } from "../art/drawings.js";
 import { arrow, trend } from "../art/tokens.js";
 import { sparkline } from "../charts/sparkline.js";
 import { change, prices, total } from "../game/history.js";
-import { button, h } from "../lib/dom.js";
+import { button, h, unseen } from "../lib/dom.js";
 import { lower, t, worded } from "../lib/words.js";
 
 /** What is still the Patron's to sell, or to cover, after today's orders. @param {Desk} desk @param {string} good */
@@ -21,13 +21,20 @@ function stirrings(desk, good) {
   const floor = desk.alliances.find((pact) => good in pact.floors)?.floors[good];
   const stories = desk.stories.filter((story) => story.good === good);
   return [
-    legend && h("span", { class: "stir legend" }, arrow(legend.direction), worded(legend.title)),
+    legend &&
+      h(
+        "span",
+        { class: "stir legend", title: worded(legend.title) },
+        arrow(legend.direction),
+        lower("term.legend.name"),
+      ),
     stories.map((story) =>
       h(
         "span",
         { class: "stir" },
         arrow(story.direction),
-        lower(`market.talk_${story.direction}`, { n: story.voices.length }),
+        lower("market.talk", { n: story.voices.length }),
+        unseen(` ${lower(`slip.will_${story.direction}`)}`),
       ),
     ),
     floor && h("span", { class: "stir" }, lower("market.floor", { amount: floor })),

@@ -1,12 +1,14 @@
 // What needs the Patron's eye this morning, the most pressing first, each with the move that answers it.
 
 import { icon, portrait } from "../art/drawings.js";
-import { namesOf, tell } from "../game/wording.js";
+import { verdictAt } from "../game/law.js";
+import { landing, namesOf, tell } from "../game/wording.js";
 import { button, h } from "../lib/dom.js";
 import { explained } from "../lib/terms.js";
-import { language, lower, t, worded } from "../lib/words.js";
+import { keysUnder, lower, t, worded } from "../lib/words.js";
 
 const MOST_SHOWN = 3;
+const CARD_WARNING_DAYS = 2;
 
 /** @typedef {{face: Element, words: string, urgent?: boolean, answer?: Move} | false | null | undefined} Notice */
 
@@ -15,7 +17,15 @@ function fromTheLaw(desk) {
   const face = () => portrait("magistrate", "angry");
   const answer = { move: "bribe", to: "magistrate" };
   return [
-    desk.inquiry && { face: face(), urgent: true, words: t("notice.inquiry"), answer },
+    desk.inquiry && {
+      face: face(),
+      urgent: true,
+      words: t("notice.inquiry", {
+        amount: desk.heat,
+        verdict: lower(`verdict.${verdictAt(desk, desk.heat)}`),
+      }),
+      answer,
+    },
     desk.day <= desk.frozen_until && {
       face: face(),
       urgent: true,
@@ -78,6 +88,19 @@ function fromTheMarket(desk) {
   return [...ripe, ...talk];
 }
 
+/** The card, once it is near and the Patron has done nothing about it. @param {Desk} desk @returns {Notice} */
+function fromTheCard({ foresight: card, day, goods, orders }) {
+  if (!card || card.earliest - day > CARD_WARNING_DAYS || card.latest === day) return null;
+  const { good } = card;
+  const [move, placed] = card.direction === "up" ? ["buy", goods[good].have] : ["short", goods[good].short];
+  if (placed || orders.some((lot) => lot.good === good)) return null;
+  return {
+    face: icon(good),
+    words: t(`notice.${move}`, { good, when: landing(card, day) }),
+    answer: { move, good },
+  };
+}
+
 /** @param {Table} table @returns {Notice[]} */
 function fromTheStart({ desk, days }) {
   if (days.length) return [];
@@ -91,15 +114,25 @@ function fromTheStart({ desk, days }) {
 
 /** @param {Table} table */
 export function notices(table) {
-  const { desk, days } = table;
+  const { desk } = table;
+  const counsels = keysUnder("counsel");
   const all = desk.outcome
     ? []
-    : [...fromTheLaw(desk), ...fromCreatures(desk), ...fromTheStart(table), ...fromTheMarket(desk)];
+    : [
+        ...fromTheLaw(desk),
+        ...fromCreatures(desk),
+        ...fromTheStart(table),
+        ...fromTheMarket(desk),
+        fromTheCard(desk),
+      ];
   const standing = all
     .flatMap((notice) => notice || [])
     .sort((a, b) => Number(b.urgent ?? 0) - Number(a.urgent ?? 0));
   if (!standing.length)
-    standing.push({ face: portrait("patron"), words: days.at(-1)?.gazette[language].headline ?? "" });
+    standing.push({
+      face: portrait("patron"),
+      words: desk.outcome ? t("refusal.game_over") : t(`counsel.${counsels[desk.day % counsels.length]}`),
+    });
   return standing
     .slice(0, MOST_SHOWN)
     .map(({ face, words, urgent, answer }, place) =>

@@ -44,7 +44,8 @@ function seal(table) {
   const thinking = Object.values(pulse.decided).filter((decided) => !decided).length;
   const wait = seated ? thinking > 0 && t("plan.thinking", { n: thinking }) : t("plan.unseated");
   const last = table.desk.day === table.desk.last_day;
-  const end = () => (seated ? table.endDay() : showHealth(table.session));
+  const end = () =>
+    table.session.state.pulse.council.stage === "ready" ? table.endDay() : showHealth(table.session);
   return [
     legends.length > 0 &&
       button("autoplay", t(table.autoplay ? "plan.stop" : "plan.autoplay"), () => table.toggleAutoplay()),

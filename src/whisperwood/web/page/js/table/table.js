@@ -2,7 +2,7 @@
 
 import { backdrop, motes } from "../art/backdrop.js";
 import { playEvening } from "../evening/evening.js";
-import { fill, focusOn, h, unseen } from "../lib/dom.js";
+import { fill, focusOn, h, touchUp, unseen } from "../lib/dom.js";
 import { pause } from "../lib/time.js";
 import { t } from "../lib/words.js";
 import { Slips } from "../slips/slip.js";
@@ -97,8 +97,8 @@ export class Table {
   }
 
   drawThinking() {
-    fill(this.parts.hud, hud(this));
-    fill(this.parts.plan, plan(this));
+    touchUp(this.parts.hud, hud(this));
+    touchUp(this.parts.plan, plan(this));
     showThinking(this);
     pointAt(this);
   }

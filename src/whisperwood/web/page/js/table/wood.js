@@ -21,12 +21,11 @@ function river() {
 /** He starts far up the path, and is at the Patron's elbow when an inquiry is due. @param {Table} table */
 function magistrate(table) {
   const { desk } = table;
-  const { inquiry } = table.session.state.numbers;
-  const mood = magistrateMood(desk, inquiry);
+  const mood = magistrateMood(desk);
   const bribe = () => table.slips.open({ move: "bribe", to: "magistrate" });
   return h(
     "div",
-    { class: "bench", "--near": Math.min(1, desk.heat / inquiry) },
+    { class: "bench", "--near": Math.min(1, desk.heat / desk.law.inquiry) },
     h("div", { class: "road" }, figure("magistrate", mood)),
     h(
       "div",
