@@ -56,8 +56,11 @@ def _model_minds(entries: dict[str, Entry], report: Report, opened: ExitStack) -
             models[name] = RemoteModel(entry)
             opened.callback(models[name].close)
     embedded = {name: entry for name, entry in entries.items() if not entry.url}
-    check_room(list(embedded.values()), report)
-    files = {name: prepare(entry, report) for name, entry in embedded.items()}
+    try:
+        check_room(list(embedded.values()), report)
+        files = {name: prepare(entry, report) for name, entry in embedded.items()}
+    except OSError as error:
+        raise BadInputError(f"{error.filename}: {error.strerror}") from None
     cores = Cores({name: files[name].model.stat().st_size for name in embedded})
     for name, entry in embedded.items():
         models[name] = EmbeddedModel(entry, files[name], cores.share(name), tuned=entry.prompt == "terse")

@@ -1,6 +1,7 @@
 """A model run on this machine by llama.cpp."""
 
 import threading
+from collections import deque
 from typing import Any
 
 from whisperwood.serving.chat import chat_body, completion_in
@@ -31,6 +32,7 @@ class EmbeddedModel:
         self.context = min(context, trained)
         self.runtime = Runtime(files, self.context, cores.threads)
         self._wire = Wire("http://127.0.0.1", self.runtime.key)
+        self._recent: deque[str] = deque(maxlen=64)
         self._busy = threading.Lock()
 
     def warm(self) -> None:
@@ -60,7 +62,11 @@ class EmbeddedModel:
         if not self._framed and (self._settings.reasons or not request.gbnf):
             # The chat endpoint knows where reasoning ends, and holds back the schema until then.
             return completion_in(self.post("/v1/chat/completions", self._chat(request)))
-        body = {"prompt": self.prompt(request), "seed": request.seed, "n_predict": request.max_tokens}
+        prompt = self.prompt(request)
+        body = {"prompt": prompt, "seed": request.seed, "n_predict": request.max_tokens}
+        # Of a wholly cached prompt the last token is run again alone, and a lone token is rounded otherwise.
+        body["cache_prompt"] = prompt not in self._recent
+        self._recent.append(prompt)
         if request.gbnf:
             body["grammar"] = request.gbnf
         answer = self.post("/completion", body | self._settings.sampling())

@@ -1,6 +1,7 @@
 """Starting, watching and ending the child process of one embedded model."""
 
 import json
+import os
 import re
 import secrets
 import subprocess
@@ -8,6 +9,8 @@ import sys
 import tempfile
 import threading
 from contextlib import nullcontext, suppress
+from pathlib import Path
+from typing import IO
 
 from whisperwood.public.text import one_line
 from whisperwood.serving.exchange import NoReplyError
@@ -49,7 +52,7 @@ class Runtime:
             return self._address
 
     def _start(self) -> str:
-        with tempfile.TemporaryFile() as log:
+        with _scratch_file() as log:
             self.process = process = subprocess.Popen(
                 [sys.executable, "-P", "-m", "whisperwood.serving.worker"],
                 stdin=subprocess.PIPE,
@@ -84,6 +87,14 @@ class Runtime:
     def close(self) -> None:
         self._closed = True
         self.stop()
+
+
+def _scratch_file() -> IO[bytes]:
+    try:
+        return tempfile.TemporaryFile()
+    except OSError:
+        # A full disk should cost only the reason for a failure, not the game.
+        return Path(os.devnull).open("w+b")
 
 
 def _complaint(log: str) -> str:
