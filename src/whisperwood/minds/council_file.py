@@ -120,7 +120,7 @@ def read_council(name_or_path: str) -> CouncilFile:
     if name in built_in_councils():
         return _read(name, _BUILT_IN / f"{name}.toml")
     path = locate(name_or_path, Path.cwd())
-    if name_or_path == path.stem and not path.is_file():
+    if not name or (name_or_path == path.stem and not path.is_file()):
         raise BadInputError(f"{unknown('council', name_or_path, built_in_councils())} (or name a TOML file)")
     return _read(str(path), path)
 
