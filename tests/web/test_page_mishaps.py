@@ -20,9 +20,9 @@ def test_a_reload_loses_nothing_and_a_double_click_ends_one_day(game, visit):
     player.click("resume")
     player.make("lend-fenn")
     player.click("whisper-pip")
-    player.control("words").fill("Half a sent")
+    player.control("words").fill("Acorns will")
     player.page.reload()
-    expect(player.control("words")).to_have_value("Half a sent")
+    expect(player.control("words")).to_have_value("Acorns will")
     player.make()
     expect(player.find(".plan li")).to_have_count(2)
 
@@ -30,7 +30,7 @@ def test_a_reload_loses_nothing_and_a_double_click_ends_one_day(game, visit):
     expect(player.find(".slip .refusal")).to_contain_text("schemes a day")
     player.click("cancel")
     player.control("take-back-0").dblclick(delay=100)
-    expect(player.find(".plan li")).to_contain_text(["Half a sent"])
+    expect(player.find(".plan li")).to_contain_text(["that acorns will"])
 
     player.control("end-day").dblclick()
     player.control("onward").wait_for()
@@ -47,10 +47,11 @@ def test_a_dropped_connection_loses_nothing(game, visit):
     expect(player.find("#offline")).to_be_visible()
     player.page.context.set_offline(False)
     expect(player.find("#offline")).to_be_hidden()
-    player.make()
 
-    # The server ends the day, and its answer is lost on the way back.
-    player.page.route("**/days/1", lambda route: route.fetch() and route.abort(), times=1)
+    # The server does what is asked, and its answer is lost on the way back.
+    for request in ("**/moves?*", "**/days/1"):
+        player.page.route(request, lambda route: route.fetch() and route.abort(), times=1)
+    player.make()
     assert "You bought" in player.end_day()
     assert [len(day["moves"]) for day in game.get("/days")] == [1]
 

@@ -170,7 +170,8 @@ function profit(desk, day, gain) {
     ...(cut ? [t("evening.cut", { amount: cut })] : []),
     ...told(desk, "entry", day.ledger, ACCOUNTS),
   ];
-  if (!sentences.length && gain && !day.moves.length) sentences.push(t("evening.revalued"));
+  const paid = gain < 0 && day.moves.some(({ move }) => move === "bribe" || move === "ally");
+  if (paid || !sentences.length) sentences.push(t(paid ? "evening.paid" : "evening.revalued"));
   const lead = h(
     "b",
     { class: `lead ${gain > 0 ? "up" : gain < 0 ? "down" : ""}` },
@@ -179,7 +180,7 @@ function profit(desk, day, gain) {
     pebbles(gain),
     " ",
   );
-  return sentences.length || gain ? beat("profit", icon("pebble"), sentences, lead) : [];
+  return gain || lots.length ? beat("profit", icon("pebble"), sentences, lead) : [];
 }
 
 /** @param {Desk} desk @param {PastDay} day @param {number} before */

@@ -1,5 +1,6 @@
 // The day's end, played out link by link over the table, and then the gazette.
 
+import { goodToken } from "../art/tokens.js";
 import { priceChart } from "../charts/prices.js";
 import { single } from "../lib/controls.js";
 import { button, fill, h, prefersStillness } from "../lib/dom.js";
@@ -25,7 +26,13 @@ export function playEvening(table, day) {
     { class: "newsprint", tabindex: 0, role: "group", "aria-label": t("leaf.gazette") },
     gazette(table.desk, day),
   );
-  const chart = h("div", { class: "so-far paper" }, priceChart(table, featured(day), { day: day.day })[0]);
+  const good = featured(day);
+  const chart = h(
+    "div",
+    { class: "so-far paper" },
+    goodToken(good),
+    priceChart(table, good, { day: day.day })[0],
+  );
   const news = h("div", { class: "news" }, paper, h("div", { class: "spare" }, chart));
   const toCome = [...links, news];
   const latest = day.day === table.days.length && !table.slider;
@@ -42,10 +49,15 @@ export function playEvening(table, day) {
     fill(next, onward);
     next.dataset.key = "onward";
   };
-  const next = button("skip", t("evening.skip"), () => (toCome.length ? reveal(Infinity) : dialog.close()), {
-    class: "gold",
-    autofocus: true,
-  });
+  let pressed = false;
+  const press = (/** @type {MouseEvent} */ event) => {
+    // On a phone this button lies where the seal was, and could catch the end of a double click.
+    if (event.detail > 1 && !pressed) return;
+    pressed = true;
+    if (toCome.length) reveal(Infinity);
+    else dialog.close();
+  };
+  const next = button("skip", t("evening.skip"), press, { class: "gold", autofocus: true });
   const title = t("evening.title", { day: day.day });
   const dialog = h(
     "dialog",

@@ -7,7 +7,7 @@ import { h } from "../lib/dom.js";
 import { explained } from "../lib/terms.js";
 import { language, t } from "../lib/words.js";
 
-/** One thing that was said aloud, by a creature with a belief if there was one. @param {Desk} desk @param {PastDay} day */
+/** One thing that was said aloud, by a creature with a belief if there was one. They speak only English. @param {Desk} desk @param {PastDay} day */
 function overheard(desk, day) {
   const speakers = Object.entries(day.voices).filter(([, { say, stand_in }]) => say && !stand_in);
   const believers = speakers.filter(([, { expects }]) => expects);
@@ -17,7 +17,7 @@ function overheard(desk, day) {
   return h(
     "p",
     { class: "overheard" },
-    h("q", {}, h("span", { lang: "en" }, say)),
+    h("q", {}, say),
     " ",
     h("small", {}, t("gazette.overheard", { who: nameOf(desk, who) })),
   );
@@ -40,7 +40,7 @@ export function gazette(desk, day) {
     day.landed && cardFace(day.landed, t(`card.landed_${day.landed.direction}`, { good: day.landed.good })),
     h("h3", {}, explained(headline)),
     lines.map((line) => h("p", {}, explained(line))),
-    overheard(desk, day),
+    language === "en" && overheard(desk, day),
     h("ul", { class: "closing" }, Object.entries(day.markets).map(close)),
   );
 }

@@ -40,6 +40,15 @@ export function sameClaim(one, other) {
   return Boolean(one && other && one.good === other.good && one.direction === other.direction);
 }
 
+/** The good to open the ledger at this morning. @param {Scene} scene @param {string} last the one it was open at */
+export function inQuestion({ desk, days }, last) {
+  const held = [last, ...Object.keys(desk.goods)].find(
+    (good) => desk.goods[good].have || desk.goods[good].short,
+  );
+  const talked = desk.stories.find(({ good }) => !desk.goods[good].legend)?.good;
+  return held ?? days.at(-1)?.landed?.good ?? talked ?? last;
+}
+
 /** The days for which each legend shook `good`. @param {PastDay[]} days @param {string} good */
 export function legendSpans(days, good) {
   const over = (/** @type {PastDay} */ day) =>

@@ -6,7 +6,7 @@ import { sameClaim } from "../game/history.js";
 import { moodOf } from "../game/moods.js";
 import { choice, choices } from "../lib/controls.js";
 import { fill, h, unseen } from "../lib/dom.js";
-import { language, t } from "../lib/words.js";
+import { language, lower, t } from "../lib/words.js";
 
 /** @param {Scene} scene @param {string} group @param {string} chosen @param {(who: string) => unknown} choose */
 export function creaturePicker(scene, group, chosen, choose) {
@@ -26,8 +26,8 @@ export function addressee(table, move, kept = []) {
 }
 
 /** The foreseen card, or with none left the good that the ledger is open at. @param {Table} table */
-export function usualClaim({ desk, open }) {
-  return { good: desk.foresight?.good ?? open.good, claim: desk.foresight?.direction ?? "up" };
+export function usualClaim({ desk, bookmark }) {
+  return { good: desk.foresight?.good ?? bookmark.good, claim: desk.foresight?.direction ?? "up" };
 }
 
 /**
@@ -51,6 +51,15 @@ export function claimChoices(desk, move, choose) {
   return h("div", { class: "claims" }, row("up"), row("down"));
 }
 
+/** The one good that `words` name, in English or in the player's language. @param {Desk} desk @param {string} words */
+function goodNamedIn(desk, words) {
+  const said = words.toLowerCase().split(/\P{L}+/u);
+  const named = Object.keys(desk.goods).filter(
+    (good) => said.includes(good) || said.includes(lower(`good.${good}`)),
+  );
+  return named.length === 1 ? named[0] : null;
+}
+
 /** The player's own words, and how they will be heard. @param {Table} table @param {Move} move @param {() => void} changed */
 export function wordsBox(table, move, changed) {
   const { numbers, stock_words, pulse } = table.session.state;
@@ -64,7 +73,11 @@ export function wordsBox(table, move, changed) {
     maxlength: numbers.whisper_limit,
     value: move.words,
     oninput: () => {
+      const [before, now] = [move.words ?? "", box.value].map((words) => goodNamedIn(table.desk, words));
       move.words = box.value;
+      // The claim follows the words, so that the ledger does not judge a whisper about another good.
+      if (now && now !== before)
+        box.form?.querySelector(/** @type {"input"} */ (`[value="${now}-${move.claim}"]`))?.click();
       changed();
     },
   });

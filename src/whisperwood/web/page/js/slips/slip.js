@@ -1,7 +1,7 @@
 // The slip of paper on which a move is filled in, previewed and signed.
 
 import { call, Offline, Refused } from "../lib/api.js";
-import { button, fill, focusOn, h } from "../lib/dom.js";
+import { button, fill, focusOn, h, touchUp } from "../lib/dom.js";
 import { recall, remember } from "../lib/memory.js";
 import { explained } from "../lib/terms.js";
 import { t } from "../lib/words.js";
@@ -29,6 +29,8 @@ export class Slips {
   /** Count the openings and the previews, so that a slow answer to an older one is dropped. */
   #asked = { form: 0, preview: 0 };
   #signing = false;
+  /** How many moves stood when this one was sent and no answer came. If there are more now, it did arrive. */
+  #unanswered = Infinity;
   #outlook = h("div", { "aria-live": "polite" });
   #context = h("div", { class: "context" });
   #about = h("p", { class: "about" });
@@ -58,8 +60,9 @@ export class Slips {
     const form = await FORMS[wish.move](table, taught(table, wish), () => this.refresh());
     if (asked !== this.#asked.form) return;
     this.#form = form;
-    if (wish.to && wish.to !== "magistrate") table.open.who = wish.to;
-    if (wish.good && !wish.to) table.open.good = wish.good;
+    this.#unanswered = Infinity;
+    if (wish.to && wish.to !== "magistrate") table.bookmark.who = wish.to;
+    if (wish.good && !wish.to) table.bookmark.good = wish.good;
     fill(this.#sign, t(`sign.${wish.move}`));
     for (const part of [this.#outlook, this.#context, this.#about]) fill(part);
     const cancel = button("cancel", t("slip.cancel"), () => this.close(), { class: "link" });
@@ -96,6 +99,7 @@ export class Slips {
     const form = this.#form;
     if (!form || this.#signing) return;
     const { session } = this.table;
+    if (session.state.moves.length > this.#unanswered) return this.close();
     const asked = ++this.#asked.preview;
     const mistake = this.#mistake();
     if (!mistake) remember("draft", { at: this.#place(), move: form.move });
@@ -106,7 +110,7 @@ export class Slips {
     fill(this.#context, context(this.table, form.move));
     fill(this.#about, answer.preview && explained(form.about(answer.preview)));
     if (answer.refusal) this.#refuse(answer.refusal);
-    else fill(this.#outlook, outlook(this.table.desk, form.move, answer.preview));
+    else touchUp(this.#outlook, outlook(this.table.desk, form.move, answer.preview));
   }
 
   /** @param {SubmitEvent} event */
@@ -120,7 +124,10 @@ export class Slips {
       if (form === this.#form) this.close();
       focusOn("lesson");
     } catch (error) {
-      this.#refuse(asRefusal(error).refusal);
+      const made = this.table.session.state.moves.length;
+      if (error instanceof Offline) this.#unanswered = Math.min(this.#unanswered, made);
+      if (made > this.#unanswered) this.close();
+      else this.#refuse(asRefusal(error).refusal);
     } finally {
       this.#signing = false;
     }

@@ -11,7 +11,7 @@ import { uncommitted } from "../table/market.js";
 /** @type {import("./slip.js").FormMaker} */
 export async function trade(table, wish, changed) {
   const { desk, session } = table;
-  const [kind, good] = [wish.move, wish.good ?? table.open.good];
+  const [kind, good] = [wish.move, wish.good ?? table.bookmark.good];
   const advise = (/** @type {number | undefined} */ qty) =>
     get(`${session.path}/advice/trade?move=${kind}&good=${good}${qty ? `&qty=${qty}` : ""}`);
   const advice = await advise(wish.qty);

@@ -5,16 +5,16 @@ import { recall } from "../lib/memory.js";
 
 /** @type {By<(table: Table) => unknown>} */
 const KEYS = {
-  b: (table) => table.slips.open({ move: "buy", good: table.open.good }),
+  b: (table) => table.slips.open({ move: "buy", good: table.bookmark.good }),
   s: (table) =>
     table.slips.open({
-      move: table.desk.goods[table.open.good].have ? "sell" : "short",
-      good: table.open.good,
+      move: table.desk.goods[table.bookmark.good].have ? "sell" : "short",
+      good: table.bookmark.good,
     }),
-  w: (table) => table.slips.open({ move: "whisper", to: table.open.who }),
-  l: (table) => table.slips.open({ move: "lend", to: table.open.who }),
-  p: (table) => table.slips.open({ move: "bribe", to: table.open.who }),
-  a: (table) => table.slips.open({ move: "ally", to: table.open.who }),
+  w: (table) => table.slips.open({ move: "whisper", to: table.bookmark.who }),
+  l: (table) => table.slips.open({ move: "lend", to: table.bookmark.who }),
+  p: (table) => table.slips.open({ move: "bribe", to: table.bookmark.who }),
+  a: (table) => table.slips.open({ move: "ally", to: table.bookmark.who }),
   m: (table) => table.slips.open({ move: "bribe", to: "magistrate" }),
   e: (table) => table.endDay(),
   h: showHelp,

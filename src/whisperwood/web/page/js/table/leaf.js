@@ -15,7 +15,7 @@ import { dossier } from "./dossier.js";
 
 /** @param {Table} table @param {PastDay | undefined} day */
 function heading(table, day) {
-  const { good } = table.open;
+  const { good } = table.bookmark;
   const quote = day?.markets[good].quote;
   return h(
     "header",
@@ -46,18 +46,18 @@ const unopened = () => h("p", { class: "blank" }, explained(t("leaf.unopened")))
 const PAGES = {
   price: (table, day) => [
     heading(table, day),
-    priceChart(table, table.open.good, { day: day?.day, choose: (to) => table.show({ day: to }) }),
+    priceChart(table, table.bookmark.good, { day: day?.day, choose: (to) => table.show({ day: to }) }),
     h(
       "p",
       { class: "why" },
-      day ? reasons(table.days, day.day, table.open.good) : explained(t("leaf.unopened")),
+      day ? reasons(table.days, day.day, table.bookmark.good) : explained(t("leaf.unopened")),
     ),
   ],
   auction: (table, day) => [
     heading(table, day),
-    day ? auction(table.desk, day.markets[table.open.good]) : unopened(),
+    day ? auction(table.desk, day.markets[table.bookmark.good]) : unopened(),
   ],
-  folk: (table) => dossier(table, table.open.who),
+  folk: (table) => dossier(table, table.bookmark.who),
   web: (table) => feelingsWeb(table, (who) => table.show({ tab: "folk", who })),
   gazette: (table, day) =>
     day
@@ -75,7 +75,7 @@ const PAGES = {
 
 /** @param {Table} table */
 export function leaf(table) {
-  const { tab, day } = table.open;
+  const { tab, day } = table.bookmark;
   const labels = Object.fromEntries(Object.keys(PAGES).map((name) => [name, t(`leaf.${name}`)]));
   return [
     tabs("leaf", labels, tab, (name) => table.show({ tab: name })),

@@ -46,8 +46,8 @@ function line(table, good) {
   const { price, have, short } = table.desk.goods[good];
   const quote = table.days.at(-1)?.markets[good].quote;
   const left = uncommitted(table.desk, good);
-  const chosen = table.open.good === good;
-  const study = () => table.show({ good, tab: table.open.tab === "auction" ? "auction" : "price" });
+  const chosen = table.bookmark.good === good;
+  const study = () => table.show({ good, tab: table.bookmark.tab === "auction" ? "auction" : "price" });
   const trade = (/** @type {string} */ move) =>
     button(`${move}-${good}`, t(`verb.${move}`), () => table.slips.open({ move, good }), {
       "aria-label": t(`trade.${move}`, { good }),

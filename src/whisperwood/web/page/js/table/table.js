@@ -2,6 +2,8 @@
 
 import { backdrop, motes } from "../art/backdrop.js";
 import { playEvening } from "../evening/evening.js";
+import { inQuestion } from "../game/history.js";
+import { complain } from "../lib/alerts.js";
 import { fill, focusOn, h, touchUp, unseen } from "../lib/dom.js";
 import { pause } from "../lib/time.js";
 import { t } from "../lib/words.js";
@@ -20,7 +22,7 @@ const AUTOPLAY_PAUSE = 1400;
 
 export class Table {
   /** What the ledger's right-hand page is open at. Day 0 is always the latest. */
-  open = { tab: "price", good: "honey", who: "fenn", day: 0 };
+  bookmark = { tab: "price", good: "honey", who: "fenn", day: 0 };
   /** Set while the Patron waits for the day to end, and aborted to stop waiting. @type {AbortController | null} */
   waiting = null;
   autoplay = false;
@@ -38,7 +40,7 @@ export class Table {
     this.slider = slider;
     this.desk = session.desk;
     this.days = session.days;
-    this.open.good = this.desk.foresight?.good ?? this.open.good;
+    this.bookmark.good = this.desk.foresight?.good ?? this.bookmark.good;
     this.slips = new Slips(this);
     const region = (/** @type {string} */ name) =>
       h("section", { class: name, "aria-label": t(`region.${name}`) });
@@ -75,7 +77,7 @@ export class Table {
   draw({ desk, days } = this.session) {
     const dawned = days.length !== this.days.length;
     [this.desk, this.days] = [desk, days];
-    if (dawned) this.open = { ...this.open, day: 0, good: days.at(-1)?.landed?.good ?? this.open.good };
+    if (dawned) this.bookmark = { ...this.bookmark, day: 0, good: inQuestion(this, this.bookmark.good) };
     this.element.dataset.season = desk.season;
     this.element.dataset.day = String(desk.day);
     this.parts.stalls.classList.toggle("fresh", dawned);
@@ -86,10 +88,10 @@ export class Table {
     this.drawThinking();
   }
 
-  /** Turn the ledger to another page. @param {Partial<Table["open"]>} page */
+  /** Turn the ledger to another page. @param {Partial<Table["bookmark"]>} page */
   show(page) {
     if (Object.keys(page).length) this.slips.close();
-    Object.assign(this.open, page);
+    Object.assign(this.bookmark, page);
     fill(this.parts.market, market(this));
     fill(this.parts.leaf, leaf(this));
     pointAt(this);
@@ -112,6 +114,9 @@ export class Table {
     try {
       const day = await this.session.endDay(until);
       if (day && !this.autoplay && !this.leaving.aborted) this.dusk(day);
+    } catch (error) {
+      this.autoplay = false;
+      complain(error);
     } finally {
       this.waiting = null;
       this.drawThinking();
