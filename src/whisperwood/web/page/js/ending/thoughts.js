@@ -43,6 +43,7 @@ function showExchange(title, answer, named) {
           repairs.map((repair) => h("li", {}, repair)),
         )
       : h("p", {}, t("thoughts.no_repairs")),
+    repairs.length > 0 && h("small", {}, t("thoughts.repair_names")),
     problem && h("p", { class: "refusal" }, t("thoughts.problem", { message: problem })),
   ]);
 }

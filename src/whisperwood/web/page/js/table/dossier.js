@@ -114,5 +114,6 @@ export function dossier(table, who) {
       h("div", {}, h("h4", {}, t("dossier.others")), h("ul", {}, others.map(feeling))),
       lots.length > 0 && h("div", {}, h("h4", {}, t("dossier.orders")), h("ul", {}, lots.map(order))),
     ),
+    creature.said && h("p", {}, h("q", { lang: "en" }, creature.said)),
   ];
 }
