@@ -24,7 +24,10 @@ _EVERY_LINE = 60
 _CHATTER = 0.07
 # A drill must stop between two tokens, and a full stop shares one with the quotation mark after it.
 _BEFORE_ORDERS = '":['
-_PLANNED = re.compile(r'.*: (buy|sell) .*?\["[^"]*')
+# What the whisper says and, if it is believed, the verb of the plan.
+_READING = re.compile(r"[^.]*\. I believe it: \w+|[^.]*")
+# The thought, and the order that it plans, if it plans one.
+_PLAN = re.compile(r'.*: (buy|sell) .*?\["[^"]*|.*?"orders')
 _SPEECH = re.compile(r'("say":"\w+).*')
 
 
@@ -70,10 +73,10 @@ def _past(reply: str, good: Good) -> str:
     return reply[: next((reply.index(" ", at + 1) for at in later if at >= 0), end + len(',"'))]
 
 
-def _to_plan(reply: str) -> str:
-    """The thought, and the order that it plans, if it plans one."""
-    planned = _PLANNED.match(reply)
-    return planned[0] if planned else reply[: reply.index(_BEFORE_ORDERS)]
+def _start(pattern: re.Pattern[str], reply: str) -> str:
+    found = pattern.match(reply)
+    assert found, "each pattern ends with a choice that fits any reply"
+    return found[0]
 
 
 def sheet(played: View, dice: random.Random, quirk: Quirk) -> list[Lesson]:
@@ -109,10 +112,12 @@ def sheet(played: View, dice: random.Random, quirk: Quirk) -> list[Lesson]:
     prompt, reply, _ = lesson(told, opposite)
     lessons.append(Lesson(prompt, _past(reply, good), whole=False))
 
-    lessons += [lesson(told, rumour(), until=". ") for _ in range(READINGS)]
+    for _ in range(READINGS):
+        prompt, reply, _ = lesson(told, rumour(dice.choice((good, None, None))))
+        lessons.append(Lesson(prompt, _start(_READING, reply), whole=False))
     for _ in range(VERDICTS):
         felt = replace(feel_anew(market, dice, source), news=None, talk=(), remarks=())
         prompt, reply, _ = lesson(felt, rumour(dice.choice((good, None))))
-        lessons.append(Lesson(prompt, _to_plan(reply), whole=False))
+        lessons.append(Lesson(prompt, _start(_PLAN, reply), whole=False))
     gossip = replace(hear_anew(quiet, dice, talk=0.85), remarks=())
     return [*lessons, lesson(gossip, None, until=_BEFORE_ORDERS)]

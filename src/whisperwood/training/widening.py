@@ -41,7 +41,7 @@ def widen(view: View, dice: random.Random) -> View:
 def _stall(stall: Stall, dice: random.Random) -> Stall:
     if dice.random() < 0.4:
         stall = stall._replace(price=round(8 * 15 ** dice.random()))  # 8 to 120, evenly by ratio
-    if dice.random() < 0.22:
+    if dice.random() < 0.28:
         need = dice.choice((1, 2, 2, 3, 4))
         stall = stall._replace(
             need=need, have=dice.choice((0, need, dice.randint(0, 12), dice.randint(0, 28)))
