@@ -4,12 +4,12 @@ import os
 import sys
 import threading
 from contextlib import suppress
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from whisperwood.cli.councils import CouncilOption
+from whisperwood.cli.options import RulesOption
 
 
 def play(
@@ -18,9 +18,7 @@ def play(
         int | None, typer.Option(min=0, max=65535, metavar="N", help="By default 8642, or any free port.")
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Only print the address.")] = False,
-    rules: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A TOML file that overrides the rules of new games.")
-    ] = None,
+    rules: RulesOption = None,
 ) -> None:
     """Open the game in a browser."""
     import webbrowser

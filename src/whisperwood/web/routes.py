@@ -1,4 +1,4 @@
-"""The HTTP API. It serves the page, and may change with it."""
+"""The HTTP API behind the page. A released route keeps working, so add sparingly."""
 
 from typing import Annotated, Literal
 
