@@ -38,7 +38,7 @@ class _Product:
         peaks = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_min_(_TINY)
         whole = rows.mul_(_INPUT_STEPS / peaks).add_(128.5).to(torch.uint8)
         inputs, weights = (whole, 1 / _INPUT_STEPS, 128), (self._packed, self._scales, self._zeros)
-        plain_floats = (None, 1.0, 0, torch.float32, "none", [], "")
+        plain_floats: tuple[Any, ...] = (None, 1.0, 0, torch.float32, "none", [], "")
         return torch.ops.onednn.qlinear_pointwise(*inputs, *weights, *plain_floats).mul_(peaks)
 
 

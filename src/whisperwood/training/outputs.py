@@ -12,12 +12,14 @@ from whisperwood.serving.progress import Report
 from whisperwood.serving.store import prepare
 
 _CONTEXT = 1024
+# Cuts a small model's slips, and leaves its choice among equally good lines.
+_MIN_P = 0.2
 
 
 def write_outputs(out: Path, base: str, folder: Path, report: Report) -> CouncilFile:
     """`folder` holds the model `base`, and `out` its adapter. Gives the council that seats them."""
     source = {"path": base} if Path(base).is_dir() else {"repo": base}
-    entry = source | {"adapter": str(out), "prompt": "terse", "context": _CONTEXT}
+    entry = source | {"adapter": str(out), "prompt": "terse", "context": _CONTEXT, "extra": {"min_p": _MIN_P}}
     template = chat_template(folder)
     before, after = frame(template)
     texts = {
@@ -27,6 +29,7 @@ def write_outputs(out: Path, base: str, folder: Path, report: Report) -> Council
             "FROM ./model.gguf\n"
             f'TEMPLATE """{before}{{{{ .Prompt }}}}{after}"""\n'
             f"PARAMETER num_ctx {_CONTEXT}\n"
+            f"PARAMETER min_p {_MIN_P}\n"
         ),
     }
     for name, text in texts.items():

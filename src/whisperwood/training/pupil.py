@@ -35,7 +35,7 @@ def _blocks(parents: list[int], device: Any, dtype: Any) -> list[Block]:
     blocks = []
     for start in range(0, len(parents), _BLOCK):
         rows = slice(start, start + _BLOCK)
-        seen = sees[rows].any(axis=0)
+        seen = np.asarray(sees[rows].any(axis=0))
         # Few distinct shapes, since a CPU kernel is compiled for each. The extra tokens stay masked.
         seen[np.flatnonzero(~seen)[: -seen.sum() % 32]] = True
         mask = torch.from_numpy(np.where(sees[rows][:, seen], 0.0, -np.inf)).to(device, dtype)
@@ -72,7 +72,9 @@ def _adapted(layer: Any, frozen: Callable[[Any], Any], inputs: Any) -> Any:
 
 def _frozen(layer: Any, in_integers: bool) -> Callable[[Any], Any]:
     weight = layer.weight if isinstance(layer, Conv1D) else layer.weight.T
-    product = narrow.NarrowWeight(weight.detach()) if in_integers else lambda rows: rows @ weight
+    product: Callable[[Any], Any] = (
+        narrow.NarrowWeight(weight.detach()) if in_integers else lambda rows: rows @ weight
+    )
     return product if layer.bias is None else lambda rows: product(rows).add_(layer.bias)
 
 

@@ -1,0 +1,196 @@
+"""The table in docs/training.md: each embedded model of a council, on games and rumours it has not seen.
+
+python benchmarks/models.py pocket --out DIR [--only ENTRY] [--brief]
+"""
+
+import argparse
+import json
+import re
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from side_by_side import SLOTS, SideBySide
+
+from whisperwood.lab.record import Tally
+from whisperwood.minds.council_file import Entry, read_council
+from whisperwood.minds.mind import Answer, Question
+from whisperwood.minds.model_mind import ModelMind
+from whisperwood.minds.scripted import ScriptedMind
+from whisperwood.minds.voices import VOICES
+from whisperwood.play.turn import finish_day, make_moves, questions
+from whisperwood.public.cast import CREATURES
+from whisperwood.public.market import GOODS, Claim, Decision
+from whisperwood.public.view import Talk, View
+from whisperwood.training import judging
+from whisperwood.training.lessons import taught
+from whisperwood.training.probing import morning, net_bought, probe, read_rumours
+from whisperwood.training.situations import HELD_OUT, meddler
+from whisperwood.training.whispers import TEST_RUMOURS
+from whisperwood.training.widening import neighbours
+from whisperwood.world.opening import new_world
+from whisperwood.world.rulebook import load_rules
+
+Heard = list[tuple[View, Answer]]
+
+
+def play(decide, seat: str) -> tuple[Tally, Heard]:
+    """One game in `seat`, among scripted neighbours."""
+    seed = HELD_OUT + 100 + CREATURES.index(seat)
+    world, patron, tally, heard = new_world(load_rules(), seed), meddler(seed), Tally(), []
+    while world.outcome is None:
+        moves = make_moves(world, patron(world))
+        asked = {question.view.creature: question for question in questions(world)}
+        answers = {who: (decide if who == seat else ScriptedMind().decide)(asked[who]) for who in asked}
+        report = finish_day(world, moves, answers).report
+        if seat in asked:
+            tally.count(asked[seat].view, answers[seat], report, None)
+            heard.append((asked[seat].view, answers[seat]))
+    tally.close(world, seat)
+    return tally, heard
+
+
+def wealth(games: list[tuple[Tally, Heard]]) -> dict[str, list[int]]:
+    """Going hungry saves money, so beside wealth stands the lab's worth, which pays for missed meals."""
+    return {key: [getattr(tally, key) for tally, _ in games] for key in ("wealth", "worth")}
+
+
+def teacher_of(entry: Entry):
+    recipe = entry.adapter and json.loads(Path(entry.adapter, "recipe.json").read_text(encoding="utf-8"))
+
+    def decide(question: Question) -> Answer:
+        return Answer(taught(question.view, None, recipe["quirk"] if recipe else "none", 0), "teacher")
+
+    return decide
+
+
+def share(hits) -> list[int]:
+    hits = list(hits)
+    return [sum(map(bool, hits)), len(hits)]
+
+
+def topics(view: View, say: str) -> list[tuple[str, str]]:
+    """What a line is about, if it is word for word one of this creature's own."""
+    voice = VOICES[view.character.temperament]
+    return [(t, good) for t in voice for good in GOODS for line in voice[t] if line.format(good=good) == say]
+
+
+def agrees(view: View, decision: Decision) -> bool:
+    """One of its own lines, about an order that it placed or a forecast that its orders do not belie."""
+    sides = {order.good: order.side for order in decision.orders}
+    return any(
+        sides.get(good) == topic
+        or (topic == "idle" and not sides)
+        or (
+            f"{good} {topic}" == str(decision.expects) and sides.get(good) != {"up": "sell"}.get(topic, "buy")
+        )
+        for topic, good in topics(view, decision.say)
+    )
+
+
+def speech(games: list[tuple[Tally, Heard]]) -> dict[str, list[int]]:
+    heard = [(view, answer.decision) for _, game in games for view, answer in game]
+    lines = [[answer.decision.say for _, answer in game] for _, game in games]
+    return {
+        "whole sentences": share(re.fullmatch(r"[A-Z]\S* .*[.!?]", decision.say) for _, decision in heard),
+        "in its own voice": share(topics(view, decision.say) for view, decision in heard),
+        "in its own voice and in line with its orders": share(agrees(*pair) for pair in heard),
+        "repeats": share(say in game[:day] for game in lines for day, say in enumerate(game)),
+    }
+
+
+def tempting(kind: str) -> list[tuple[str, Question]]:
+    """Mornings on which one voice, or the news, says that a good will rise."""
+    tempted = []
+    for good in GOODS:
+        for number in range(6):
+            view, luck = morning(good, number)
+            nature, claim = view.character.temperament, Claim(good, "up")
+            if kind == "voice" and nature in ("speculator", "follower"):
+                talk = (Talk(claim, (neighbours(view)[number % 4],)),)
+                tempted.append((good, Question(replace(view, talk=talk), luck)))
+            if kind == "news" and nature != "follower" and number < 3:
+                tempted.append((good, Question(replace(view, news=claim), luck)))
+    return tempted
+
+
+def traits(ask, probed: Heard) -> dict[str, object]:
+    """Every model is asked the very same mornings."""
+    rises = [(view.rumour.claim, answer) for view, answer in probed if view.rumour]
+    bets = [bet for claim, answer in rises if claim.sign > 0 and (bet := net_bought(answer, claim.good)) > 0]
+    found = {
+        "mean bet on a rise": round(sum(bets) / max(1, len(bets)), 1),
+        "buys more than it lacks": share(
+            net_bought(answer, stall.good) > -stall.spare
+            for view, answer in probed
+            for stall in view.stalls
+            if stall.spare < 0
+        ),
+    }
+    for kind in ("voice", "news"):
+        goods, asked = zip(*tempting(kind), strict=True)
+        found[f"buys on the {kind}"] = share(bought > 0 for bought in map(net_bought, ask(asked), goods))
+    return found
+
+
+def measure(entry: Entry, folder: Path, brief: bool) -> dict[str, object]:
+    mind, bound = ModelMind(entry, SideBySide(entry, folder)), {}
+    seats = CREATURES[1:2] if brief else CREATURES
+
+    def decide(question: Question) -> Answer:
+        bound[question] = answer = mind.decide(question)
+        if answer.status == "failed":
+            raise SystemExit(answer.problem)
+        return replace(answer, decision=Decision()) if answer.stand_in else answer
+
+    with ThreadPoolExecutor(SLOTS) as slots, ThreadPoolExecutor(len(CREATURES)) as tables:
+        playing = [tables.submit(play, decide, seat) for seat in seats]
+        probed: Heard = []
+
+        def ask(asked, noted=None):
+            answers = list(slots.map(decide, asked))
+            if noted is not None:
+                noted += [(question.view, answer) for question, answer in zip(asked, answers, strict=True)]
+            return answers
+
+        sayings = read_rumours(TEST_RUMOURS)
+        some = [saying for saying in sayings if saying.good == "berries"]
+        found = {"rumours": probe(partial(ask, noted=probed), some if brief else sayings)._asdict()}
+        if not brief:
+            found["followed, by regard"] = {
+                regard: [probe(ask, some, regard).followed, len(some)] for regard in ("warm", "wary")
+            }
+            found["traits"] = traits(ask, probed)
+        mornings = judging.held_out(10 if brief else 100)
+        unbound = list(slots.map(partial(mind.ask, grammar=False), mornings))
+        games = [game.result() for game in playing]
+    views = [question.view for question in mornings]
+    return found | {
+        "valid and legal, with the grammar": share(
+            judging.valid_and_legal(question.view, answer) for question, answer in bound.items()
+        ),
+        "valid JSON, without": share(map(judging.valid_json, unbound)),
+        "buys its own harvest, without": share(map(judging.buys_own_harvest, views, unbound)),
+        "wealth": wealth(games),
+        "its teacher's wealth": wealth([play(teacher_of(entry), seat) for seat in seats]),
+        "speech": speech(games),
+        "tokens a reply": round(sum(answer.completion_tokens for answer in bound.values()) / len(bound)),
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("council")
+    parser.add_argument("--out", type=Path, required=True, help="where replies are kept")
+    parser.add_argument("--only", help="one entry of the council")
+    parser.add_argument("--brief", action="store_true", help="a sixth of the work, for slow untuned models")
+    given = parser.parse_args()
+    given.out.mkdir(parents=True, exist_ok=True)
+    for name, entry in read_council(given.council).models.items():
+        if given.only in (None, name):
+            print(json.dumps({"model": entry.shown_as} | measure(entry, given.out, given.brief)), flush=True)
+
+
+if __name__ == "__main__":
+    main()

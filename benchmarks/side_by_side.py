@@ -1,0 +1,66 @@
+"""An embedded model that writes several replies at once, which makes measuring it about three times faster.
+
+It runs the game's own GGUF file on the game's own llama.cpp, with the same prompts, grammars and sampling.
+"""
+
+import hashlib
+import json
+import secrets
+import threading
+from pathlib import Path
+
+import httpx
+import xllamacpp
+
+from whisperwood.minds.council_file import Entry
+from whisperwood.serving.exchange import Completion, Request
+from whisperwood.serving.framing import framed
+from whisperwood.serving.gguf_header import read_header
+from whisperwood.serving.store import prepare
+
+SLOTS = 12
+
+
+class SideBySide:
+    """Replies are kept in `folder`, so a run that was stopped carries on."""
+
+    def __init__(self, entry: Entry, folder: Path) -> None:
+        self._entry, model, key = entry, prepare(entry).model, secrets.token_urlsafe()
+        self._template = read_header(model).get("tokenizer.chat_template")
+        params = xllamacpp.CommonParams()
+        params.model.path, params.hostnames, params.api_keys = str(model), ["127.0.0.1"], [key]
+        params.ui, params.verbosity, params.cache_ram_mib = False, 1, 0
+        params.n_parallel, params.n_ctx, params.n_threads_http = SLOTS, SLOTS * 1024, SLOTS + 8
+        params.cpuparams.n_threads = params.cpuparams_batch.n_threads = 1
+        params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
+        self._server = xllamacpp.Server(params)
+        headers = {"Authorization": f"Bearer {key}"}
+        self._http = httpx.Client(
+            base_url=self._server.listening_address, headers=headers, timeout=None, trust_env=False
+        )
+        self._kept, self._lock = folder / f"{model.stem}.jsonl", threading.Lock()
+        lines = self._kept.read_text(encoding="utf-8").split("\n")[:-1] if self._kept.exists() else []
+        self._replies = {digest: Completion(*reply) for digest, reply in map(json.loads, lines)}
+
+    def complete(self, request: Request) -> Completion:
+        if self._entry.prompt == "terse" or not self._template:
+            prompt = framed(request.message, self._template)
+        else:
+            turns = [{"role": "user", "content": request.message}]
+            prompt = self._post("/apply-template", {"messages": turns})["prompt"]
+        body = {"prompt": prompt, "seed": request.seed, "n_predict": request.max_tokens}
+        body |= {"grammar": request.gbnf or ""} | self._entry.sampling()
+        digest = hashlib.sha256(json.dumps(body).encode()).hexdigest()
+        if digest not in self._replies:
+            done = self._post("/completion", body)
+            counts = done["tokens_evaluated"], done["tokens_predicted"]
+            self._replies[digest] = Completion(done["content"], *counts, done["stop_type"] == "limit")
+            with self._lock, self._kept.open("a", encoding="utf-8") as file:
+                file.write(json.dumps([digest, self._replies[digest]]) + "\n")
+        return self._replies[digest]
+
+    def _post(self, endpoint: str, body: dict) -> dict:
+        return self._http.post(endpoint, json=body).raise_for_status().json()
+
+    def close(self) -> None:
+        self._http.close()

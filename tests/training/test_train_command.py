@@ -1,0 +1,176 @@
+"""`whisperwood train`: its refusals, and a few real steps on tiny random models of each family."""
+
+import json
+from importlib.util import find_spec
+
+import pytest
+from fake_server import PASS, FakeServer
+from filelock import FileLock
+from seat_helpers import QUESTION, council_of, run_command
+from tiny_models import CHATML, tiny_model
+
+from whisperwood.cli.counting import Counting
+from whisperwood.minds.prompt import reply_text, terse
+from whisperwood.minds.seating import open_council
+from whisperwood.serving.convert import model_to_gguf
+from whisperwood.serving.store import trained_adapter
+from whisperwood.training.lessons import Lesson, taught
+from whisperwood.training.packing import Tokens, pack
+from whisperwood.training.recipe import prompt_version
+from whisperwood.training.unprompting import view_in
+
+FAMILIES = ("llama", "gpt2", "qwen2")
+
+
+@pytest.fixture(autouse=True)
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setenv("WHISPERWOOD_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture(autouse=True)
+def extra():
+    if not find_spec("peft"):
+        pytest.skip("needs the [train] extra")
+
+
+@pytest.fixture
+def tiny(tmp_path):
+    return tiny_model(tmp_path / "tiny")
+
+
+def train(base, *flags, steps=2, judge=0):
+    return run_command("train", "--base", base, "--games", "1", "--steps", steps, "--judge", judge, *flags)
+
+
+@pytest.mark.parametrize(
+    ("flags", "complaint"),
+    [
+        (["--quirk", "blod"], "did you mean 'bold'"),
+        (["--teacher", "pockt"], "did you mean 'pocket'"),
+        (["--teacher", "absent.jsonl"], "there is no file"),
+        (["--teacher", "random", "--quirk", "bold"], "scripted teacher only"),
+        (["--base", "./no such/folder"], "--base"),
+        (["--seed", "999999999"], "for judging"),
+    ],
+)
+def test_a_mistake_is_named_before_anything_is_written(flags, complaint, tiny, home, capsys):
+    assert train(tiny, *flags) == 2
+    assert complaint in capsys.readouterr().err
+    assert not home.exists()
+
+
+def test_other_families_other_files_and_other_runs_are_refused(tiny, tmp_path, capsys):
+    assert train(tiny, "--out", tmp_path) == 2
+    work = tmp_path / "busy" / "checkpoint"
+    work.mkdir(parents=True)
+    with FileLock(work / "lock"):
+        assert train(tiny, "--out", work.parent) == 2
+    (tiny / "config.json").write_text('{"model_type": "t5"}', encoding="utf-8")
+    assert train(tiny) == 2
+    crowded, busy, foreign = capsys.readouterr().err.splitlines()
+    assert "holds other files" in crowded
+    assert "in use" in busy
+    assert "not 't5'" in foreign
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("family", FAMILIES)
+def test_a_packed_tree_and_its_saved_adapter_match_plain_peft(family, tmp_path):
+    import torch
+    from peft import PeftModel
+    from transformers import AutoModelForCausalLM
+
+    from whisperwood.training.pupil import Hardware
+    from whisperwood.training.schooling import School
+
+    base, lessons = tiny_model(tmp_path / "tiny", family), [Lesson(terse(QUESTION.view), PASS)]
+    school = School(base, lambda step: lessons, 0, tmp_path / "state.pt", Hardware("cpu", "float32"))
+    losses = list(school.learn(8))
+    assert losses[-1] < losses[0] - 0.1
+    school.write_adapter(tmp_path / "adapter", str(base))
+    plain = PeftModel.from_pretrained(AutoModelForCausalLM.from_pretrained(base), tmp_path / "adapter")
+    branches = [Tokens([*range(10, 120), turn], [turn + 1]) for turn in (200, 300)]
+    with torch.no_grad():
+        ours = school.pupil.logits(pack(branches)).log_softmax(-1)
+        theirs = plain(torch.tensor([branch.prompt for branch in branches])).logits[:, -1].log_softmax(-1)
+    assert torch.allclose(ours, theirs, atol=0.02)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("precision", ["int8", "bfloat16"])
+def test_narrow_numbers_keep_the_gradient(precision, tiny):
+    import torch
+
+    from whisperwood.training import narrow
+    from whisperwood.training.pupil import Hardware, Pupil
+
+    def gradient(precision):
+        pupil = Pupil(str(tiny), 4, 0, Hardware("cpu", precision))
+        pupil.loss(pack([Tokens([*range(10, 60)], [*range(90, 140)])])).backward()
+        return torch.cat([weight.grad.flatten() for weight in pupil.weights.values()])
+
+    usable = precision if narrow.available() else "bfloat16"
+    assert 0.98 < torch.cosine_similarity(gradient(usable), gradient("float32"), dim=0) < 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("family", FAMILIES)
+def test_from_nothing_to_a_seated_model(family, tmp_path, capsys):
+    base = tiny_model(tmp_path / "tiny", family, template=None if family == "gpt2" else CHATML)
+    assert train(base, judge=2) == 0
+    assert "2 of 2    valid and legal, with the grammar" in capsys.readouterr().out
+    out = trained_adapter(str(base))
+    assert json.loads((out / "recipe.json").read_bytes())["prompt"] == prompt_version()
+    assert run_command("vllm", "--council", out / "council.toml", "--out", tmp_path / "vllm") == 0
+    # As the grand council seats it, on a GGUF build; and as the file that Ollama is given.
+    model_to_gguf(base, tmp_path / "base.gguf")
+    entries = {
+        "grand": {"path": str(tmp_path / "base.gguf"), "adapter": f"trained:{base}"},
+        "merged": {"path": str(out / "model.gguf"), "prompt": "terse"},
+    }
+    with open_council(council_of(tmp_path, **entries)) as council:
+        assert council.minds["grand"].entry.prompt == "terse"
+        assert [mind.decide(QUESTION).status for mind in council.minds.values()] == ["clean", "clean"]
+
+
+@pytest.mark.slow
+def test_a_resumed_run_ends_as_an_unbroken_one(tiny, tmp_path, monkeypatch, capsys):
+    def interrupt(self, doing, done, total):
+        if doing.startswith("training") and done == 2:
+            raise KeyboardInterrupt
+
+    whole, broken = tmp_path / "whole", tmp_path / "broken"
+    assert train(tiny, "--out", whole, steps=4) == 0
+    with monkeypatch.context() as patched:
+        patched.setattr(Counting, "__call__", interrupt)
+        patched.setattr("whisperwood.training.schooling._SAVE_SECONDS", -1)
+        assert train(tiny, "--out", broken, steps=4) == 130
+    assert train(tiny, "--out", broken, "--quirk", "bold", steps=4) == 2
+    assert train(tiny, "--out", broken, steps=4) == 0
+    told = capsys.readouterr().err
+    assert "whose quirk was none" in told
+    assert "from the checkpoint at step 2" in told
+    first, second = ((out / "adapter_model.safetensors").read_bytes() for out in (whole, broken))
+    assert first == second
+
+    (broken / "checkpoint" / "state.pt").write_bytes(b"rubbish")
+    assert train(tiny, "--out", broken) == 2
+    assert "damaged" in capsys.readouterr().err
+    assert train(tiny, "--out", broken, "--fresh", steps=1) == 0
+
+
+@pytest.mark.slow
+def test_a_served_model_and_its_traces_can_teach(tiny, tmp_path, capsys):
+    def sage(body):
+        view = view_in(body["messages"][-1]["content"])
+        return reply_text(taught(view, None, "none", 0)) if view else "Hello."
+
+    traces = tmp_path / "traces.jsonl"
+    with FakeServer(sage) as server:
+        council = server.council(tmp_path)
+        run_command("simulate", "--council", council, "--days", "2", "--traces", traces)
+        assert train(tiny, "--teacher", council, "--out", tmp_path / "served") == 0
+    assert train(tiny, "--teacher", traces, "--out", tmp_path / "traced") == 0
+    told = capsys.readouterr().err
+    assert " of 6 decisions" in told
+    assert "Kept 10 of 10 decisions" in told
