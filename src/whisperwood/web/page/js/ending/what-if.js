@@ -7,7 +7,7 @@ import { complain } from "../lib/alerts.js";
 import { call, patiently } from "../lib/api.js";
 import { button, fill, h } from "../lib/dom.js";
 import { pause } from "../lib/time.js";
-import { signed, t } from "../lib/words.js";
+import { t } from "../lib/words.js";
 
 /** The game's own council once it is ready, or else the scripted one. @param {Standing} own @param {AbortSignal} until */
 async function councilFor(own, until) {
@@ -36,11 +36,7 @@ function findings(session, days, council) {
       t("what_if.other_council", { council: councilName(session.state.pulse.council.name) }),
   ];
   return [
-    h(
-      "p",
-      {},
-      h("b", {}, t("what_if.result", { other: end.fortune, real, worth: signed(real - end.fortune) })),
-    ),
+    h("p", {}, h("b", {}, t("what_if.result", { other: end.fortune, real }))),
     h("small", {}, notes.filter(Boolean).join(" ")),
   ];
 }

@@ -11,7 +11,7 @@ import { lower, t, worded } from "../lib/words.js";
 
 const FALLOUT = ["tip_came_good", "tip_fooled_me", "asks_loan", "asks_hush", "your_margin_call"];
 const TROUBLE = ["margin_call", "pledge_seized", "ruined"];
-const ACCOUNTS = ["repaid", "written_off", "fee", "rot", "advance", "short_lapsed"];
+const ACCOUNTS = ["repaid", "written_off", "rot", "advance", "short_lapsed"];
 const VERDICTS = ["inquiry", "dismissed", "audit", "fined", "frozen", "exiled"];
 
 /** @typedef {{kind: string, face: Element, body: Child}} Beat */
@@ -30,7 +30,7 @@ function told(desk, section, events, kinds) {
 function schemes({ desk, state }, day) {
   const made = day.moves.filter((move) => !move.qty);
   const said = (/** @type {Move} */ move) =>
-    h("span", {}, describe(desk, move, state.legends), move.words && [" ", h("q", {}, move.words)], ". ");
+    h("span", {}, describe(desk, move, state.legends), ". ", move.words && [h("q", {}, move.words), " "]);
   return made.length ? beat("scheme", portrait("patron"), [], made.map(said)) : [];
 }
 
@@ -42,9 +42,10 @@ function reactions(desk, day, eve) {
   const whispered = new Map(
     whispers.map(({ to, good, claim }) => [to ?? "", { good: good ?? "", direction: claim ?? "up" }]),
   );
-  for (const [who, claim] of whispered) {
-    const verdict = sameClaim(day.voices[who]?.expects, claim) ? "believes" : "doubts";
-    sentences.push(t(`evening.${verdict}`, { who: nameOf(desk, who) }));
+  const verdict = (/** @type {string} */ who) =>
+    sameClaim(day.voices[who]?.expects, whispered.get(who)) ? "believes" : "doubts";
+  for (const [key, group] of Map.groupBy(whispered.keys(), verdict)) {
+    sentences.push(t(`evening.${key}`, { who: namesOf(desk, group), n: group.length }));
   }
   const swayed = folk.filter((who) => {
     const { expects } = day.voices[who];
@@ -163,11 +164,14 @@ function profit(desk, day, gain) {
   };
   const lots = lotsOf(day, "patron");
   const stocked = gain < 0 && lots.some((lot) => lot.filled && lot.side === "buy" && lot.kind === "own");
-  const cut = total(day.ledger, ({ kind, amount }) => (kind === "cut" ? amount : 0));
+  const summed = (/** @type {string} */ wanted) => {
+    const amount = total(day.ledger, (entry) => (entry.kind === wanted ? entry.amount : 0));
+    return amount ? [t(`evening.${wanted}`, { amount })] : [];
+  };
   const sentences = [
     ...lots.map(trade),
     ...(stocked ? [t("evening.on_paper")] : []),
-    ...(cut ? [t("evening.cut", { amount: cut })] : []),
+    ...["cut", "fee"].flatMap(summed),
     ...told(desk, "entry", day.ledger, ACCOUNTS),
   ];
   const paid = gain < 0 && day.moves.some(({ move }) => move === "bribe" || move === "ally");

@@ -4,7 +4,7 @@ import { arrow } from "../art/tokens.js";
 import { h } from "../lib/dom.js";
 import { explained } from "../lib/terms.js";
 import { t } from "../lib/words.js";
-import { total } from "./history.js";
+import { legendSpans, total } from "./history.js";
 
 const FLOWS = ["patron", "creatures", "forced"];
 
@@ -35,7 +35,11 @@ function reason({ kind, amount }) {
 export function reasons(days, day, good) {
   const market = days[day - 1].markets[good];
   const { before, price, volume } = market.quote;
-  const causes = [...market.causes, ...rebound(market, days[day - 2]?.markets[good])];
+  const running = legendSpans(days, good).some(({ first, last }) => first <= day && day <= last);
+  const named = market.causes.map((cause) =>
+    cause.kind === "legend" && !running ? { ...cause, kind: "faded" } : cause,
+  );
+  const causes = [...named, ...rebound(market, days[day - 2]?.markets[good])];
   const against = causes.filter(({ amount }) => amount * (price - before) < 0);
   const along = causes.filter((cause) => !against.includes(cause));
   const plain = !volume ? "no_trade" : along.length ? "" : "balanced";
