@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from whisperwood.minds.council_file import MODEL_FREE, CouncilFile, Entry, _located, read_council
+from whisperwood.minds.council_file import MODEL_FREE, CouncilFile, Entry, located, read_council
 from whisperwood.minds.mind import Answer, Mind, Question
 from whisperwood.minds.prompt import Form
 from whisperwood.minds.scripted import RandomMind, ScriptedMind
@@ -92,7 +92,7 @@ def _model(typed: str, entries: list[str]) -> tuple[str, Entry]:
             raise BadInputError(f"{typed} has {len(models)} models; name one, as in {typed}:ENTRY")
         return next(iter(models.items()))
     if typed and _exists(path):
-        entry = _located(Entry.read({"path": typed}, typed), Path.cwd(), typed)
+        entry = located(Entry.read({"path": typed}, typed), Path.cwd(), typed)
         # `train` and `export` teach the terse prompt.
         return path.resolve().name, entry.model_copy(update={"prompt": "terse"}) if entry.adapter else entry
     if "://" in typed and not typed.startswith("https://huggingface.co/"):

@@ -148,7 +148,7 @@ def _read(name: str, path: Path) -> CouncilFile:
                 notices.append(
                     f"{base} plays untuned until `whisperwood train --base {base}` makes its adapter."
                 )
-        models[key] = _located(entry, path.parent, f"{name}: models.{key}")
+        models[key] = located(entry, path.parent, f"{name}: models.{key}")
     return CouncilFile(name, models, seats, tuple(notices))
 
 
@@ -159,7 +159,8 @@ def _as_trained(entry: Entry, base: str) -> Entry:
     return entry.model_copy(update={"adapter": None, "prompt": "instructed"})
 
 
-def _located(entry: Entry, folder: Path, where: str) -> Entry:
+def located(entry: Entry, folder: Path, where: str) -> Entry:
+    """`entry` with its paths, typed from `folder`, made absolute. A missing one is blamed on `where`."""
     found: dict[str, str | None] = {}
     for key, typed in (("path", entry.path), ("adapter", entry.adapter)):
         if typed:
@@ -170,9 +171,9 @@ def _located(entry: Entry, folder: Path, where: str) -> Entry:
                 raise BadInputError(f"{where}.{key}: there is no {path}") from None
     if (model := found.get("path")) and not entry.adapter and _is_adapter(Path(model)):
         found |= {"adapter": model} | _base_of(Path(model))
-    located = entry.model_copy(update=found)
-    located._typed_path = entry.path
-    return located
+    whole = entry.model_copy(update=found)
+    whole._typed_path = entry.path
+    return whole
 
 
 def _is_adapter(folder: Path) -> bool:
