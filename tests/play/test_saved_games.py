@@ -126,6 +126,22 @@ def test_a_fork_that_changes_nothing_is_the_game_and_one_without_the_whisper_is_
     assert (tip.words, tip.believers["fenn"], tip.believers["pip"]) == (HONEY_UP.words, 1, 2)
 
 
+def test_a_fork_trims_a_later_move_that_no_longer_fits():
+    game = new_game()
+    for move in (
+        Trade(move="buy", good="firewood", qty=6, price=45),
+        Trade(move="sell", good="firewood", qty=6, price=20),
+    ):
+        game.make(move)
+        play_on(game, 1)
+    less, none = (
+        [*fork(game.save, SCRIPTED, 1, moves)][1]
+        for moves in ([Trade(move="buy", good="firewood", qty=4, price=45)], [])
+    )
+    assert ([move.qty for move in less.imagined.moves], less.refused) == ([4], ())
+    assert (none.imagined.moves, none.refused) == ((), none.real.moves)
+
+
 def truncate(save):
     save.path.write_bytes(save.path.read_bytes()[:5000])
 

@@ -6,6 +6,7 @@ import typer
 
 from whisperwood.cli import studies
 from whisperwood.cli.councils import CouncilOption
+from whisperwood.cli.options import RulesOption
 
 
 def compare(
@@ -17,7 +18,7 @@ def compare(
     seed: studies.Seed = 1,
     days: studies.Days = None,
     patron: studies.Patron = "whisperer",
-    rules: studies.RulesFile = None,
+    rules: RulesOption = None,
     jobs: studies.Jobs = 1,
     ray: studies.Ray = None,
     at_once: studies.AtOnce = None,

@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from whisperwood.cli import studies
+from whisperwood.cli.options import RulesOption
 
 _MINDS = "scripted, random, a repo, a model or adapter on disk, COUNCIL:ENTRY, or an entry of --council."
 
@@ -26,7 +27,7 @@ def duel(
     seed: studies.Seed = 1,
     days: studies.Days = None,
     patron: studies.Patron = "whisperer",
-    rules: studies.RulesFile = None,
+    rules: RulesOption = None,
     jobs: studies.Jobs = 1,
     ray: studies.Ray = None,
     at_once: studies.AtOnce = None,

@@ -27,7 +27,6 @@ Games = Annotated[
 ]
 Seed = Annotated[int, typer.Option(metavar="N", help="The first seed.")]
 Days = Annotated[int | None, typer.Option(metavar="N", help="Days in a game.")]
-RulesFile = Annotated[Path | None, typer.Option(metavar="FILE", help="TOML to lay over the game's numbers.")]
 Patron = Annotated[str, typer.Option(metavar="BOT", help="whisperer, or any bot that simulate takes.")]
 Minutes = Annotated[
     float | None, typer.Option(metavar="M", help="Stop by then, and report what is finished.")
