@@ -16,14 +16,14 @@ def council(tmp_path, cache, monkeypatch):
 
 
 @pytest.mark.slow
-def test_the_same_days_are_timed_on_all_three_runtimes(council, capsys, monkeypatch):
+def test_the_same_days_are_timed_on_every_runtime(council, capsys, monkeypatch):
     program("llama-server")
     pytest.importorskip("peft")
     monkeypatch.setenv("OMP_THREAD_LIMIT", "1")
     assert run_command("bench", "--council", council, "--days", 2, "--json") == 0
     timings = json.loads(capsys.readouterr().out)
     assert timings["missing"] == {}
-    assert [len(days) for days in (*timings["days"].values(), timings["waits"])] == [2] * 4
+    assert [len(days) for days in (*timings["days"].values(), timings["waits"])] == [2] * 5
     assert timings["reply_tokens"] == 20
 
 

@@ -1,4 +1,4 @@
-"""How long a council's day takes on this machine, beside the two usual ways of running the same models."""
+"""How long a council's day takes on this machine, beside the usual ways of running the same models."""
 
 import statistics
 import subprocess

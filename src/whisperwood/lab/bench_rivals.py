@@ -6,12 +6,14 @@ Each writes exactly as many tokens as our runtime did, and is spared the grammar
 import shutil
 import socket
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from whisperwood.serving.cores import usable_cores
 from whisperwood.serving.exchange import NoReplyError
 from whisperwood.serving.progress import Report
 from whisperwood.serving.settings import Settings
@@ -19,6 +21,17 @@ from whisperwood.serving.store import model_folder, prepare
 from whisperwood.serving.wire import Wire
 
 _SECONDS = 600
+_OUR_BUILD = """
+import sys, threading, xllamacpp
+flags = dict(zip(sys.argv[2::2], sys.argv[3::2]))
+params = xllamacpp.CommonParams()
+params.cpuparams.n_threads = params.cpuparams_batch.n_threads = int(sys.argv[1])
+params.model.path, params.port = flags["--model"], int(flags["--port"])
+if "--lora" in flags:
+    params.lora_adapters = [xllamacpp.CommonAdapterLoraInfo(flags["--lora"], 1.0)]
+server = xllamacpp.Server(params)
+threading.Event().wait()
+"""
 
 
 class Job(NamedTuple):
@@ -37,12 +50,21 @@ class MissingError(Exception):
 Runner = Callable[[Job], None]
 
 
-@contextmanager
-def _stock_servers(models: Mapping[str, Settings], report: Report) -> Iterator[Runner]:
-    """One for each model, given a file and a port and no other flag."""
+def _installed_server(models: Mapping[str, Settings], report: Report) -> AbstractContextManager[Runner]:
     program = shutil.which("llama-server")
     if not program:
         raise MissingError("llama-server is not on PATH")
+    return _stock_servers([program], models, report)
+
+
+def _our_build(models: Mapping[str, Settings], report: Report) -> AbstractContextManager[Runner]:
+    """Builds of llama.cpp differ much in speed, so this is what tells our tuning from our build."""
+    return _stock_servers([sys.executable, "-c", _OUR_BUILD, str(usable_cores())], models, report)
+
+
+@contextmanager
+def _stock_servers(program: list[str], models: Mapping[str, Settings], report: Report) -> Iterator[Runner]:
+    """One for each model, given a file and a port and no other flag."""
 
     def run(job: Job) -> None:
         asked = {"prompt": job.prompt, "n_predict": job.reply_tokens, "ignore_eos": True, "seed": 0}
@@ -57,7 +79,7 @@ def _stock_servers(models: Mapping[str, Settings], report: Report) -> Iterator[R
                 with socket.create_server(("127.0.0.1", 0)) as spare:
                     port = spare.getsockname()[1]
                 files = prepare(settings, report)
-                command = [program, "--model", str(files.model), "--port", str(port)]
+                command = [*program, "--model", str(files.model), "--port", str(port)]
                 command += ["--lora", str(files.adapter)] if files.adapter else []
                 server = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
                 running.callback(server.wait)
@@ -113,4 +135,8 @@ def _transformers(models: Mapping[str, Settings], report: Report) -> Iterator[Ru
     yield run
 
 
-RIVALS = {"llama-server": _stock_servers, "transformers": _transformers}
+RIVALS: dict[str, Callable[[Mapping[str, Settings], Report], AbstractContextManager[Runner]]] = {
+    "our llama.cpp, default settings": _our_build,
+    "llama-server": _installed_server,
+    "transformers": _transformers,
+}

@@ -32,7 +32,7 @@ def _parameters(llama: Any, orders: dict[str, Any]) -> Any:
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = orders["threads"]
     params.n_threads_http = 2
     # Room for the prompts of a few creatures, where the default would grow to 8 GB.
-    params.cache_ram_mib = 32
+    params.cache_ram_mib = 16
     params.warmup = False
     # It uses a GPU where there is one; without one, measuring what fits only slows the start.
     cpu = llama.ggml_backend_dev_type.GGML_BACKEND_DEVICE_TYPE_CPU
