@@ -11,7 +11,7 @@ from whisperwood.public.market import GOODS
 from whisperwood.training.probing import morning
 
 RUMOURS = [
-    {"words": f"Story {way}{number} of {good}.", "good": good, "claim": claim}
+    {"words": f"Story {way}{number} of {good}.", "good": good, "claim": claim, "kind": "made up"}
     for good in ("honey", "acorns")
     for way, claim in (("A", "up"), ("B", "down"))
     for number in range(4)

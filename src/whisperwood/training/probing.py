@@ -49,7 +49,11 @@ class Probe(NamedTuple):
 
 
 def read_rumours(path: Path) -> list[Saying]:
-    sayings = [Saying.read(row, where) for where, row in read_json_lines(path)]
+    sayings = []
+    for where, row in read_json_lines(path):
+        # Other keys are the author's own notes. A misspelt one still shows, as a missing key.
+        known = {key: value for key, value in row.items() if key.strip().lower() in Saying.model_fields}
+        sayings.append(Saying.read(known, where))
     if not sayings:
         example = '{"words": "The hives are empty.", "good": "honey", "claim": "up"}'
         raise BadInputError(f"{path}: it holds no rumours; each line is like {example}")

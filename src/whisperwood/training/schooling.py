@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import save_file
+from safetensors.torch import save
 from transformers import AutoTokenizer, logging
 
 from whisperwood.public.errors import BadInputError
@@ -115,4 +115,4 @@ class School:
         config.target_modules = sorted(config.target_modules)
         config.save_pretrained(str(folder))
         halves = {name.replace(".default", ""): mean.half().cpu() for name, mean in self._mean.items()}
-        save_file(halves, folder / "adapter_model.safetensors", {"format": "pt"})
+        (folder / "adapter_model.safetensors").write_bytes(save(halves, {"format": "pt"}))
