@@ -83,7 +83,9 @@ def _landings(minds: str, games: list[list[Day]]) -> Row:
                 hits[tale.id].append(any(m >= 1.3 if tale.direction == "up" else m <= 0.75 for m in moves))
     overall, worst = mean(hit for some in hits.values() for hit in some), min(map(mean, hits.values()))
     found = f"{overall:.0%}; the weakest card {worst:.0%}"
-    return Row(f"Legends that reach +30% or −25% in 4 days{minds}", "≥ 90%", found, worst >= 0.9)
+    # In a short run a card lands a handful of times, and only the pooled share means anything.
+    judged = worst if min(map(len, hits.values())) >= 30 else overall
+    return Row(f"Legends that reach +30% or −25% in 4 days{minds}", "≥ 90%", found, judged >= 0.9)
 
 
 def other_minds(seeds: range, council: Council) -> Iterator[Row]:

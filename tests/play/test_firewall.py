@@ -50,7 +50,7 @@ def chatter(message):
 
 
 class Wiretap:
-    """In a model's place. A Request holds all that an embedded or a remote model is sent, grammar included."""
+    """In a model's place. A Request holds all that any model is sent, grammar included."""
 
     def __init__(self):
         self.sent = []

@@ -47,13 +47,16 @@ def test_two_hundred_kills():
     # Once here, so that each child is spared building its validators.
     warm = Game.new(load_rules(days=1), SCRIPTED)
     warm.end_day(1)
-    for _ in range(KILLS):
+    for kill in range(KILLS):
         ours, theirs = forking.Pipe(duplex=False)
         child = forking.Process(target=play_for_ever, args=(theirs,))
         child.start()
         theirs.close()
         ours.recv()
-        time.sleep(dice.uniform(0, 0.12))
+        if kill % 2:
+            # However slow the machine, half the kills come in the thick of play.
+            shown |= dict([ours.recv()])
+        time.sleep(dice.uniform(0, 0.06))
         child.kill()
         child.join()
         assert child.exitcode < 0
@@ -62,4 +65,4 @@ def test_two_hundred_kills():
             game = Game(Save(game_id))
             assert len(game.days) >= shown.get(game_id, 0)
             assert list(replay(game.save)) == game.days
-    assert sum(shown.values()) > 20
+    assert sum(shown.values()) >= KILLS // 2

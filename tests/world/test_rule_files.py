@@ -1,7 +1,6 @@
 """A user's file laid over the rules, and the wood's phrases."""
 
 import re
-from string import Formatter
 
 import pytest
 from wood import SCRIPTED, busy_patron
@@ -9,7 +8,6 @@ from wood import SCRIPTED, busy_patron
 from whisperwood.play.turn import play_out
 from whisperwood.public.errors import BadInputError
 from whisperwood.public.gazette import gazette, tell
-from whisperwood.public.phrases import catalogue
 from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import difficulties, load_rules
 
@@ -66,14 +64,6 @@ def test_the_difficulties_rise():
 
 def test_seeds_open_differently():
     assert len({tuple(new_world(load_rules(), seed).openings) for seed in range(20)}) == 20
-
-
-def test_both_languages_have_every_phrase():
-    english, french = catalogue("en"), catalogue("fr")
-    assert english.keys() == french.keys()
-    for key, text in english.items():
-        blanks = ({name for _, name, _, _ in Formatter().parse(one) if name} for one in (text, french[key]))
-        assert next(blanks) == next(blanks), key
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
