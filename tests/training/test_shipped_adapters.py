@@ -1,0 +1,58 @@
+"""The four adapters that ship."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from whisperwood.minds import prompt
+from whisperwood.minds.council_file import read_council
+from whisperwood.minds.seating import open_council
+from whisperwood.training.asking import one_by_one
+from whisperwood.training.probing import probe, read_rumours
+from whisperwood.training.recipe import prompt_version
+
+POCKET = read_council("pocket").models
+
+
+def recipe(entry):
+    return json.loads(Path(entry.adapter, "recipe.json").read_bytes())
+
+
+@pytest.mark.parametrize("name", POCKET)
+def test_the_prompt_has_not_drifted_from_the_adapter(name):
+    entry = POCKET[name]
+    assert (entry.prompt, entry.repo) == ("terse", recipe(entry)["base"])
+    assert recipe(entry)["prompt"] == prompt_version(), f"train it again: {recipe(entry)['command']}"
+
+
+def test_one_changed_word_is_a_drift(monkeypatch):
+    before = prompt_version()
+    monkeypatch.setitem(prompt._REGARDS, "wary", "wary with")
+    assert prompt_version() != before
+
+
+def test_they_are_small_and_each_has_its_own_habit():
+    files = [file for entry in POCKET.values() for file in Path(entry.adapter).iterdir()]
+    assert sum(file.stat().st_size for file in files) <= 25 * 10**6
+    assert len({recipe(entry)["quirk"] for entry in POCKET.values()}) == 4
+
+
+def test_the_same_four_can_play_untuned():
+    untuned = read_council("untuned").models.values()
+    assert [(entry.repo, entry.adapter) for entry in untuned] == [(e.repo, None) for e in POCKET.values()]
+
+
+@pytest.mark.slow
+def test_each_acts_on_a_plain_rumour_from_a_friend_and_less_when_wary(tmp_path):
+    rows = [
+        {"words": "Honey will be scarce, so buy it now.", "good": "honey", "claim": "up"},
+        {"words": "The price of acorns is about to collapse.", "good": "acorns", "claim": "down"},
+        {"words": "The price of berries is about to soar.", "good": "berries", "claim": "up"},
+    ]
+    (path := tmp_path / "plain.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
+    with open_council("pocket") as council:
+        for name, mind in council.minds.items():
+            ask = one_by_one(mind.decide, name, lambda *progress: None)
+            warm, wary = (probe(ask, read_rumours(path), regard).followed for regard in ("warm", "wary"))
+            assert warm >= 2 > wary, name
