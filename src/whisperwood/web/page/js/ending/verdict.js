@@ -29,7 +29,7 @@ function epithet({ days, desk }, { tips }) {
 export function verdict(session, ledger) {
   const { desk, days, state } = session;
   const story = state.difficulty === "story";
-  const again = story ? "normal" : state.difficulty;
+  const again = story ? "gentle" : state.difficulty;
   const onlooker = (/** @type {string} */ who, /** @type {number} */ place) =>
     h("div", { "--place": place }, figure(who, who === "magistrate" ? "angry" : moodOf(session, who)));
   const folk = Object.keys(desk.creatures);

@@ -36,7 +36,7 @@ export function showMenu(session) {
       button(
         "new",
         t("title.new"),
-        instead(() => showNewGame("normal")),
+        instead(() => showNewGame("gentle")),
       ),
       languageSwitch(),
       h("a", { class: "button", href: "#/", "data-key": "leave" }, t("menu.leave")),

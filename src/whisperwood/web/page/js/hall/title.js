@@ -25,7 +25,7 @@ function ways(games) {
   const story = way("story", t("title.story_note"), () =>
     begin({ difficulty: "story", council: "scripted" }),
   );
-  const fresh = way("new", t("title.new_note"), () => showNewGame("normal"));
+  const fresh = way("new", t("title.new_note"), () => showNewGame("gentle"));
   const resume =
     unfinished &&
     way(
