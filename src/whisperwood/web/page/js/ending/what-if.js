@@ -45,9 +45,10 @@ function findings(session, days, council) {
 export function whatIf(session, tip, plot, until) {
   const { good } = tip.claim;
   const status = h("div", { role: "status" });
+  const progress = (/** @type {number} */ day) => t("what_if.working", { day, last: session.days.length });
   let running = false;
   const imagine = async () => {
-    fill(status, t("what_if.working", { day: tip.day }));
+    fill(status, progress(tip.day));
     const council = await councilFor(session.state.pulse.council, until);
     while (!until.aborted) {
       /** @type {Imagined} */
@@ -59,7 +60,7 @@ export function whatIf(session, tip, plot, until) {
         ...days.map((day) => [day.day, day.prices[good]]),
       ]);
       if (done) return fill(status, findings(session, days, council));
-      fill(status, t("what_if.working", { day: days[days.length - 1].day }));
+      fill(status, progress(days[days.length - 1].day));
     }
   };
   const start = async () => {

@@ -79,7 +79,7 @@ export function featured(day) {
   const interest = (/** @type {string} */ good) =>
     Math.abs(change(day.markets[good].quote)) / 2 +
     8 * talked(good) +
-    (day.landed?.good === good ? 30 : 0) +
+    (day.landed?.good === good ? 45 : 0) +
     (day.moves.some((move) => move.good === good) ? 60 : 0) +
     (day.ledger.some((entry) => entry.good === good) ? 15 : 0) +
     (day.events.some((event) => event.good === good && event.who) ? 40 : 0);
