@@ -1,6 +1,6 @@
 """The table in docs/training.md: each embedded model of a council, on games and rumours it has not seen.
 
-python benchmarks/models.py pocket --out DIR [--only ENTRY] [--brief]
+python benchmarks/models.py pocket --out DIR [--only ENTRY] [--parts PART ...]
 """
 
 import argparse
@@ -32,6 +32,7 @@ from whisperwood.training.widening import neighbours
 from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import load_rules
 
+PARTS = ("rumours", "warm", "wary", "traits", "free", "games")
 Heard = list[tuple[View, Answer]]
 
 
@@ -134,9 +135,11 @@ def traits(ask, probed: Heard) -> dict[str, object]:
     return found
 
 
-def measure(entry: Entry, folder: Path, brief: bool) -> dict[str, object]:
-    mind, bound = ModelMind(entry, SideBySide(entry, folder)), {}
-    seats = CREATURES[1:2] if brief else CREATURES
+def measure(entry: Entry, given: argparse.Namespace) -> dict[str, object]:
+    mind, bound, found = ModelMind(entry, SideBySide(entry, given.out)), {}, {}
+    sayings, probed = read_rumours(TEST_RUMOURS), []
+    some = [saying for saying in sayings if saying.good == "berries"]
+    seats = given.seats.split(",") if "games" in given.parts else []
 
     def decide(question: Question) -> Answer:
         bound[question] = answer = mind.decide(question)
@@ -145,8 +148,6 @@ def measure(entry: Entry, folder: Path, brief: bool) -> dict[str, object]:
         return replace(answer, decision=Decision()) if answer.stand_in else answer
 
     with ThreadPoolExecutor(SLOTS) as slots, ThreadPoolExecutor(len(CREATURES)) as tables:
-        playing = [tables.submit(play, decide, seat) for seat in seats]
-        probed: Heard = []
 
         def ask(asked, noted=None):
             answers = list(slots.map(decide, asked))
@@ -154,29 +155,25 @@ def measure(entry: Entry, folder: Path, brief: bool) -> dict[str, object]:
                 noted += [(question.view, answer) for question, answer in zip(asked, answers, strict=True)]
             return answers
 
-        sayings = read_rumours(TEST_RUMOURS)
-        some = [saying for saying in sayings if saying.good == "berries"]
-        found = {"rumours": probe(partial(ask, noted=probed), some if brief else sayings)._asdict()}
-        if not brief:
-            found["followed, by regard"] = {
-                regard: [probe(ask, some, regard).followed, len(some)] for regard in ("warm", "wary")
-            }
+        playing = [tables.submit(play, decide, seat) for seat in seats]
+        if {"rumours", "traits"} & {*given.parts}:
+            found["rumours"] = probe(partial(ask, noted=probed), sayings)._asdict()
+        for regard in {"warm", "wary"} & {*given.parts}:
+            found[f"followed when {regard}"] = [probe(ask, some, regard).followed, len(some)]
+        if "traits" in given.parts:
             found["traits"] = traits(ask, probed)
-        mornings = judging.held_out(10 if brief else 100)
-        unbound = list(slots.map(partial(mind.ask, grammar=False), mornings))
-        games = [game.result() for game in playing]
-    views = [question.view for question in mornings]
-    return found | {
-        "valid and legal, with the grammar": share(
-            judging.valid_and_legal(question.view, answer) for question, answer in bound.items()
-        ),
-        "valid JSON, without": share(map(judging.valid_json, unbound)),
-        "buys its own harvest, without": share(map(judging.buys_own_harvest, views, unbound)),
-        "wealth": wealth(games),
-        "its teacher's wealth": wealth([play(teacher_of(entry), seat) for seat in seats]),
-        "speech": speech(games),
-        "tokens a reply": round(sum(answer.completion_tokens for answer in bound.values()) / len(bound)),
-    }
+        if "free" in given.parts:
+            mornings = judging.held_out(given.free)
+            free = list(slots.map(partial(mind.ask, grammar=False), mornings))
+            found["valid JSON, without the grammar"] = share(map(judging.valid_json, free))
+            found["buys its own harvest, without the grammar"] = share(
+                map(judging.buys_own_harvest, (question.view for question in mornings), free)
+            )
+        if games := [game.result() for game in playing]:
+            taught_games = [play(teacher_of(entry), seat) for seat in seats]
+            found |= {"own": wealth(games), "teacher": wealth(taught_games), "speech": speech(games)}
+    legal = share(judging.valid_and_legal(question.view, answer) for question, answer in bound.items())
+    return found | {"valid and legal, with the grammar": legal}
 
 
 def main() -> None:
@@ -184,12 +181,14 @@ def main() -> None:
     parser.add_argument("council")
     parser.add_argument("--out", type=Path, required=True, help="where replies are kept")
     parser.add_argument("--only", help="one entry of the council")
-    parser.add_argument("--brief", action="store_true", help="a sixth of the work, for slow untuned models")
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--free", type=int, default=100, help="mornings to ask without the grammar")
+    parser.add_argument("--seats", default=",".join(CREATURES), help="a game is played in each")
     given = parser.parse_args()
     given.out.mkdir(parents=True, exist_ok=True)
     for name, entry in read_council(given.council).models.items():
         if given.only in (None, name):
-            print(json.dumps({"model": entry.shown_as} | measure(entry, given.out, given.brief)), flush=True)
+            print(json.dumps({"model": entry.shown_as} | measure(entry, given)), flush=True)
 
 
 if __name__ == "__main__":
