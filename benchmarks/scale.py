@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 # A scripted comparison plays each seed at two tables, the scripted and the random.
 GAMES_A_SEED = 2
-TIMED_GAMES, TRIALS = 2000, 3
+TIMED_GAMES, TRIALS = 1600, 3
 
 
 class Run(NamedTuple):
