@@ -1,4 +1,4 @@
-"""An embedded model that writes several replies at once, which makes measuring it about three times faster.
+"""An embedded model that writes several replies at once, and keeps them.
 
 It runs the game's own GGUF file on the game's own llama.cpp, with the same prompts, grammars and sampling.
 """

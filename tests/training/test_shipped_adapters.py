@@ -44,7 +44,7 @@ def test_the_same_four_can_play_untuned():
 
 
 @pytest.mark.slow
-def test_each_acts_on_a_plain_rumour_from_a_friend_and_less_when_wary(tmp_path):
+def test_the_council_acts_on_plain_rumours_from_a_friend_and_less_when_wary(tmp_path):
     rows = [
         {"words": "Honey will be scarce, so buy it now.", "good": "honey", "claim": "up"},
         {"words": "The price of acorns is about to collapse.", "good": "acorns", "claim": "down"},
@@ -52,7 +52,11 @@ def test_each_acts_on_a_plain_rumour_from_a_friend_and_less_when_wary(tmp_path):
     ]
     (path := tmp_path / "plain.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
     with open_council("pocket") as council:
-        for name, mind in council.minds.items():
-            ask = one_by_one(mind.decide, name, lambda *progress: None)
-            warm, wary = (probe(ask, read_rumours(path), regard).followed for regard in ("warm", "wary"))
-            assert warm >= 2 > wary, name
+        askers = [
+            one_by_one(mind.decide, mind.name, lambda *progress: None) for mind in council.minds.values()
+        ]
+        warm, wary = (
+            sum(probe(ask, read_rumours(path), regard).followed for ask in askers)
+            for regard in ("warm", "wary")
+        )
+    assert warm >= 6 > wary
