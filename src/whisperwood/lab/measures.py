@@ -94,7 +94,13 @@ FAILED = _share("Failed requests", "No reply came, so the creature stayed home."
 
 PROMPT_TOKENS = _per_reply("Prompt tokens", "For each reply.", "count", "prompt_tokens")
 REPLY_TOKENS = _per_reply("Reply tokens", "For each reply.", "count", "completion_tokens")
-LATENCY = _per_reply("Latency", "For each reply, with any wait for a turn.", "seconds", "seconds")
+LATENCY = _per_reply(
+    "Latency",
+    "For each reply, with any wait for a turn. Embedded models queue for cores, the largest first, so this "
+    "does not rank their speed.",
+    "seconds",
+    "seconds",
+)
 
 MARKET = {
     "volume": _mean("Volume", "Units traded a day.", "count", "volume"),
