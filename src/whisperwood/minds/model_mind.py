@@ -83,5 +83,5 @@ class ModelMind:
             problem=problem,
             prompt_tokens=completion.prompt_tokens,
             completion_tokens=completion.completion_tokens,
-            seconds=time.monotonic() - started,
+            seconds=time.monotonic() - started - completion.queued,
         )

@@ -1,6 +1,7 @@
 """A model run on this machine by llama.cpp."""
 
 import threading
+import time
 from collections import deque
 from typing import Any
 
@@ -39,11 +40,13 @@ class EmbeddedModel:
         self.post("/completion", {"prompt": WARM_UP.message, "n_predict": WARM_UP.max_tokens})
 
     def complete(self, request: Request) -> Completion:
+        asked = time.monotonic()
         # Its own lock first, so that a second asker does not hold a core while it queues.
         with self._busy, self._cores.turn():
+            queued = time.monotonic() - asked
             for _attempt in range(2):
                 try:
-                    return self._complete(request)
+                    return self._complete(request)._replace(queued=queued)
                 except NoReplyError as fault:
                     # A stuck or broken process is ended, and the next request starts another.
                     if fault.cause in ("timeout", *_BROKEN):

@@ -41,11 +41,14 @@ class Request(NamedTuple):
 
 
 class Completion(NamedTuple):
+    """`queued` is the seconds spent waiting for a core, which say nothing about the model."""
+
     text: str
     prompt_tokens: int = 0
     completion_tokens: int = 0
     cut_short: bool = False
     reasoned: bool = False
+    queued: float = 0.0
 
 
 class Model(Protocol):
