@@ -39,7 +39,7 @@ def clear_auction(
     for start, stop in pairwise(sorted(leaving.keys() | joining.keys())):
         demand -= leaving.get(start, 0)
         supply += joining.get(start, 0)
-        merit = (min(demand, supply), -abs(demand - supply))
+        merit = (demand, demand - supply) if demand < supply else (supply, supply - demand)
         if merit > best:
             best, lowest, first_surplus = merit, start, demand - supply
         if merit == best:

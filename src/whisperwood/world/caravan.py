@@ -44,14 +44,14 @@ def leans(world: World, stories: Stories) -> dict[Good, float]:
     }
 
 
-def rung_price(world: World, value: float, side: Side, rung: int) -> int:
+def rung_prices(world: World, value: float, side: Side, rungs: int) -> list[int]:
     """Its asks always stand above its bids, so it never trades with itself."""
-    distance = world.rules.caravan.spread + rung * world.rules.caravan.step
-    return (
-        int(value * (1 - distance))
-        if side == "buy"
-        else max(int(value) + 1, math.ceil(value * (1 + distance)))
-    )
+    spread, step = world.rules.caravan.spread, world.rules.caravan.step
+    if side == "buy":
+        return [int(value * (1 - (spread + rung * step))) for rung in range(rungs)]
+    above = int(value) + 1
+    asks = [math.ceil(value * (1 + (spread + rung * step))) for rung in range(rungs)]
+    return [ask if ask > above else above for ask in asks]
 
 
 def ladder(world: World, good: Good, side: Side, lean: float) -> Ladder:
@@ -61,7 +61,7 @@ def ladder(world: World, good: Good, side: Side, lean: float) -> Ladder:
         # It is glad to shelter under a cartel's floor.
         value = max([value, *(alliance.floors.get(good, 0) for alliance in world.alliances)])
     units = round(rules.rung_units * _depth(world, good, side))
-    prices = (rung_price(world, value, side, rung) for rung in range(rules.rungs))
+    prices = rung_prices(world, value, side, rules.rungs)
     return [(price, units) for price in prices if price > 0 and units]
 
 

@@ -2,7 +2,7 @@
 
 from whisperwood.public.cast import PATRON
 from whisperwood.public.market import GOODS, Good
-from whisperwood.world.caravan import ladder, rung_price, valuation
+from whisperwood.world.caravan import ladder, rung_prices, valuation
 from whisperwood.world.credit import owed
 from whisperwood.world.state import World
 
@@ -23,7 +23,7 @@ def cover_cost(world: World, good: Good, units: int) -> int:
     if not units:
         return 0
     rung = (units - 1) // max(1, world.rules.caravan.rung_units)
-    return units * rung_price(world, valuation(world, good), "sell", rung)
+    return units * rung_prices(world, valuation(world, good), "sell", rung + 1)[-1]
 
 
 def fortune(world: World) -> int:

@@ -15,12 +15,17 @@ def hold_auction(world: World, good: Good, book: list[Lot]) -> int:
     bids = [lot for lot in book if lot.side == "buy"]
     asks = [lot for lot in book if lot.side == "sell"]
     before = world.prices[good]
-    clearing = clear_auction([(b.price, b.qty) for b in bids], [(a.price, a.qty) for a in asks], before)
+    # Most of the caravan's rungs cross nothing, and so cannot bear on the price.
+    highest, lowest = max([b.price for b in bids], default=0), min([a.price for a in asks], default=0)
+    clearing = clear_auction(
+        [(b.price, b.qty) for b in bids if b.price >= lowest],
+        [(a.price, a.qty) for a in asks if a.price <= highest],
+        before,
+    )
     price = clearing.price
     if price is None:
         # Without a trade the quote moves only as far as the best standing order.
-        best_bid = max((bid.price for bid in bids), default=before)
-        world.prices[good] = min([max(before, best_bid), *(ask.price for ask in asks)])
+        world.prices[good] = min([max(before, highest), *(ask.price for ask in asks)])
         return 0
 
     world.prices[good] = price
@@ -33,8 +38,9 @@ def hold_auction(world: World, good: Good, book: list[Lot]) -> int:
         for lot in willing:
             lot.filled = min(lot.qty, left)
             left -= lot.filled
-            if lot.filled:
-                _settle(world, lot, price)
+            if not lot.filled:
+                break
+            _settle(world, lot, price)
     alliances.take_cut(world, good, book, price)
     return clearing.volume
 
@@ -52,7 +58,7 @@ def _settle(world: World, lot: Lot, price: int) -> None:
     world.pay(taker, giver, lot.filled * price)
     if lot.account == CARAVAN:
         return
-    who = next(who for who in CREATURES if who == lot.account)
+    who = CREATURES[CREATURES.index(lot.account)]
     loan = world.creatures[who].loan
     if lot.side == "buy":
         credit.pledge(world, who, lot.good, lot.filled, price)
