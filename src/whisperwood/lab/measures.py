@@ -96,8 +96,7 @@ PROMPT_TOKENS = _per_reply("Prompt tokens", "For each reply.", "count", "prompt_
 REPLY_TOKENS = _per_reply("Reply tokens", "For each reply.", "count", "completion_tokens")
 LATENCY = _per_reply(
     "Latency",
-    "For each reply, with any wait for a turn. Embedded models queue for cores, the largest first, so this "
-    "does not rank their speed.",
+    "For each reply. A server's own queue counts; an embedded model's wait for a core does not.",
     "seconds",
     "seconds",
 )
