@@ -27,7 +27,7 @@ def _true_tip(hand: Hand) -> Campaign | None:
         return None
     if card.earliest - day <= hand.style.tip_room or (card.direction == "down" and not hand.may("shorts")):
         return None
-    return Campaign(Claim(card.good, card.direction), day, min(day + hand.style.run, card.earliest - 1))
+    return Campaign(card.claim, day, min(day + hand.style.run, card.earliest - 1))
 
 
 def _bait(hand: Hand) -> Campaign | None:
@@ -57,7 +57,7 @@ def run(hand: Hand, campaign: Campaign) -> bool:
     good, sign, card = claim.good, claim.sign, hand.desk.foresight
     if day > campaign.top or hand.desk.goods[good].legend:
         return False
-    true = card is not None and Claim(card.good, card.direction) == claim
+    true = card is not None and card.claim == claim
     held = max(0, hand.position(good) * sign)
     if campaign.told <= day <= min(campaign.told + style.waves - 1, campaign.top - 1):
         _tell(hand, claim, true, first=day == campaign.told)

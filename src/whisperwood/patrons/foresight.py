@@ -2,7 +2,6 @@
 
 from whisperwood.patrons.hand import Hand
 from whisperwood.public.cast import PATRON
-from whisperwood.public.market import Claim
 from whisperwood.world.desk import Desk
 from whisperwood.world.legends import Foresight
 
@@ -18,7 +17,7 @@ def play_card(hand: Hand) -> None:
         return
     if card.good in hand.spoken_for or card.earliest >= hand.desk.last_day:
         return
-    sign = Claim(card.good, card.direction).sign
+    sign = card.claim.sign
     held = hand.position(card.good) * sign
     wanted = min(hand.style.lot, safe_stake(hand, card) - held)
     if day < card.earliest or (day < card.latest and held <= 0):
@@ -39,7 +38,7 @@ def safe_stake(hand: Hand, card: Foresight) -> int:
     nerve = hand.style.nerve if hand.may("bribes") else min(hand.style.nerve, _SAFE_NERVE)
     room = law.inquiry * nerve - desk.heat - brewing_heat(desk) + law.cooling * (card.earliest - desk.day)
     loyal = [alliance.members[0] for alliance in desk.alliances if PATRON in alliance.members]
-    witnesses = sum(who not in loyal for who in hand.confidants(Claim(card.good, card.direction)))
+    witnesses = sum(who not in loyal for who in hand.confidants(card.claim))
     each = (
         desk.goods[card.good].price * _MOVE[card.direction] * law.heat_share * (1 + law.witness * witnesses)
     )

@@ -1,11 +1,10 @@
 """What a scheming bot may do, and how boldly. `benchmarks/tune_bots.py` finds the numbers."""
 
-from typing import Literal, get_args
+from typing import Literal
 
 from whisperwood.public.files import Strict
 
 Tactic = Literal["foresight", "tips", "bait", "bribes", "alliances", "loans", "shorts"]
-TACTICS: frozenset[Tactic] = frozenset(get_args(Tactic))
 
 
 class Style(Strict):

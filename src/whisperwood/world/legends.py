@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from whisperwood.public.events import Event, Tale
-from whisperwood.public.market import Direction, Good
+from whisperwood.public.market import Claim, Direction, Good
 from whisperwood.world.luck import between, shuffled
 from whisperwood.world.rules import Rules
 from whisperwood.world.state import Deck, Running, World
@@ -17,6 +17,10 @@ class Foresight:
     direction: Direction
     earliest: int
     latest: int
+
+    @property
+    def claim(self) -> Claim:
+        return Claim(self.good, self.direction)
 
 
 def new_deck(rules: Rules, seed: int) -> Deck:

@@ -13,7 +13,7 @@ from whisperwood.world.state import Ear, World
 
 def is_true(world: World, claim: Claim) -> bool:
     seen = foresight(world)
-    return seen is not None and Claim(seen.good, seen.direction) == claim
+    return seen is not None and seen.claim == claim
 
 
 def check_whisper(world: World, move: Whisper) -> None:
