@@ -26,6 +26,9 @@ def train(
     steps: Annotated[int, typer.Option(metavar="N", min=1, help="Steps of training.")] = 600,
     games: Annotated[int, typer.Option(metavar="N", min=1, help="Games to collect situations from.")] = 40,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="The first game's seed.")] = 0,
+    start: Annotated[
+        str | None, typer.Option(metavar="DIR", help="An adapter of the same base to begin from.")
+    ] = None,
     judge: Annotated[
         int, typer.Option(metavar="N", min=0, help="Held-out mornings to judge it on; 0 for none.")
     ] = 40,
@@ -42,7 +45,7 @@ def train(
 
     if (habit := quirk.strip().lower()) not in get_args(Quirk):
         raise BadInputError(f"--quirk: {unknown('quirk', quirk, get_args(Quirk))}")
-    recipe = Recipe(base, teacher, cast(Quirk, habit), steps, games, seed)
+    recipe = Recipe(base, teacher, cast(Quirk, habit), steps, games, seed, start)
     try:
         with shown_progress() as report:
             folder, marks = course.train(recipe, out, report, Counting(), judged=judge, fresh=fresh)

@@ -56,6 +56,8 @@ def train(
         sheets = _sheets(recipe, work, report, tell, note)
         facts = _school(recipe, folder, sheets, out, tell, note)
         made = {"command": recipe.command, **asdict(recipe), "prompt": prompt_version(), **facts}
+        if recipe.start and (earlier := _start(recipe.start) / "recipe.json").exists():
+            made["earlier"] = read_json(earlier)
         (out / "recipe.json").write_text(json.dumps(made, indent=2) + "\n", encoding="utf-8")
         file = write_outputs(out, recipe.base, folder, report)
     if not judged:
@@ -71,6 +73,8 @@ def _checked(recipe: Recipe) -> Recipe:
         raise BadInputError(f'training needs {missing[0]}; in the project\'s folder: pip install ".[train]"')
     if recipe.seed + recipe.games > HELD_OUT:
         raise BadInputError(f"--seed plus --games should be at most {HELD_OUT}; later games are for judging")
+    if recipe.start and not (_start(recipe.start) / "adapter_model.safetensors").is_file():
+        raise BadInputError(f"--start: there is no adapter_model.safetensors in {recipe.start}")
     local = locate(recipe.base, Path.cwd())
     if recipe.base.strip() and local.is_dir():
         base = str(local.resolve())
@@ -89,6 +93,10 @@ def _checked(recipe: Recipe) -> Recipe:
     if not (traces := locate(recipe.teacher, Path.cwd())).is_file():
         raise BadInputError(f"--teacher: there is no file {traces}")
     return replace(recipe, base=base, teacher=str(traces))
+
+
+def _start(typed: str) -> Path:
+    return locate(typed, Path.cwd())
 
 
 @contextmanager
@@ -151,7 +159,8 @@ def _school(
     from whisperwood.training.schooling import RANK, School
 
     hardware = best_hardware()
-    school = School(folder, sheets, recipe.seed, out / "checkpoint" / "state.pt", hardware)
+    start = _start(recipe.start) if recipe.start else None
+    school = School(folder, sheets, recipe.seed, out / "checkpoint" / "state.pt", hardware, start)
     if school.done > recipe.steps:
         raise BadInputError(
             f"{out} is already at step {school.done}; raise --steps, or start again with --fresh"

@@ -1,31 +1,33 @@
-"""What the scripted teacher sets for one step: a few whole replies, and many short drills on one market.
+"""What the scripted teacher sets for one step: a few whole replies, and many short drills.
 
-The lessons on a sheet begin alike, so a drill costs only the tokens in which it differs.
+The lessons on one market begin alike, so a drill costs only the tokens in which it differs.
 """
 
 import random
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from whisperwood.minds.prompt import reply_text, terse
 from whisperwood.minds.voices import concern, speak, think
+from whisperwood.public.cast import CAST
 from whisperwood.public.market import CLAIMS, GOODS, Decision, Good
 from whisperwood.public.view import THE_PATRON, Feeling, Rumour, View
 from whisperwood.training.quirks import Quirk, decide
 from whisperwood.training.whispers import Whisper, draw_chatter, draw_whisper
-from whisperwood.training.widening import feel_anew, hear_anew, neighbours, widen, with_a_little_spare
+from whisperwood.training.widening import at_a_small_market, feel_anew, hear_anew, neighbours, widen, with_a_little_spare
 
-READINGS = 7
-VERDICTS = 2
-LINES = 6
-_EVERY_LINE = 60
-_CHATTER = 0.07
+_READINGS = 24
+_VERDICTS = 2
+_SPEAKERS = 2
+_LINES = 8
+_EVERY_LINE = 200
+_CHATTER = 0.04
 # A drill must stop between two tokens, and a full stop shares one with the quotation mark after it.
 _BEFORE_ORDERS = '":['
-# What the whisper says and, if it is believed, the verb of the plan.
-_READING = re.compile(r"[^.]*\. I believe it: \w+|[^.]*")
+# What the whisper says.
+_READING = re.compile(r"[^.]*")
 # The thought, and the order that it plans, if it plans one.
 _PLAN = re.compile(r'.*: (buy|sell) .*?\["[^"]*|.*?"orders')
 _SPEECH = re.compile(r'("say":"\w+).*')
@@ -60,64 +62,82 @@ def taught(view: View, whisper: Whisper | None, quirk: Quirk, luck: int) -> Deci
     return Decision(orders, belief.claim if belief else None, speak(view, belief, orders, luck), thought)
 
 
-def _openings(lessons: Iterable[Lesson]) -> list[Lesson]:
-    """Each first word that the speech could have. They cost little, and keep a model from repeating."""
-    cut = (Lesson(prompt, _SPEECH.sub(r"\1", reply), False) for prompt, reply, _ in lessons)
-    return sorted(set(cut))
+def _lesson(view: View, whisper: Whisper | None, quirk: Quirk, luck: int = 0) -> Lesson:
+    return Lesson(terse(view), reply_text(taught(view, whisper, quirk, luck)))
 
 
-def _past(reply: str, good: Good) -> str:
-    """`reply` as far as the first order for a good later than `good`, by when it has dealt with that one."""
+def _until(lesson: Lesson, stop: str) -> Lesson:
+    return Lesson(lesson.prompt, lesson.reply[: lesson.reply.index(stop)], whole=False)
+
+
+def _start(lesson: Lesson, pattern: re.Pattern[str]) -> Lesson:
+    found = pattern.match(lesson.reply)
+    assert found, "each pattern ends with a choice that fits any reply"
+    return Lesson(lesson.prompt, found[0], whole=False)
+
+
+def _past(lesson: Lesson, good: Good) -> Lesson:
+    """As far as the first order for a good later than `good`, by when it has dealt with that one."""
+    reply = lesson.reply
     start, end = reply.index('"orders"'), reply.index(',"expects"')
     later = (reply.find(f" {other} ", start, end) for other in GOODS[GOODS.index(good) + 1 :])
-    return reply[: next((reply.index(" ", at + 1) for at in later if at >= 0), end + len(',"'))]
+    stop = next((reply.index(" ", at + 1) for at in later if at >= 0), end + len(',"'))
+    return Lesson(lesson.prompt, reply[:stop], whole=False)
 
 
-def _start(pattern: re.Pattern[str], reply: str) -> str:
-    found = pattern.match(reply)
-    assert found, "each pattern ends with a choice that fits any reply"
-    return found[0]
+def _speeches(view: View, whisper: Whisper | None, quirk: Quirk, lines: int, dice: random.Random) -> set[Lesson]:
+    """Some whole lines, and every first word. Those cost nothing, and keep a model from repeating itself."""
+    every = sorted({_lesson(view, whisper, quirk, luck) for luck in range(_EVERY_LINE)})
+    openings = {Lesson(prompt, _SPEECH.sub(r"\1", reply), whole=False) for prompt, reply, _ in every}
+    return openings | set(dice.sample(every, min(lines, len(every))))
 
 
-def sheet(played: View, dice: random.Random, quirk: Quirk) -> list[Lesson]:
+def _trading(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson]:
+    """One market, as it is traded unwhispered and under many whispers."""
     good = dice.choice(GOODS)
     market = replace(widen(played, dice), rumour=None)
     if dice.random() < 0.45:
         market = with_a_little_spare(market, good, dice)
     source = THE_PATRON if dice.random() < 0.88 else dice.choice(neighbours(market))
 
-    def lesson(view: View, whisper: Whisper | None, until: str | None = None, luck: int = 0) -> Lesson:
-        view = whispered(view, whisper, source) if whisper else view
-        reply = reply_text(taught(view, whisper, quirk, luck))
-        return Lesson(terse(view), reply[: reply.index(until)] if until else reply, until is None)
+    def hearing(view: View, whisper: Whisper) -> Lesson:
+        return _lesson(whispered(view, whisper, source), whisper, quirk)
 
     def rumour(about: Good | None = None) -> Whisper:
         return draw_chatter(dice) if dice.random() < _CHATTER else draw_whisper(dice, about)
 
     quiet = market if dice.random() < 0.4 else hear_anew(feel_anew(market, dice), dice)
     told = hear_anew(feel_anew(market, dice, source), dice, talk=0.35)
-    if dice.random() < 0.3:
+    if dice.random() < 0.4:
         # So that there is more often a bet to place.
         told = replace(told, feelings=dice.choice(((), (Feeling(source, "warm"),))))
     heard = rumour(good)
-    talker, listener = dice.sample([(quiet, None), (told, heard)], 2)
-    lessons = [lesson(*talker, luck=dice.getrandbits(31)) for _ in range(LINES)]
-    lessons += _openings(lesson(*talker, luck=luck) for luck in range(_EVERY_LINE))
-    lessons.append(lesson(*listener, until='","say"'))
+    talker, listener = dice.sample([(quiet, None), (whispered(told, heard, source), heard)], 2)
+    yield from _speeches(*talker, quirk, _LINES // 2, dice)
+    yield _until(_lesson(*listener, quirk), '","say"')
 
     # The opposite rumour in the same place shows just what a belief changes.
     opposite = draw_whisper(dice, good)
     while opposite.claim == heard.claim:
         opposite = draw_whisper(dice, good)
-    prompt, reply, _ = lesson(told, opposite)
-    lessons.append(Lesson(prompt, _past(reply, good), whole=False))
+    yield _past(hearing(told, opposite), good)
 
-    for _ in range(READINGS):
-        prompt, reply, _ = lesson(told, rumour(dice.choice((good, None, None))))
-        lessons.append(Lesson(prompt, _start(_READING, reply), whole=False))
-    for _ in range(VERDICTS):
+    for _ in range(_READINGS):
+        yield _start(hearing(told, rumour()), _READING)
+    for _ in range(_VERDICTS):
         felt = replace(feel_anew(market, dice, source), news=None, talk=(), remarks=())
-        prompt, reply, _ = lesson(felt, rumour(dice.choice((good, None))))
-        lessons.append(Lesson(prompt, _start(_PLAN, reply), whole=False))
+        yield _start(hearing(felt, rumour(dice.choice((good, None)))), _PLAN)
     gossip = replace(hear_anew(quiet, dice, talk=0.85), remarks=())
-    return [*lessons, lesson(gossip, None, until=_BEFORE_ORDERS)]
+    yield _until(_lesson(gossip, None, quirk), _BEFORE_ORDERS)
+
+
+def _speaking(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson]:
+    """Several creatures at a stall or two. With one voice a step, a model just takes on the latest."""
+    for who in dice.sample(sorted(CAST), _SPEAKERS):
+        view = at_a_small_market(played, who, dice)
+        whisper = draw_whisper(dice, dice.choice(view.stalls).good) if dice.random() < 0.4 else None
+        yield from _speeches(whispered(view, whisper) if whisper else view, whisper, quirk, _LINES, dice)
+
+
+def sheet(played: View, dice: random.Random, quirk: Quirk) -> list[Lesson]:
+    return sorted({*_trading(played, dice, quirk), *_speaking(played, dice, quirk)})

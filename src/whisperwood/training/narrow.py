@@ -8,6 +8,7 @@ _TINY = 1e-20
 # AVX2 adds pairs of products in 16 bits, so one side has to give up a bit.
 _WEIGHT_STEPS = 63
 _INPUT_STEPS = 127
+_CACHED_NUMBERS = 2**16
 
 
 def available() -> bool:
@@ -34,9 +35,13 @@ class _Product:
         self._packed = torch.ops.onednn.qlinear_prepack(whole, list(sample.shape))
 
     def __call__(self, rows: Any) -> Any:
-        rows = rows * self._quieten
-        peaks = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_min_(_TINY)
-        whole = rows.mul_(_INPUT_STEPS / peaks).add_(128.5).to(torch.uint8)
+        whole, peaks = torch.empty(rows.shape, dtype=torch.uint8), torch.empty(len(rows), 1)
+        # A few rows at a time, so that all these passes stay in the processor's cache.
+        few = max(1, _CACHED_NUMBERS // rows.shape[1])
+        for some, rounded, peak in zip(rows.split(few), whole.split(few), peaks.split(few), strict=True):
+            some = some * self._quieten
+            torch.amax(some.abs(), 1, keepdim=True, out=peak).clamp_min_(_TINY)
+            rounded.copy_(some.mul_(_INPUT_STEPS / peak).add_(128.5))
         inputs, weights = (whole, 1 / _INPUT_STEPS, 128), (self._packed, self._scales, self._zeros)
         plain_floats: tuple[Any, ...] = (None, 1.0, 0, torch.float32, "none", [], "")
         return torch.ops.onednn.qlinear_pointwise(*inputs, *weights, *plain_floats).mul_(peaks)

@@ -23,8 +23,8 @@ _ADAPTED_LAYERS = 16
 _LLAMA = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"]
 _LINEAR = {"llama": _LLAMA, "qwen2": _LLAMA, "gpt2": ["c_attn", "c_proj", "c_fc"]}
 
-# For a run of tokens: where it lies, the tokens that any of them sees, and the mask over those.
-Block = tuple[slice, Any, Any]
+# For a run of tokens: the tokens that any of them sees, and the mask over those.
+Block = tuple[Any, Any]
 
 
 def _blocks(parents: list[int], device: Any, dtype: Any) -> list[Block]:
@@ -39,22 +39,26 @@ def _blocks(parents: list[int], device: Any, dtype: Any) -> list[Block]:
         # Few distinct shapes, since a CPU kernel is compiled for each. The extra tokens stay masked.
         seen[np.flatnonzero(~seen)[: -seen.sum() % 32]] = True
         mask = torch.from_numpy(np.where(sees[rows][:, seen], 0.0, -np.inf)).to(device, dtype)
-        blocks.append((rows, torch.from_numpy(np.flatnonzero(seen)).to(device), mask))
+        blocks.append((torch.from_numpy(np.flatnonzero(seen)).to(device), mask))
     return blocks
 
 
 def _tree_attention(module: Any, query: Any, key: Any, value: Any, *_: Any, **given: Any) -> tuple[Any, None]:
     """Attention whose cost follows the depth of the tree, not the length of the pack."""
-    dtype = given["blocks"][0][2].dtype
+    dtype = given["blocks"][0][1].dtype
     scale = given.get("scaling") or query.shape[-1] ** -0.5
-    query, key, value = (query[0] * scale).to(dtype), key[0].to(dtype), value[0].to(dtype)
+    # Not `[0]`, whose gradient is a fresh copy.
+    query, key, value = (part.squeeze(0).to(dtype) for part in (query * scale, key, value))
     heads, _tokens, width = query.shape
     shared = key.shape[0]
+    seen, masks = zip(*given["blocks"], strict=True)
+    # Gathered once for all the blocks, since each gathering costs a gradient as large as the whole pack.
+    keys, values = (part.index_select(1, torch.cat(seen)).split([*map(len, seen)], 1) for part in (key, value))
     parts = []
-    for asking, (_rows, seen, mask) in zip(query.split(_BLOCK, dim=1), given["blocks"], strict=True):
-        scores = asking.reshape(shared, -1, width) @ key.index_select(1, seen).transpose(1, 2)
+    for asking, key, value, mask in zip(query.split(_BLOCK, dim=1), keys, values, masks, strict=True):
+        scores = asking.reshape(shared, -1, width) @ key.transpose(1, 2)
         shares = (scores.view(heads, *mask.shape) + mask).softmax(-1)
-        mixed = shares.view(shared, -1, len(seen)) @ value.index_select(1, seen)
+        mixed = shares.view(shared, -1, key.shape[1]) @ value
         parts.append(mixed.view(heads, -1, width).transpose(0, 1))
     return torch.cat(parts)[None], None
 
@@ -64,7 +68,7 @@ AttentionInterface.register("tree", _tree_attention)
 
 def _adapted(layer: Any, frozen: Callable[[Any], Any], inputs: Any) -> Any:
     """PEFT's sum, made in place: on a CPU its extra passes over the output cost a sixth of a step."""
-    rows = inputs[0].to(layer.base_layer.weight.dtype)
+    rows = inputs.squeeze(0).to(layer.base_layer.weight.dtype)
     down, up = layer.lora_A["default"].weight, layer.lora_B["default"].weight
     thin = rows @ down.T.to(rows.dtype) * layer.scaling["default"]
     return frozen(rows).addmm_(thin, up.T.to(rows.dtype))
@@ -85,7 +89,7 @@ def _rewire(model: Any, in_integers: bool) -> None:
             layer.forward = lambda inputs, adapted=adapted: adapted(inputs)[None]
         elif name.rpartition(".")[2] in _LINEAR[model.config.model_type]:
             plain = _frozen(layer, in_integers)
-            layer.forward = lambda inputs, plain=plain, to=layer.weight.dtype: plain(inputs[0].to(to))[None]
+            layer.forward = lambda inputs, plain=plain, to=layer.weight.dtype: plain(inputs.squeeze(0).to(to))[None]
 
 
 class Hardware(NamedTuple):
@@ -139,6 +143,14 @@ class Pupil:
             name: weight for name, weight in self.model.named_parameters() if weight.requires_grad
         }
 
+    def take_up(self, adapter: dict[str, Any]) -> None:
+        """Begin from these weights, named as in a PEFT file."""
+        ours = {name.replace(".default", ""): weight for name, weight in self.weights.items()}
+        if {name: w.shape for name, w in ours.items()} != {name: w.shape for name, w in adapter.items()}:
+            raise ValueError("it was not made by `whisperwood train` for this base")
+        for name, weight in ours.items():
+            weight.data.copy_(adapter[name])
+
     def calibrate(self, trees: list[Pack]) -> dict[str, Whitener]:
         """See what flows in and out of each adapted layer, and give a whitener for each of `weights`."""
         seen = defaultdict(list)
@@ -159,7 +171,8 @@ class Pupil:
         self.model.zero_grad()
         whiteners = {name: Whitener(torch.cat(seen.pop(name))) for name in self.weights}
         for name, weight in self.weights.items():
-            if "lora_A" in name:
+            # While an adapter adds nothing yet, its random half may as well start out whitened.
+            if "lora_A" in name and not self.weights[name.replace("lora_A", "lora_B")].any():
                 weight.data = whiteners[name](weight.data)
         return whiteners
 

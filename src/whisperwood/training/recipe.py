@@ -17,7 +17,7 @@ SCRIPTED = "scripted"
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    """`teacher` is `scripted`, a council, or a file of traces."""
+    """`teacher` is `scripted`, a council, or a file of traces. `start` is an adapter to begin from."""
 
     base: str
     teacher: str
@@ -25,10 +25,12 @@ class Recipe:
     steps: int
     games: int
     seed: int
+    start: str | None = None
 
     @property
     def command(self) -> str:
-        flags = (f"--{name} {shlex.quote(str(value))}" for name, value in asdict(self).items())
+        given = {name: str(value) for name, value in asdict(self).items() if value is not None}
+        flags = (f"--{name} {shlex.quote(value)}" for name, value in given.items())
         return f"whisperwood train {' '.join(flags)}"
 
 

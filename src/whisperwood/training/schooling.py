@@ -8,7 +8,7 @@ from typing import Any
 
 import torch
 from safetensors import SafetensorError
-from safetensors.torch import save
+from safetensors.torch import load_file, save
 from transformers import AutoTokenizer, logging
 
 from whisperwood.public.errors import BadInputError
@@ -21,24 +21,27 @@ from whisperwood.training.pupil import Hardware, Pupil
 
 RANK = 16
 _PEAK_RATE = 2e-3
+_PEAK_RATE_TRAINING_ON = 7e-4
 _WARM_UP = 5
-_CALIBRATING_SHEETS = 4
+_CALIBRATING_SHEETS = 3
 _COOLING = 0.5  # the last share of the steps, over which the rate falls to nothing
 _AVERAGED = 20  # about how many steps the saved adapter is the mean of
 _SAVE_SECONDS = 45
 # Most steps score only likely tokens: those met in early sheets, and a vocabulary's commonest.
 _COMMON_TOKENS = 1500
-_EARLY_SHEETS = 40
-_WHOLE_VOCABULARY_EVERY = 5
+_EARLY_SHEETS = 25
+_WHOLE_VOCABULARY_EVERY = 12
 
 
-def _rate(step: int, steps: int) -> float:
-    """Flat in the middle, so a run can be made longer or shorter until it starts to cool."""
-    return _PEAK_RATE * min(1.0, (step + 1) / _WARM_UP, (steps - step) / (steps * _COOLING))
+def _pace(step: int, steps: int) -> float:
+    """A share of the peak rate. Flat in the middle, so a run can be made longer or shorter until it starts to cool."""
+    return min(1.0, (step + 1) / _WARM_UP, (steps - step) / (steps * _COOLING))
 
 
 class School:
-    def __init__(self, model: Path, sheets: Sheets, seed: int, checkpoint: Path, hardware: Hardware) -> None:
+    def __init__(
+        self, model: Path, sheets: Sheets, seed: int, checkpoint: Path, hardware: Hardware, start: Path | None = None
+    ) -> None:
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         try:
@@ -48,6 +51,12 @@ class School:
             raise BadInputError(f"{model}: cannot be loaded: {one_line(str(error), 200)}") from None
         if self._tokenizer.eos_token_id is None or not (model / "tokenizer.json").exists():
             raise BadInputError(f"{model}: it needs a tokenizer.json, with a token that ends a reply")
+        self._peak_rate = _PEAK_RATE_TRAINING_ON if start else _PEAK_RATE
+        if start:
+            try:
+                self.pupil.take_up(load_file(start / "adapter_model.safetensors"))
+            except (OSError, ValueError, SafetensorError) as error:
+                raise BadInputError(f"--start {start}: {one_line(str(error), 200)}") from None
         self._sheets, self._checkpoint = sheets, checkpoint
         self._likely = set(range(min(_COMMON_TOKENS, len(self._tokenizer))))
         self._likely.update(token for step in range(_EARLY_SHEETS) for token in self._pack(step).tokens)
@@ -93,7 +102,7 @@ class School:
             whole = self.done % _WHOLE_VOCABULARY_EVERY == _WHOLE_VOCABULARY_EVERY - 1
             loss = self.pupil.loss(tree, None if whole else sorted(self._likely.union(tree.answers)))
             loss.backward()
-            self._muon.step(_rate(self.done, steps))
+            self._muon.step(self._peak_rate * _pace(self.done, steps))
             self.done += 1
             self.tokens += len(tree.tokens)
             for name, weight in self.pupil.weights.items():

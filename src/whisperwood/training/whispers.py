@@ -1,7 +1,9 @@
 """Whispers to learn from, drawn from the patterns in `rumours/`, each with what it means."""
 
+import math
 import random
 import re
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
@@ -12,17 +14,16 @@ from whisperwood.public.market import GOODS, Claim, Good
 from whisperwood.public.text import WHISPER_LIMIT
 
 _BANK = packaged_toml("training/rumours/words.toml")
-PATTERNS: dict[str, list[str]] = {
-    sense: text.strip().split("\n") for sense, text in packaged_toml("training/rumours/train.toml").items()
-}
+_RUMOURS = Path(str(files("whisperwood").joinpath("training/rumours")))
 # Never trained on. Choices are made on `dev`; `test` is only for the figures that are reported.
-TEST_RUMOURS = Path(str(files("whisperwood").joinpath("training/rumours/test.jsonl")))
-DEV_RUMOURS = TEST_RUMOURS.with_name("dev.jsonl")
+TEST_RUMOURS = _RUMOURS / "test.jsonl"
+DEV_RUMOURS = _RUMOURS / "dev.jsonl"
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _HOLE = re.compile(r"\{(\w+)\}")
-_SINGULAR_VERB = re.compile(r"\b(berries|acorns|mushrooms|logs|nuts|shrooms) (is|has|isn't)\b")
-_PLURAL_VERBS = {"is": "are", "has": "have", "isn't": "aren't"}
+_PLURAL_VERBS = {"is": "are", "has": "have", "was": "were", "isn't": "aren't", "hasn't": "haven't"}
+_PLURAL_VERBS |= {f"{verb}s": verb for verb in ("look", "seem", "keep", "get", "sell", "sit", "cure", "make")}
+_SINGULAR_VERB = re.compile(rf"\b(berries|acorns|mushrooms|logs|nuts|shrooms) ({'|'.join(_PLURAL_VERBS)})\b")
 _TEXTING = {"you": "u", "your": "ur", "are": "r", "to": "2", "for": "4", "the": "da", "before": "b4"}
 
 
@@ -36,7 +37,7 @@ class Whisper(NamedTuple):
 
 def draw_whisper(dice: random.Random, good: Good | None = None) -> Whisper:
     good = good or dice.choice(GOODS)
-    sense = dice.choices(list(SENSES), weights=(3, 3, 2, 2, 2, 2))[0]
+    sense = dice.choices(list(SENSES), weights=(7, 7, 4, 4, 4, 4))[0]
     return Whisper(_phrase(dice, sense, good), Claim(good, SENSES[sense]), sense)
 
 
@@ -44,19 +45,24 @@ def draw_chatter(dice: random.Random) -> Whisper:
     return Whisper(_phrase(dice, "idle", dice.choice(GOODS)), None, None)
 
 
+@cache
+def _patterns(sense: str, good: Good) -> tuple[list[str], list[float]]:
+    """Those that fit `good`, and how often to draw each: one with more words to teach comes up more."""
+    lines = (_RUMOURS / "patterns" / f"{sense}.txt").read_text(encoding="utf-8").splitlines()
+    fitting = [line.removeprefix(f"{good}: ") for line in lines]
+    fitting = [pattern for pattern in fitting if pattern.split(": ")[0] not in GOODS]
+    spelt_out = (_HOLE.sub(lambda found: _BANK["words"].get(found[1], ""), pattern) for pattern in fitting)
+    return fitting, [math.sqrt(1 + pattern.count("|")) for pattern in spelt_out]
+
+
 def _phrase(dice: random.Random, sense: str, good: Good) -> str:
-    fitting = [
-        pattern.removeprefix(f"{good}: ")
-        for pattern in PATTERNS[sense]
-        if pattern.split(": ")[0] == good or pattern.split(": ")[0] not in GOODS
-    ]
-    words = _fill(dice, dice.choice(fitting), good)
-    if dice.random() < 0.15:
+    words = _fill(dice, dice.choices(*_patterns(sense, good))[0], good)
+    if dice.random() < 0.1:
         words = f"{_fill(dice, '{opener}', good)} {words}"
     words = words[0].upper() + words[1:]
     if words[-1].isalpha():
         words += dice.choices([".", "!", "", "!!", "..."], weights=(12, 3, 4, 1, 1))[0]
-    if dice.random() < 0.08:
+    if dice.random() < 0.05:
         words += f" {_fill(dice, '{closer}', good)}"
     return _roughen(dice, words)[:WHISPER_LIMIT]
 
@@ -81,8 +87,8 @@ def _roughen(dice: random.Random, words: str) -> str:
         return head + dice.choice([following, following + letter, letter * 2 + following]) + tail or words
     if roll < 0.2:
         return words.lower()
-    if roll < 0.215:
+    if roll < 0.207:
         return words.upper()
-    if roll < 0.25:
+    if roll < 0.235:
         return " ".join(_TEXTING.get(word, word) for word in words.lower().replace("'", "").split())
     return words

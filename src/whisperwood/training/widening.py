@@ -58,6 +58,17 @@ def with_a_little_spare(view: View, good: Good, dice: random.Random) -> View:
     return replace(view, stalls=tuple(stalls))
 
 
+def at_a_small_market(played: View, who: str, dice: random.Random) -> View:
+    """`who` with only one or two goods to deal in, which makes a short lesson."""
+    character, stalls = CAST[who], []
+    for stall in sorted(dice.sample(played.stalls, dice.choice((1, 2, 2))), key=played.stalls.index):
+        grows = stall.good in (character.main, character.side)
+        have = dice.randint(3, 14) if grows else dice.choice((0, 0, 0, 1, 1, 2, 5))
+        stalls.append(stall._replace(have=have, need=2, grows=grows))
+    feelings = dice.choice(((), (Feeling(THE_PATRON, "warm"),)))
+    return View(who, character, played.day, dice.randint(250, 990), 0, tuple(stalls), feelings)
+
+
 def neighbours(view: View) -> list[str]:
     return [other.name for other in CAST.values() if other.name != view.character.name]
 
