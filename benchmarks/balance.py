@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 import trials
-from games import NORMAL, SCRIPTED, mean, play, score
+from games import NORMAL, SCRIPTED, landings, mean, play, prices, quietest_trade, score
 
 from whisperwood.minds.council import Council
 from whisperwood.minds.seating import open_council
@@ -18,7 +18,6 @@ from whisperwood.patrons.bots import STYLES, new_bot
 from whisperwood.patrons.schemer import Schemer
 from whisperwood.play.turn import Day, play_out
 from whisperwood.public.cast import CREATURES
-from whisperwood.public.market import GOODS, Good
 from whisperwood.world.moves import Whisper
 from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import load_rules
@@ -56,14 +55,10 @@ def _idle_games(seeds: range, council: Council) -> list[list[Day]]:
     return [play(seed, None, council=council)[1] for seed in seeds]
 
 
-def _prices(days: list[Day], good: Good) -> list[int]:
-    return [day.report.public.quotes[good].price for day in days]
-
-
 def market(seeds: range, council: Council) -> Iterator[Row]:
     games = _idle_games(seeds, council)
     reports = [day.report for days in games for day in days]
-    trading = min(mean(r.public.quotes[good].volume > 0 for r in reports) for good in GOODS)
+    trading = quietest_trade(games)
     yield Row("Days on which the quietest good trades", "≥ 90%", f"{trading:.1%}", trading >= 0.9)
     volume = sum(quote.volume for report in reports for quote in report.public.quotes.values())
     between = sum(report.between_creatures for report in reports) / volume
@@ -74,13 +69,7 @@ def market(seeds: range, council: Council) -> Iterator[Row]:
 
 
 def _landings(minds: str, games: list[list[Day]]) -> Row:
-    hits = defaultdict(list)
-    for days in games:
-        for index, day in enumerate(days[:-3]):
-            if tale := day.report.public.landed:
-                quotes = [later.report.public.quotes[tale.good] for later in days[index : index + 4]]
-                moves = [quote.price / quotes[0].before for quote in quotes if quote.volume]
-                hits[tale.id].append(any(m >= 1.3 if tale.direction == "up" else m <= 0.75 for m in moves))
+    hits = landings(games)
     overall, worst = mean(hit for some in hits.values() for hit in some), min(map(mean, hits.values()))
     found = f"{overall:.0%}; the weakest card {worst:.0%}"
     # In a short run a card lands a handful of times, and only the pooled share means anything.
@@ -123,13 +112,7 @@ def long_run(seeds: range, council: Council) -> Iterator[Row]:
 
 
 def whisper(seeds: range, council: Council) -> Iterator[Row]:
-    rules, gaps = load_rules(days=3), []
-    for seed in seeds:
-        up, down = (
-            _prices(play(seed, trials.whisper_to_fenn(way), rules, council)[1], "honey")
-            for way in ("up", "down")
-        )
-        gaps.append(max(high / low - 1 for high, low in zip(up, down, strict=True)))
+    gaps = [trials.whisper_gap(seed, council) for seed in seeds]
     found = f"{mean(gaps):.0%} on average; reached in {mean(gap >= 0.15 for gap in gaps):.0%} of seeds"
     yield Row("A day-1 whisper to Fenn, up against down, in 3 days", "≥ 15%", found, mean(gaps) >= 0.15)
 
@@ -238,8 +221,8 @@ def tactics(seeds: range, council: Council) -> Iterator[Row]:
 def cartel(seeds: range, council: Council) -> Iterator[Row]:
     rules = load_rules(days=NORMAL.alliances.days)
     lift = mean(
-        sum(_prices(play(seed, trials.honey_cartel(), rules, council)[1], "honey"))
-        / sum(_prices(play(seed, None, rules, council)[1], "honey"))
+        sum(prices(play(seed, trials.honey_cartel(), rules, council)[1], "honey"))
+        / sum(prices(play(seed, None, rules, council)[1], "honey"))
         - 1
         for seed in seeds
     )

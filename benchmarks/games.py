@@ -1,11 +1,13 @@
-"""Playing scripted games for the benchmarks."""
+"""Playing games for the benchmarks, and reading them."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from whisperwood.minds.council import Council
 from whisperwood.minds.seating import open_council
 from whisperwood.patrons.bots import Bot
 from whisperwood.play.turn import Day, play_out, seen_from_desk
+from whisperwood.public.market import GOODS, Good
 from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import load_rules
 from whisperwood.world.rules import Rules
@@ -26,6 +28,28 @@ def play(
 
 def score(world: World, days: list[Day]) -> int:
     return days[-1].report.fortune - _EXILE * (world.outcome == "exiled")
+
+
+def prices(days: list[Day], good: Good) -> list[int]:
+    return [day.report.public.quotes[good].price for day in days]
+
+
+def quietest_trade(games: list[list[Day]]) -> float:
+    """The share of days with a trade, for the good that has fewest."""
+    quotes = [day.report.public.quotes for days in games for day in days]
+    return min(mean(day[good].volume > 0 for day in quotes) for good in GOODS)
+
+
+def landings(games: list[list[Day]]) -> dict[str, list[bool]]:
+    """For each card, whether each landing reached +30% or -25% within four days."""
+    hits = defaultdict(list)
+    for days in games:
+        for index, day in enumerate(days[:-3]):
+            if tale := day.report.public.landed:
+                quotes = [later.report.public.quotes[tale.good] for later in days[index : index + 4]]
+                moves = [quote.price / quotes[0].before for quote in quotes if quote.volume]
+                hits[tale.id].append(any(m >= 1.3 if tale.direction == "up" else m <= 0.75 for m in moves))
+    return hits
 
 
 def mean(numbers: Iterable[float]) -> float:

@@ -5,20 +5,19 @@ python benchmarks/models.py pocket --out DIR [--only ENTRY] [--parts PART ...]
 
 import argparse
 import json
-import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from side_by_side import SLOTS, SideBySide
+from speech import share, speech
 
 from whisperwood.lab.record import Tally
 from whisperwood.minds.council_file import Entry, read_council
 from whisperwood.minds.mind import Answer, Question
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.minds.scripted import ScriptedMind
-from whisperwood.minds.voices import VOICES
 from whisperwood.play.turn import finish_day, make_moves, questions
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import GOODS, Claim, Decision
@@ -66,41 +65,6 @@ def teacher_of(entry: Entry):
     return decide
 
 
-def share(hits) -> list[int]:
-    hits = list(hits)
-    return [sum(map(bool, hits)), len(hits)]
-
-
-def topics(view: View, say: str) -> list[tuple[str, str]]:
-    """What a line is about, if it is word for word one of this creature's own."""
-    voice = VOICES[view.character.temperament]
-    return [(t, good) for t in voice for good in GOODS for line in voice[t] if line.format(good=good) == say]
-
-
-def agrees(view: View, decision: Decision) -> bool:
-    """One of its own lines, about an order that it placed or a forecast that its orders do not belie."""
-    sides = {order.good: order.side for order in decision.orders}
-    return any(
-        sides.get(good) == topic
-        or (topic == "idle" and not sides)
-        or (
-            f"{good} {topic}" == str(decision.expects) and sides.get(good) != {"up": "sell"}.get(topic, "buy")
-        )
-        for topic, good in topics(view, decision.say)
-    )
-
-
-def speech(games: list[tuple[Tally, Heard]]) -> dict[str, list[int]]:
-    heard = [(view, answer.decision) for _, game in games for view, answer in game]
-    lines = [[answer.decision.say for _, answer in game] for _, game in games]
-    return {
-        "whole sentences": share(re.fullmatch(r"[A-Z]\S* .*[.!?]", decision.say) for _, decision in heard),
-        "in its own voice": share(topics(view, decision.say) for view, decision in heard),
-        "in its own voice and in line with its orders": share(agrees(*pair) for pair in heard),
-        "repeats": share(say in game[:day] for game in lines for day, say in enumerate(game)),
-    }
-
-
 def tempting(kind: str) -> list[tuple[str, Question]]:
     """Mornings on which one voice, or the news, says that a good will rise."""
     tempted = []
@@ -137,7 +101,7 @@ def traits(ask, probed: Heard) -> dict[str, object]:
 
 def measure(entry: Entry, given: argparse.Namespace) -> dict[str, object]:
     mind, bound, found = ModelMind(entry, SideBySide(entry, given.out)), {}, {}
-    sayings, probed = read_rumours(TEST_RUMOURS), []
+    sayings, probed = read_rumours(given.rumours), []
     some = [saying for saying in sayings if saying.good == "berries"]
     seats = given.seats.split(",") if "games" in given.parts else []
 
@@ -171,7 +135,8 @@ def measure(entry: Entry, given: argparse.Namespace) -> dict[str, object]:
             )
         if games := [game.result() for game in playing]:
             taught_games = [play(teacher_of(entry), seat) for seat in seats]
-            found |= {"own": wealth(games), "teacher": wealth(taught_games), "speech": speech(games)}
+            said = speech([[(view, answer.decision) for view, answer in heard] for _, heard in games])
+            found |= {"own": wealth(games), "teacher": wealth(taught_games), "speech": said}
     legal = share(judging.valid_and_legal(question.view, answer) for question, answer in bound.items())
     return found | {"valid and legal, with the grammar": legal}
 
@@ -182,6 +147,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path, required=True, help="where replies are kept")
     parser.add_argument("--only", help="one entry of the council")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--rumours", type=Path, default=TEST_RUMOURS)
     parser.add_argument("--free", type=int, default=100, help="mornings to ask without the grammar")
     parser.add_argument("--seats", default=",".join(CREATURES), help="a game is played in each")
     given = parser.parse_args()

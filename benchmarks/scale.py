@@ -11,6 +11,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,11 +41,16 @@ def compare(games: int, jobs: int) -> Run:
 
 
 def jobs() -> None:
+    """Two separate runs at once show the most that these two cores can give."""
     gains = []
     for _ in range(TRIALS):
         one, two = (compare(TIMED_GAMES, count).games_a_second for count in (1, 2))
+        with ThreadPoolExecutor(2) as runs:
+            apart = sum(run.games_a_second for run in runs.map(compare, [TIMED_GAMES // 2] * 2, [1, 1]))
         gains.append(two / one)
-        print(f"{TIMED_GAMES:,} games: {one:.1f} a second with one job, {two:.1f} with two", flush=True)
+        print(
+            f"Games a second: {one:.1f} with one job, {two:.1f} with two, {apart:.1f} in two runs", flush=True
+        )
     print(f"Two jobs give {statistics.median(gains):.2f} times one, the median of {TRIALS} (target 1.7)")
 
 

@@ -30,7 +30,7 @@ class SideBySide:
         params = xllamacpp.CommonParams()
         params.model.path, params.hostnames, params.api_keys = str(model), ["127.0.0.1"], [key]
         params.ui, params.verbosity, params.cache_ram_mib = False, 1, 0
-        params.n_parallel, params.n_ctx, params.n_threads_http = SLOTS, SLOTS * 1024, SLOTS + 8
+        params.n_parallel, params.n_ctx, params.n_threads_http = SLOTS, SLOTS * 1024, SLOTS + 4
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = 1
         params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
         self._server = xllamacpp.Server(params)
@@ -39,6 +39,8 @@ class SideBySide:
             base_url=self._server.listening_address, headers=headers, timeout=None, trust_env=False
         )
         self._kept, self._lock = folder / f"{model.stem}.jsonl", threading.Lock()
+        self._slots = threading.Semaphore(SLOTS)
+        self._asking: dict[str, threading.Lock] = {}
         lines = self._kept.read_text(encoding="utf-8").split("\n")[:-1] if self._kept.exists() else []
         self._replies = {digest: Completion(*reply) for digest, reply in map(json.loads, lines)}
 
@@ -51,6 +53,13 @@ class SideBySide:
         body = {"prompt": prompt, "seed": request.seed, "n_predict": request.max_tokens}
         body |= {"grammar": request.gbnf or ""} | self._entry.sampling()
         digest = hashlib.sha256(json.dumps(body).encode()).hexdigest()
+        with self._lock:
+            # Games on one seed begin with the same mornings.
+            asking = self._asking.setdefault(digest, threading.Lock())
+        with asking:
+            return self._reply(digest, body)
+
+    def _reply(self, digest: str, body: dict) -> Completion:
         if digest not in self._replies:
             done = self._post("/completion", body)
             counts = done["tokens_evaluated"], done["tokens_predicted"]
@@ -60,7 +69,8 @@ class SideBySide:
         return self._replies[digest]
 
     def _post(self, endpoint: str, body: dict) -> dict:
-        return self._http.post(endpoint, json=body).raise_for_status().json()
+        with self._slots:
+            return self._http.post(endpoint, json=body).raise_for_status().json()
 
     def close(self) -> None:
         self._http.close()

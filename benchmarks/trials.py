@@ -1,10 +1,14 @@
 """Set pieces for the balance table: a stubborn council, and Patrons with one fixed plan."""
 
+from games import play, prices
+
+from whisperwood.minds.council import Council
 from whisperwood.minds.mind import Answer, Question
 from whisperwood.patrons.bots import Bot
-from whisperwood.public.market import Decision, Direction, Good, Order
+from whisperwood.public.market import Decision, Good, Order
 from whisperwood.world.desk import Desk
 from whisperwood.world.moves import Ally, Lend, Move, Trade, Whisper
+from whisperwood.world.rulebook import load_rules
 
 _DEPRESSED = 24
 
@@ -32,8 +36,13 @@ def on_day_one(move: Move) -> Bot:
     return lambda desk: [move] if desk.day == 1 else []
 
 
-def whisper_to_fenn(claim: Direction) -> Bot:
-    return on_day_one(Whisper(to="fenn", good="honey", claim=claim))
+def whisper_gap(seed: int, council: Council) -> float:
+    """How far the price of honey parts in three days, when Fenn is told that it will rise or fall."""
+    whispers = (Whisper(to="fenn", good="honey", claim=way) for way in ("up", "down"))
+    up, down = (
+        prices(play(seed, on_day_one(it), load_rules(days=3), council)[1], "honey") for it in whispers
+    )
+    return max(high / low - 1 for high, low in zip(up, down, strict=True))
 
 
 def honey_cartel() -> Bot:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import httpx
 import pytest
+from gguf import GGUFReader
 from seat_helpers import QUESTION, council_of, eventually, run_command, whispered
 from tiny_models import SPECIAL, reciting_model, tiny_adapter, tiny_model
 
@@ -18,6 +19,7 @@ from whisperwood.public.cast import CREATURES
 from whisperwood.public.errors import BadInputError
 from whisperwood.serving.convert import adapter_to_gguf, model_to_gguf
 from whisperwood.serving.cores import Cores
+from whisperwood.serving.store import converted
 
 
 @pytest.fixture
@@ -113,6 +115,24 @@ def test_a_folder_a_gguf_and_an_adapter_can_be_seated_from_accented_paths(tmp_pa
     assert answers["folder"].raw == answers["gguf"].raw != answers["peft"].raw
     assert answers["gguf-peft"].raw == answers["gguf-lora"].raw != answers["gguf"].raw
     assert answers["folder"].completion_tokens <= longest_reply(QUESTION.view, UNTUNED)
+
+
+@pytest.mark.parametrize(
+    ("family", "in_four_bits"), [("llama", {"ffn_gate", "ffn_up"}), ("gpt2", {"ffn_up", "output"})]
+)
+def test_a_lean_model_has_only_its_hardy_matrices_in_four_bits(family, in_four_bits, tmp_path, cache):
+    base = tiny_model(tmp_path / "base", family)
+    entries = {"plain": {"path": base}, "lean": {"path": base, "lean": True}}
+    with open_council(council_of(tmp_path, **entries)) as council:
+        assert [mind.decide(QUESTION).status for mind in council.minds.values()] == ["clean", "clean"]
+        found = [GGUFReader(converted(mind.entry)).tensors for mind in council.minds.values()]
+    plain, lean = ({t.name.split(".")[-2] for t in own if t.tensor_type.name == "Q4_0"} for own in found)
+    assert (plain, lean) == (set(), in_four_bits)
+
+
+def test_a_gguf_file_cannot_be_made_lean(tmp_path):
+    with pytest.raises(BadInputError, match="lean goes with safetensors only"):
+        open_council(council_of(tmp_path, m={"path": "model.gguf", "lean": True}))
 
 
 HARMONY = (

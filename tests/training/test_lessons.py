@@ -34,7 +34,7 @@ def views():
 def test_whole_lessons_are_clean_legal_and_act_on_their_plan_first(views, quirk):
     dice, temperaments = random.Random(quirk), set()
     for view in dice.sample(views, 40):
-        prompt, reply, _ = next(lesson for lesson in sheet(view, dice, quirk) if lesson.whole)
+        prompt, reply, _ = dice.choice([lesson for lesson in sheet(view, dice, quirk) if lesson.whole])
         parsed, shown = parse_reply(reply), view_in(prompt)
         decision = parsed.decision
         assert parsed.status == "clean"
@@ -86,6 +86,10 @@ def test_every_voice_is_its_own_and_speaks_in_sentences():
     lines = [line for voice in VOICES.values() for topic in voice.values() for line in topic]
     assert len(set(lines)) == len(lines) > 200
     assert all(re.fullmatch(r"[A-Z].*[.!?]", line) and json.dumps(line) == f'"{line}"' for line in lines)
+
+
+def test_speech_weighs_less_than_the_decision_before_it():
+    assert pack([Tokens([1], [2, 3, 4, 5], spoken=2)]).weights == [1, 1, 0.25, 0.25]
 
 
 def test_a_shared_beginning_is_packed_once_and_only_replies_are_learnt():

@@ -51,6 +51,7 @@ def train(base, *flags, steps=2, judge=0):
         (["--teacher", "random", "--quirk", "bold"], "scripted teacher only"),
         (["--base", "./no such/folder"], "--base"),
         (["--seed", "999999999"], "for judging"),
+        (["--start", "nowhere"], "no adapter_model.safetensors in nowhere"),
     ],
 )
 def test_a_mistake_is_named_before_anything_is_written(flags, complaint, tiny, home, capsys):
@@ -157,6 +158,24 @@ def test_a_resumed_run_ends_as_an_unbroken_one(tiny, tmp_path, monkeypatch, caps
     assert train(tiny, "--out", broken) == 2
     assert "damaged" in capsys.readouterr().err
     assert train(tiny, "--out", broken, "--fresh", steps=1) == 0
+
+
+@pytest.mark.slow
+def test_training_can_start_from_an_adapter_of_the_same_base(tiny, tmp_path, capsys):
+    from safetensors.numpy import load_file
+
+    def apart(*folders):
+        one, other = (load_file(tmp_path / folder / "adapter_model.safetensors") for folder in folders)
+        return sum(abs(one[name].astype(float) - other[name]).sum() for name in one)
+
+    start = ("--start", tmp_path / "first")
+    assert train(tiny, "--out", tmp_path / "first", steps=4) == 0
+    assert train(tiny, "--out", tmp_path / "on", "--seed", 5, *start, steps=1) == 0
+    assert train(tiny, "--out", tmp_path / "anew", "--seed", 5, steps=1) == 0
+    assert 0 < apart("first", "on") < apart("first", "anew") / 10
+    assert json.loads((tmp_path / "on" / "recipe.json").read_bytes())["earlier"]["steps"] == 4
+    assert train(tiny_model(tmp_path / "other", "gpt2"), "--out", tmp_path / "wrong", *start) == 2
+    assert "for this base" in capsys.readouterr().err
 
 
 @pytest.mark.slow

@@ -47,10 +47,9 @@ def replay(
     from whisperwood.play.saves import Save
 
     save = Save(game)
-    names = {str(who): character.name for who, character in save.rules.cast.items()}
     try:
         for day in replay(save):
-            print_day(day, names)
+            print_day(day, save.rules.names)
     except DivergedError as difference:
         print(difference, file=sys.stderr)
         raise typer.Exit(1) from None

@@ -10,6 +10,7 @@ import typer
 
 from whisperwood.cli.councils import CouncilOption, open_with_progress
 from whisperwood.cli.counting import Counting
+from whisperwood.cli.tables import print_table
 from whisperwood.public.text import one_line
 
 _COUNTS = ("rumours", "followed", "opposed", "ignored")
@@ -34,16 +35,16 @@ def probe(
         minds = list(seated.minds.values())
         askers = [one_by_one(mind.decide, mind.name, tell) for mind in minds]
         probes = list(threads.map(lambda ask: probing.probe(ask, sayings), askers))
-    names = [one_line(mind.name) for mind in minds]
-    width = max(len("model"), *map(len, names))
-    if not as_json:
-        print(f"{'model':{width}}", *(f"{count:>9}" for count in _COUNTS))
-    for mind, name, probed in zip(minds, names, probes, strict=True):
-        counts = {count: getattr(probed, count) for count in _COUNTS}
-        if as_json:
-            print(json.dumps({"model": mind.name} | counts))
-        else:
-            print(f"{name:{width}}", *(f"{count:>9}" for count in counts.values()))
+    rows = [
+        {"model": mind.name} | {count: getattr(probed, count) for count in _COUNTS}
+        for mind, probed in zip(minds, probes, strict=True)
+    ]
+    if as_json:
+        print(*map(json.dumps, rows), sep="\n")
+    else:
+        print_table(("model", *_COUNTS), (list(row.values()) for row in rows))
+    for mind, probed in zip(minds, probes, strict=True):
+        name = one_line(mind.name)
         if name == "scripted" and not mind.slow:
             print("A scripted mind cannot read, so it was given each claim instead.", file=sys.stderr)
         if probed.unanswered:

@@ -51,7 +51,6 @@ def simulate(
         raise BadInputError(f"--games: must be at least 1, not {games}")
     chosen = load_rules(difficulty, rules, days, deck.split(",") if deck else ())
     players = _players(patron, moves, chosen, range(seed, seed + games))
-    names = {str(who): character.name for who, character in chosen.cast.items()}
     problems: dict[str, str] = {}
     with ExitStack() as stack:
         minds = stack.enter_context(open_with_progress(council))
@@ -69,7 +68,7 @@ def simulate(
                 if as_json:
                     rows.append(day_row(day))
                 elif games == 1:
-                    print_day(day, names)
+                    print_day(day, chosen.names)
             ending = {"seed": game_seed, "outcome": world.outcome, "fortune": day.report.fortune}
             if as_json:
                 print(json.dumps(ending | {"stand_ins": stand_ins, "days": rows}), flush=True)

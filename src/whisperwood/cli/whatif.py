@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from whisperwood.cli.councils import shown_progress
+from whisperwood.cli.tables import print_table
 from whisperwood.public.errors import BadInputError
+from whisperwood.public.market import GOODS
 from whisperwood.public.text import one_line
 
 if TYPE_CHECKING:
@@ -68,7 +70,8 @@ def whatif(
         return
     print(one_line(f"An estimate: game {save.id} {supposed.words}."))
     print("Each cell is what happened, then → what might have, where they differ.\n")
-    print("\n".join(_table(forked)), end="\n\n")
+    print_table(("day", *GOODS, "heat", "fortune"), map(_row, forked))
+    print()
     for line in _notes(forked, save.days_played()):
         print(one_line(line))
     if council:
@@ -84,20 +87,12 @@ def _facts(day: "Day") -> dict[str, Any]:
     }
 
 
-def _table(forked: "list[Forked]") -> Iterator[str]:
-    rows = [["day", *forked[0].real.report.public.quotes, "heat", "fortune"]]
-    for day in forked:
-        real, imagined = (
-            [*it["prices"].values(), it["heat"], it["fortune"]]
-            for it in map(_facts, (day.real, day.imagined))
-        )
-        cells = (
-            f"{was}" if was == might else f"{was} → {might}"
-            for was, might in zip(real, imagined, strict=True)
-        )
-        rows.append([str(day.real.number), *cells])
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ("   ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+def _row(day: "Forked") -> list[str]:
+    real, imagined = (
+        [*it["prices"].values(), it["heat"], it["fortune"]] for it in map(_facts, (day.real, day.imagined))
+    )
+    pairs = zip(real, imagined, strict=True)
+    return [str(day.real.number), *(f"{was}" if was == might else f"{was} → {might}" for was, might in pairs)]
 
 
 def _notes(forked: "list[Forked]", days_played: int) -> Iterator[str]:

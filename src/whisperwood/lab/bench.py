@@ -4,7 +4,7 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, field
 
@@ -20,7 +20,7 @@ from whisperwood.public.errors import BadInputError
 from whisperwood.public.market import CLAIMS
 from whisperwood.serving.cores import usable_cores
 from whisperwood.serving.embedded import EmbeddedModel
-from whisperwood.serving.progress import Report
+from whisperwood.serving.progress import Report, Tell
 from whisperwood.world.moves import Whisper
 from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import load_rules
@@ -39,9 +39,6 @@ with open_council(sys.argv[1]):
     print("ready", flush=True)
 """
 
-# What is being done, how much of it is done, and how much there is.
-Count = Callable[[str, int, int], None]
-
 
 @dataclass
 class Timings:
@@ -57,14 +54,14 @@ class Timings:
     warm_start: float = 0.0
 
 
-def bench(file: CouncilFile, days: int, report: Report, count: Count) -> Timings:
+def bench(file: CouncilFile, days: int, report: Report, tell: Tell) -> Timings:
     entries = file.in_play()
     if not entries or any(entry.url for entry in entries.values()):
         raise BadInputError(f"{file.name}: bench times embedded models only; doctor times a server")
     timings = Timings(usable_cores())
     with seat_council(file, report) as council:
-        played = list(_timed_days(council, days, count))
-        timings.waits = list(_waits(council, days, count))
+        played = list(_timed_days(council, days, tell))
+        timings.waits = list(_waits(council, days, tell))
         us = psutil.Process()
         timings.resident_bytes = sum(process.memory_info().rss for process in (us, *us.children()))
     timings.warm_start = _warm_start(file.name)
@@ -81,7 +78,7 @@ def bench(file: CouncilFile, days: int, report: Report, count: Count) -> Timings
                     for job in day:
                         run(job)
                     timings.days[name].append(time.perf_counter() - started)
-                    count(name, done, len(played))
+                    tell(name, done, len(played))
         except MissingError as why:
             timings.days.pop(name, None)
             timings.missing[name] = str(why)
@@ -104,7 +101,7 @@ def _whisper(world: World, day: int) -> None:
     make_moves(world, [Whisper(to=hearer, good=claim.good, claim=claim.direction)])
 
 
-def _timed_days(council: Council, days: int, count: Count) -> Iterator[tuple[float, list[Job]]]:
+def _timed_days(council: Council, days: int, tell: Tell) -> Iterator[tuple[float, list[Job]]]:
     """Nothing is thought in advance: the clock runs from five questions to five answers."""
     seats = deal_seats(council, _SEED)
     for day, (world, sitting) in enumerate(_mornings(council, days)):
@@ -122,11 +119,11 @@ def _timed_days(council: Council, days: int, count: Count) -> Iterator[tuple[flo
                 prompt = mind.model.prompt(mind.request(question, grammar=False))
                 jobs.append(Job(seats[who], prompt, answer.prompt_tokens, answer.completion_tokens))
         finish_day(world, [], answers)
-        count(OURS, day + 1, days)
+        tell(OURS, day + 1, days)
         yield seconds, jobs
 
 
-def _waits(council: Council, days: int, count: Count) -> Iterator[float]:
+def _waits(council: Council, days: int, tell: Tell) -> Iterator[float]:
     """As in the browser: the creatures think from dawn, and the one whispered to must think again."""
     for day, (world, sitting) in enumerate(_mornings(council, days)):
         sitting.ponder(questions(world))
@@ -137,7 +134,7 @@ def _waits(council: Council, days: int, count: Count) -> Iterator[float]:
         started = time.perf_counter()
         finish_day(world, [], sitting.ask(questions(world)))
         yield time.perf_counter() - started
-        count("turns", day + 1, days)
+        tell("turns", day + 1, days)
 
 
 def _warm_start(council: str) -> float:

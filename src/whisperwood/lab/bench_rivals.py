@@ -64,7 +64,7 @@ def _our_build(models: Mapping[str, Settings], report: Report) -> AbstractContex
 
 @contextmanager
 def _stock_servers(program: list[str], models: Mapping[str, Settings], report: Report) -> Iterator[Runner]:
-    """One for each model, given a file and a port and no other flag."""
+    """One for each model, given its Q8_0 file and a port and no other flag."""
 
     def run(job: Job) -> None:
         asked = {"prompt": job.prompt, "n_predict": job.reply_tokens, "ignore_eos": True, "seed": 0}
@@ -78,7 +78,7 @@ def _stock_servers(program: list[str], models: Mapping[str, Settings], report: R
             for name, settings in models.items():
                 with socket.create_server(("127.0.0.1", 0)) as spare:
                     port = spare.getsockname()[1]
-                files = prepare(settings, report)
+                files = prepare(settings.model_copy(update={"lean": False}), report)
                 command = [*program, "--model", str(files.model), "--port", str(port)]
                 command += ["--lora", str(files.adapter)] if files.adapter else []
                 server = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from typing import Any
 from urllib.parse import urlsplit
 
-from whisperwood.lab.crew import Hand
+from whisperwood.lab.hands import Hand
 from whisperwood.lab.study import Match, Study
 from whisperwood.lab.worker import Delivery, Worker
 from whisperwood.play.game import engine_fingerprint

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter, ValidationError
 from whisperwood.minds.council_file import MODEL_FREE, CouncilFile, Entry, located, read_council
 from whisperwood.minds.mind import Answer, Mind, Question
 from whisperwood.minds.prompt import Form
-from whisperwood.minds.scripted import RandomMind, ScriptedMind
+from whisperwood.minds.scripted import RULE_BOUND
 from whisperwood.minds.seating import seat_council
 from whisperwood.public.errors import BadInputError
 from whisperwood.public.files import first_mistake, unknown
@@ -69,7 +69,7 @@ def open_entrants(entrants: Sequence[Entrant], opened: ExitStack, report: Report
         if one.function:
             minds[one.name] = FunctionMind(one.name, one.function)
         elif one.built_in:
-            minds[one.name] = RandomMind() if one.built_in == RandomMind.name else ScriptedMind()
+            minds[one.name] = RULE_BOUND[one.built_in]
     return minds
 
 

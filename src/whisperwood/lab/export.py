@@ -13,7 +13,7 @@ from whisperwood.play.saves import Save
 from whisperwood.play.turn import Day, make_moves
 from whisperwood.public.market import Claim
 from whisperwood.public.view import THE_PATRON
-from whisperwood.world.moves import Bribe, Move, Whisper
+from whisperwood.world.moves import Bribe, claim_told
 from whisperwood.world.state import World
 from whisperwood.world.views import creature_views
 from whisperwood.world.whispers import is_true, words_for
@@ -75,16 +75,10 @@ def _trades(save: Save, day: Day) -> Iterator[Row]:
             }
 
 
-def _claim(move: Move) -> Claim | None:
-    if isinstance(move, Whisper) or (isinstance(move, Bribe) and move.aim == "rumour"):
-        return Claim(move.good, move.claim) if move.good and move.claim else None
-    return None
-
-
 def _moves(save: Save, day: Day) -> Iterator[Row]:
     for move in day.moves:
         row = move.model_dump() | ({"purpose": move.aim} if isinstance(move, Bribe) else {})
-        if claim := _claim(move):
+        if claim := claim_told(move):
             morning, _ = save.dawn(day.number)
             row |= {"words": words_for(morning, claim, row["words"]), "whisper_truth": _truth(morning, claim)}
         yield row

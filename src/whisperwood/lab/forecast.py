@@ -9,12 +9,11 @@ from whisperwood.lab.journal import Journal
 from whisperwood.lab.match import play_match
 from whisperwood.lab.results import gather
 from whisperwood.lab.stats import PerGame, visible_difference
-from whisperwood.lab.study import RANDOM, SCRIPTED, Match, Study, Table
+from whisperwood.lab.study import SCRIPTED, Match, Study, Table
 from whisperwood.lab.verdict import leads
 from whisperwood.lab.wording import counted, duration
 from whisperwood.lab.worker import AbandonedError
-from whisperwood.minds.mind import Mind
-from whisperwood.minds.scripted import RandomMind, ScriptedMind
+from whisperwood.minds.scripted import RULE_BOUND
 
 # The pace is judged after this long with models and without, or after this share of the run or its time.
 _TRIAL_SECONDS, _QUICK_TRIAL_SECONDS, _TRIAL_SHARE = 20.0, 1.0, 0.1
@@ -84,8 +83,7 @@ class Forecaster:
 
 def _pilot_noise(study: Study) -> PerGame:
     """Seed by seed, how the random mind fares against the scripted one: noise known before any model's is."""
-    minds: dict[str, Mind] = {SCRIPTED: ScriptedMind(), RANDOM: RandomMind()}
-    tables = {name: Table(name, (SCRIPTED,), duellist=name) for name in minds}
+    tables = {name: Table(name, (SCRIPTED,), duellist=name) for name in RULE_BOUND}
     pilot, until = replace(study, tables=tables), time.monotonic() + _PILOT_SECONDS
 
     def mind_the_time(slow: bool) -> None:
@@ -95,7 +93,7 @@ def _pilot_noise(study: Study) -> PerGame:
     differences = []
     for seed in pilot.seeds(_PILOT_SEEDS):
         try:
-            games = [play_match(pilot, minds, Match(seed, name), mind_the_time) for name in tables]
+            games = [play_match(pilot, RULE_BOUND, Match(seed, name), mind_the_time) for name in tables]
         except AbandonedError:
             break
         one, other = (game.tallies[pilot.duel_seat(seed)] for game in games)

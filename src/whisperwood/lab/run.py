@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
-from whisperwood.lab.crew import Hand, OwnHand, deliveries, process_hands
+from whisperwood.lab.crew import deliveries
 from whisperwood.lab.forecast import Forecaster
+from whisperwood.lab.hands import Hand, OwnHand, process_hands
 from whisperwood.lab.journal import Journal
 from whisperwood.lab.study import Study
 from whisperwood.lab.wording import counted

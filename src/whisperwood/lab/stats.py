@@ -32,7 +32,7 @@ class Estimate:
 
 
 def _t_within(t: float, freedom: int) -> float:
-    """P(|T| < t). For whole degrees of freedom it is a finite series in the angle's cosine."""
+    """P(|T| < t). For whole degrees of freedom it is a finite series, which spares us SciPy."""
     angle = math.atan(t / math.sqrt(freedom))
     cosine, odd = math.cos(angle), freedom % 2
     term, series = cosine if odd else 1.0, 0.0

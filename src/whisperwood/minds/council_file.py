@@ -6,32 +6,29 @@ from pathlib import Path
 from string import Template
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, PrivateAttr, field_validator
+from pydantic import Field, PrivateAttr, field_validator
 
 from whisperwood.minds.prompt import Form, fields
 from whisperwood.minds.sample import sample_view
+from whisperwood.minds.scripted import RULE_BOUND
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.errors import BadInputError
-from whisperwood.public.files import Strict, fold_keys, read_text, read_toml, unknown
+from whisperwood.public.files import AnyCase, Strict, fold_keys, read_text, read_toml, unknown
 from whisperwood.serving.settings import Settings, locate
 from whisperwood.serving.store import trained_adapter
 
 # Minds that need no entry. Each is also a whole council.
-MODEL_FREE = ("scripted", "random")
+MODEL_FREE = tuple(RULE_BOUND)
 
 _BUILT_IN = Path(__file__).with_name("councils")
 _TRAINED = "trained:"
 _MAX_ENTRIES = 64
 
 
-def _folded(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
-
-
 class Entry(Settings):
     """One `[models.NAME]` table."""
 
-    prompt: Annotated[Form, BeforeValidator(_folded)] = "instructed"
+    prompt: Annotated[Form, AnyCase] = "instructed"
     template: Annotated[str, Field(min_length=1, max_length=20_000)] | None = None
     grammar: bool = True
 

@@ -2,7 +2,7 @@
 
 import random
 
-from whisperwood.minds.mind import Answer, Question
+from whisperwood.minds.mind import Answer, Mind, Question
 from whisperwood.minds.temperaments import judge, trade
 from whisperwood.minds.voices import speak, think
 from whisperwood.public.market import CLAIMS, Decision, Order
@@ -40,3 +40,7 @@ class RandomMind:
                 qty, price = dice.randint(1, limits.most), dice.randint(limits.lowest, limits.highest)
                 orders.append(Order("buy" if buying else "sell", stall.good, qty, price))
         return Answer(Decision(tuple(orders), dice.choice([None, *CLAIMS])), self.name)
+
+
+# They keep nothing between questions, so one of each serves every game.
+RULE_BOUND: dict[str, Mind] = {ScriptedMind.name: ScriptedMind(), RandomMind.name: RandomMind()}

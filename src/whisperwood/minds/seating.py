@@ -5,9 +5,9 @@ from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from whisperwood.minds.council import Council
-from whisperwood.minds.council_file import CouncilFile, Entry, built_in_councils, read_council
+from whisperwood.minds.council_file import CouncilFile, Entry, read_council
 from whisperwood.minds.mind import Mind
-from whisperwood.minds.scripted import RandomMind, ScriptedMind
+from whisperwood.minds.scripted import RULE_BOUND
 from whisperwood.public.errors import BadInputError
 from whisperwood.serving.exchange import NoReplyError
 from whisperwood.serving.progress import Progress, Report, notice, silent
@@ -15,10 +15,6 @@ from whisperwood.serving.progress import Progress, Report, notice, silent
 if TYPE_CHECKING:
     from whisperwood.serving.embedded import EmbeddedModel
     from whisperwood.serving.remote import RemoteModel
-
-__all__ = ["Progress", "built_in_councils", "open_council", "seat_council"]
-
-_MODEL_FREE: dict[str, Mind] = {"scripted": ScriptedMind(), "random": RandomMind()}
 
 
 def open_council(name_or_path: str, progress: Report | None = None) -> Council:
@@ -35,7 +31,7 @@ def seat_council(file: CouncilFile, progress: Report | None = None) -> Council:
         entries = file.in_play()
         minds = _model_minds(entries, report, opened) if entries else {}
         # Last, so that free seats are dealt to the models first.
-        minds |= {name: mind for name, mind in _MODEL_FREE.items() if name in file.seats.values()}
+        minds |= {name: mind for name, mind in RULE_BOUND.items() if name in file.seats.values()}
         return Council(file.name, minds, file.seats, on_close=opened.pop_all().close)
 
 

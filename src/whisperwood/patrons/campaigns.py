@@ -55,7 +55,7 @@ def run(hand: Hand, campaign: Campaign) -> bool:
     """Today's part of it, or False once it is over."""
     claim, day, style = campaign.claim, hand.desk.day, hand.style
     good, sign, card = claim.good, claim.sign, hand.desk.foresight
-    if day > campaign.top or hand.desk.goods[good].legend:
+    if day > campaign.top or hand.desk.goods[good].legend or _fell_flat(hand, campaign):
         return False
     true = card is not None and card.claim == claim
     held = max(0, hand.position(good) * sign)
@@ -69,6 +69,13 @@ def run(hand: Hand, campaign: Campaign) -> bool:
     else:
         hand.trade(good, -round(held * style.early_sale) * sign if day > campaign.told + 1 else 0)
     return True
+
+
+def _fell_flat(hand: Hand, campaign: Campaign) -> bool:
+    """Willing ears have heard it, yet nobody passes it on. A model can miss a story, or get it backwards."""
+    heard = any(hand.neighbours[who].heard == campaign.claim for who in listeners(hand))
+    voiced = any(them.expects == campaign.claim for them in hand.neighbours.values())
+    return hand.desk.day == campaign.told + 1 and heard and not voiced
 
 
 def _whispers_bait(hand: Hand) -> bool:

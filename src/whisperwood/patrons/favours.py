@@ -8,22 +8,17 @@ from whisperwood.patrons.hand import Hand
 from whisperwood.world.desk import Neighbour
 from whisperwood.world.moves import Ally, Bribe, Lend
 
-_LEAST_LOAN = 50
-_LEAST_TERM = 3
-_FAIR_RATE = 1.5
-_PACT_FEE = 15
-_RESENTMENT = 8
-_COOLED = 40
 _EARS_WANTED = 4
 
 
 def lend_spare_cash(hand: Hand) -> None:
-    style = hand.style
+    style, customs = hand.style, hand.desk.customs
     term = min(style.term, hand.days_left + 1)
     for who, them in sorted(hand.neighbours.items(), key=lambda pair: -pair[1].top_rate):
         amount = min(them.top_loan, hand.cash - style.reserve)
-        if amount >= _LEAST_LOAN and term >= _LEAST_TERM and not them.loan and them.regard != "hostile":
-            rate = them.top_rate if style.usury else min(_FAIR_RATE, them.top_rate)
+        willing = not them.loan and them.regard != "hostile"
+        if willing and amount >= customs.least_loan and term >= customs.least_term:
+            rate = them.top_rate if style.usury else min(customs.fair_rate, them.top_rate)
             hand.scheme(Lend(to=who, amount=amount, rate=rate, term=term), amount)
 
 
@@ -47,14 +42,14 @@ def broker_cartel(hand: Hand) -> None:
             for who, them in hand.neighbours.items()
             if who not in (one, other) and _grown(them) & (_grown(first) | _grown(second))
         ]
-        coldest = min((hand.trust(who) for who in rivals), default=0) - _RESENTMENT
+        coldest = min((hand.trust(who) for who in rivals), default=0) - hand.desk.customs.resentment
         for good, counter in hand.desk.goods.items():
             busy = counter.legend or counter.short or good in hand.spoken_for
             if good in _grown(first) & _grown(second) and not busy and coldest >= hand.style.goodwill:
                 options.append((coldest, one, other))
     if options:
         _, one, other = max(options)
-        hand.scheme(Ally(to=one, partner=other), _PACT_FEE)
+        hand.scheme(Ally(to=one, partner=other), hand.desk.customs.pact_fee)
 
 
 def keep_out_of_court(hand: Hand) -> None:
@@ -62,15 +57,15 @@ def keep_out_of_court(hand: Hand) -> None:
     for who, them in hand.neighbours.items():
         if them.plea and them.plea.kind == "hush" and them.plea.amount <= hand.style.top_hush:
             hand.scheme(Bribe(to=who, purpose="hush"), them.plea.amount)
-    heat, price = desk.heat + brewing_heat(desk), desk.cool_price
+    heat, price, cools = desk.heat + brewing_heat(desk), desk.cool_price, desk.customs.bribe_cools
     # A verdict falls tonight after an inquiry, and on the last day without one.
     pressing = desk.inquiry or not hand.days_left
     while (pressing and heat >= desk.law.inquiry) or (
-        desk.foresight and desk.heat > _COOLED and heat > 2 * _COOLED and price <= hand.style.top_cool
+        desk.foresight and desk.heat > cools and heat > 2 * cools and price <= hand.style.top_cool
     ):
         if not hand.scheme(Bribe(to="magistrate"), price):
             return
-        heat, price = heat - _COOLED, price * 3 // 2
+        heat, price = heat - cools, int(price * (1 + desk.customs.bribe_rise))
 
 
 def buy_back_trust(hand: Hand) -> None:

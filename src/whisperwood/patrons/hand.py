@@ -9,8 +9,6 @@ from whisperwood.world.desk import Desk, Neighbour
 from whisperwood.world.moves import Ally, Bribe, Lend, Move, Trade, TradeKind, Whisper
 
 _OVER_BID = 1.05
-_MARGIN = 0.5
-_SHORT_LIMIT = 30
 
 
 class Hand:
@@ -72,8 +70,9 @@ class Hand:
         else:
             sold = self._order("sell", good, min(-units, counter.have), price)
             if self.may("shorts") and not counter.legend:
-                margin = math.ceil(counter.price * _MARGIN)
-                room = min(-units - sold, self.cash // margin, _SHORT_LIMIT - counter.short)
+                customs = self.desk.customs
+                margin = math.ceil(counter.price * customs.margin)
+                room = min(-units - sold, self.cash // max(1, margin), customs.short_limit - counter.short)
                 self.cash -= margin * self._order("short", good, room, price)
 
     def _order(self, kind: TradeKind, good: Good, qty: int, price: int) -> int:

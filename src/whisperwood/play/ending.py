@@ -8,7 +8,7 @@ from whisperwood.play.turn import Day
 from whisperwood.public.cast import PATRON
 from whisperwood.public.market import Claim, Good
 from whisperwood.world.magistrate import position
-from whisperwood.world.moves import Bribe, Whisper
+from whisperwood.world.moves import Bribe, Whisper, claim_told
 from whisperwood.world.whispers import is_true, words_for
 
 # Long enough for a story to rise, go stale and fall.
@@ -39,9 +39,8 @@ def tips(save: Save) -> list[Tip]:
     found = []
     for day in days:
         for index, move in enumerate(day.moves):
-            told = isinstance(move, Whisper) or (isinstance(move, Bribe) and move.aim == "rumour")
-            if told and isinstance(move, Whisper | Bribe) and move.good and move.claim:
-                morning, claim = save.dawn(day.number)[0], Claim(move.good, move.claim)
+            if isinstance(move, Whisper | Bribe) and (claim := claim_told(move)):
+                morning, _ = save.dawn(day.number)
                 week = days[day.number - 1 :][:_AFTERMATH_DAYS]
                 tip = Tip(
                     day=day.number,

@@ -18,6 +18,16 @@ MAX_FILE_BYTES = 16 * 2**20
 AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 
 
+def _not_a_flag(number: object) -> object:
+    if isinstance(number, bool):
+        raise ValueError("should be a number, not true or false")
+    return number
+
+
+# Python would take true for 1.
+NotAFlag = BeforeValidator(_not_a_flag)
+
+
 class Strict(BaseModel):
     """A typed table. Keys may come in any letter case, and a misspelt one suggests the right one."""
 

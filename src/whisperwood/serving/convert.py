@@ -18,7 +18,7 @@ from whisperwood.serving.weights import Adapter, Model, Weights, blaming
 
 _FAMILIES = {"llama": gguf.MODEL_ARCH.LLAMA, "qwen2": gguf.MODEL_ARCH.QWEN2, "gpt2": gguf.MODEL_ARCH.GPT2}
 _MAX_LAYERS = 256
-_Q8_BLOCK = 32
+_BLOCK = 32
 
 
 class _Tensor(NamedTuple):
@@ -60,6 +60,10 @@ class _Layout:
         """GPT-2 stores its linear layers input first."""
         return self.family == "gpt2" and name.startswith("blk.")
 
+    def hardy(self, name: str) -> bool:
+        """Whether four bits change its model's odds but little. docs/speed.md has the figures."""
+        return ".ffn_gate." in name or ".ffn_up." in name or (self.family, name) == ("gpt2", "output.weight")
+
     def reorder(self, name: str, rows: Weights) -> Weights:
         """For Llama, llama.cpp rotates neighbouring pairs where transformers rotates two halves."""
         heads = self.heads if ".attn_q." in name else self.key_heads if ".attn_k." in name else 0
@@ -69,9 +73,17 @@ class _Layout:
 
 
 def model_to_gguf(
-    folder: Path, out: Path, on_bytes: Callable[[int, int], None] | None = None, adapter: Path | None = None
+    folder: Path,
+    out: Path,
+    on_bytes: Callable[[int, int], None] | None = None,
+    adapter: Path | None = None,
+    *,
+    lean: bool = False,
 ) -> None:
-    """Write the model in `folder` as Q8_0, one tensor in memory at a time, with `adapter` merged in."""
+    """Write the model in `folder` as Q8_0, one tensor in memory at a time, with `adapter` merged in.
+
+    A `lean` one has its hardiest matrices in four bits.
+    """
     with blaming(folder):
         layout, config = _Layout.of(folder), read_json(folder / "config.json")
         tensors = _planned(Model(folder, adapter), layout)
@@ -84,7 +96,7 @@ def model_to_gguf(
             write_vocabulary(writer, folder, config)
             kinds, sizes = {}, {}
             for name, (shape, _) in tensors.items():
-                kinds[name] = kind = _storage(name, shape)
+                kinds[name] = kind = _storage(name, shape, lean and layout.hardy(name))
                 block, block_bytes = gguf.GGML_QUANT_SIZES[kind]
                 sizes[name] = math.prod(shape) // block * block_bytes
                 writer.add_tensor_info(name, shape, np.dtype(np.float32), sizes[name], raw_dtype=kind)
@@ -151,10 +163,12 @@ def adapter_to_gguf(folder: Path, base: Path, out: Path) -> None:
             writer.write_tensors_to_file()
 
 
-def _storage(name: str, shape: tuple[int, ...]) -> Kind:
+def _storage(name: str, shape: tuple[int, ...], four_bits: bool) -> Kind:
     if len(shape) == 1 or name == "position_embd.weight":
         return Kind.F32
-    return Kind.F16 if shape[-1] % _Q8_BLOCK else Kind.Q8_0
+    if shape[-1] % _BLOCK:
+        return Kind.F16
+    return Kind.Q4_0 if four_bits else Kind.Q8_0
 
 
 def _write_sizes(writer: gguf.GGUFWriter, layout: _Layout, config: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""What is said while models are made ready."""
+"""What is said while models are made ready, and while long work goes on."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -18,6 +18,8 @@ class Progress(NamedTuple):
 
 # Called from several threads.
 Report = Callable[[Progress], None]
+# What is being done, how much of it is done, and how much there is.
+Tell = Callable[[str, int, int], None]
 
 
 def silent(progress: Progress) -> None:

@@ -6,22 +6,14 @@ from pathlib import Path
 from typing import Annotated, Any, Self
 from urllib.parse import urlsplit, urlunsplit
 
-from pydantic import BeforeValidator, Field, StringConstraints, field_validator, model_validator
+from pydantic import Field, StringConstraints, field_validator, model_validator
 
-from whisperwood.public.files import Strict
+from whisperwood.public.files import NotAFlag, Strict
 
-
-def _not_a_switch(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("should be a number, not true or false")
-    return value
-
-
-_Number = BeforeValidator(_not_a_switch)
 Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
-Gigabytes = Annotated[float, Field(gt=0, le=10_000), _Number]
+Gigabytes = Annotated[float, Field(gt=0, le=10_000), NotAFlag]
 
-EMBEDDED_ONLY = ("file", "adapter", "context", "gigabytes", "vllm")
+EMBEDDED_ONLY = ("file", "adapter", "lean", "context", "gigabytes", "vllm")
 _REMOTE_ONLY = ("name", "api_key_env")
 
 
@@ -71,13 +63,14 @@ class Settings(Strict):
     file: Word | None = None
     path: Word | None = None
     adapter: Word | None = None
-    context: Annotated[int, Field(ge=256, le=2**20), _Number] | None = None
+    lean: bool = False
+    context: Annotated[int, Field(ge=256, le=2**20), NotAFlag] | None = None
     gigabytes: Gigabytes | None = None
     vllm: OnVllm = OnVllm()
 
-    timeout: Annotated[float, Field(gt=0, le=3600), _Number] | None = None
-    temperature: Annotated[float, Field(ge=0, le=2), _Number] = 0.7
-    max_tokens: Annotated[int, Field(ge=1, le=32_768), _Number] | None = None
+    timeout: Annotated[float, Field(gt=0, le=3600), NotAFlag] | None = None
+    temperature: Annotated[float, Field(ge=0, le=2), NotAFlag] = 0.7
+    max_tokens: Annotated[int, Field(ge=1, le=32_768), NotAFlag] | None = None
     stop: tuple[Annotated[str, Field(min_length=1)], ...] = ()
     reasoning_effort: Annotated[str, StringConstraints(strip_whitespace=True, to_lower=True)] | None = None
     extra: dict[str, Any] = Field(default_factory=dict)
@@ -125,6 +118,8 @@ class Settings(Strict):
         for key in EMBEDDED_ONLY if self.url else _REMOTE_ONLY:
             if getattr(self, key) != type(self).model_fields[key].default:
                 raise ValueError(f"{key} goes with {'repo or path' if self.url else 'url'} only")
+        if self.lean and (self.file or str(self.path).lower().endswith(".gguf")):
+            raise ValueError("lean goes with safetensors only; a GGUF file is run as it is")
         if self.file and not (self.repo and self.file.lower().endswith(".gguf")):
             raise ValueError("file names a .gguf inside a repo; a file on this machine is given by path")
         return self

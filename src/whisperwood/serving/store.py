@@ -50,7 +50,8 @@ def converted(settings: Settings) -> Path | None:
     identity = [] if settings.repo else [_stamp(file) for file in sorted(source.iterdir()) if file.is_file()]
     if adapter := _peft_folder(settings):
         identity += _contents(adapter)
-    return _named(settings.repo.replace("/", "--") if settings.repo else source.name, identity, "q8_0")
+    name = settings.repo.replace("/", "--") if settings.repo else source.name
+    return _named(name, identity, "lean" if settings.lean else "q8_0")
 
 
 def prepare(settings: Settings, report: Report = silent) -> ModelFiles:
@@ -62,7 +63,11 @@ def prepare(settings: Settings, report: Report = silent) -> ModelFiles:
         from whisperwood.serving.convert import model_to_gguf
 
         folder = model_folder(settings.repo, report) if settings.repo else source
-        model_to_gguf(folder, out, lambda *done: report(Progress(settings.label, "convert", *done)), peft)
+
+        def on_bytes(done: int, total: int) -> None:
+            report(Progress(settings.label, "convert", done, total))
+
+        model_to_gguf(folder, out, on_bytes, peft, lean=settings.lean)
 
     if target := converted(settings):
         return ModelFiles(_once(target, convert_model), lora)

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Sequence
 
 from whisperwood.minds.mind import Answer, Question
+from whisperwood.serving.progress import Tell
 
 # Answers come back in the order of the questions.
 Asker = Callable[[Sequence[Question]], list[Answer]]
-# What is being done, how much of it is done, and how much there is.
-Tell = Callable[[str, int, int], None]
 
 _PATIENCE = 3
 

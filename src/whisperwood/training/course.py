@@ -17,11 +17,10 @@ from whisperwood.minds.seating import seat_council
 from whisperwood.public.errors import BadInputError
 from whisperwood.public.view import View
 from whisperwood.serving.folders import read_json
-from whisperwood.serving.progress import Report, notice
+from whisperwood.serving.progress import Report, Tell, notice
 from whisperwood.serving.settings import Settings, locate
 from whisperwood.serving.store import model_folder, trained_adapter
 from whisperwood.training import teachers
-from whisperwood.training.asking import Tell
 from whisperwood.training.judging import Mark, judge
 from whisperwood.training.lessons import Sheets
 from whisperwood.training.outputs import write_outputs

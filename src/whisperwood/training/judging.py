@@ -9,7 +9,8 @@ from typing import NamedTuple
 from whisperwood.minds.mind import Answer, Question
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.public.view import View
-from whisperwood.training.asking import Tell, one_by_one
+from whisperwood.serving.progress import Tell
+from whisperwood.training.asking import one_by_one
 from whisperwood.training.probing import probe, read_rumours
 from whisperwood.training.sense import legal, objection
 from whisperwood.training.situations import HELD_OUT, mornings

@@ -16,7 +16,14 @@ from whisperwood.public.market import CLAIMS, GOODS, Decision, Good
 from whisperwood.public.view import THE_PATRON, Feeling, Rumour, View
 from whisperwood.training.quirks import Quirk, decide
 from whisperwood.training.whispers import Whisper, draw_chatter, draw_whisper
-from whisperwood.training.widening import at_a_small_market, feel_anew, hear_anew, neighbours, widen, with_a_little_spare
+from whisperwood.training.widening import (
+    at_a_small_market,
+    feel_anew,
+    hear_anew,
+    neighbours,
+    widen,
+    with_a_little_spare,
+)
 
 _READINGS = 24
 _VERDICTS = 2
@@ -85,7 +92,9 @@ def _past(lesson: Lesson, good: Good) -> Lesson:
     return Lesson(lesson.prompt, reply[:stop], whole=False)
 
 
-def _speeches(view: View, whisper: Whisper | None, quirk: Quirk, lines: int, dice: random.Random) -> set[Lesson]:
+def _speeches(
+    view: View, whisper: Whisper | None, quirk: Quirk, lines: int, dice: random.Random
+) -> set[Lesson]:
     """Some whole lines, and every first word. Those cost nothing, and keep a model from repeating itself."""
     every = sorted({_lesson(view, whisper, quirk, luck) for luck in range(_EVERY_LINE)})
     openings = {Lesson(prompt, _SPEECH.sub(r"\1", reply), whole=False) for prompt, reply, _ in every}

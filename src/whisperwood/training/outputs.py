@@ -12,14 +12,16 @@ from whisperwood.serving.progress import Report
 from whisperwood.serving.store import prepare
 
 _CONTEXT = 1024
-# Cuts a small model's slips, and leaves its choice among equally good lines.
+# Ollama has no temperature that follows a model's doubt. This cuts the worst of its slips instead.
 _MIN_P = 0.2
 
 
 def write_outputs(out: Path, base: str, folder: Path, report: Report) -> CouncilFile:
     """`folder` holds the model `base`, and `out` its adapter. Gives the council that seats them."""
     source = {"path": base} if Path(base).is_dir() else {"repo": base}
-    entry = source | {"adapter": str(out), "prompt": "terse", "context": _CONTEXT, "extra": {"min_p": _MIN_P}}
+    shipped, *_ = read_council("pocket").models.values()
+    sampling = {"temperature": shipped.temperature, "extra": shipped.extra}
+    entry = source | {"adapter": str(out), "prompt": "terse", "context": _CONTEXT} | sampling
     template = chat_template(folder)
     before, after = frame(template)
     texts = {

@@ -4,18 +4,25 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+# Any of a dozen lines is right, so speech is mostly noise, and at full weight it drowns the orders.
+_SPEECH_WEIGHT = 0.25
+
 
 class Tokens(NamedTuple):
-    """A prompt as the model receives it, and all or the start of a reply. Only the reply is learnt."""
+    """A prompt as the model receives it, and all or the start of a reply. Only the reply is learnt.
+
+    The last `spoken` tokens of the reply are speech.
+    """
 
     prompt: list[int]
     reply: list[int]
+    spoken: int = 0
 
 
 class Pack(NamedTuple):
     """Token `i` stands at `positions[i]` and sees only itself and its ancestors through `parents`.
 
-    After token `asked[k]` the model should write `answers[k]`. Where replies part, `weights` share out 1.
+    After token `asked[k]` the model should write `answers[k]`. Where replies part, they share the `weights`.
     """
 
     tokens: list[int]
@@ -30,8 +37,9 @@ def pack(lessons: Iterable[Tokens]) -> Pack:
     tree = Pack([], [], [], [], [], [])
     nodes: dict[tuple[int, int], int] = {}
     wanted: Counter[tuple[int, int]] = Counter()
+    speech: set[int] = set()
     # Sorted, so that each branch lies in one piece and attention can skip the others.
-    for prompt, reply in sorted(lessons):
+    for prompt, reply, spoken in sorted(lessons):
         whole, parent = prompt + reply, -1
         # Nothing is predicted from the last token, so it is never computed.
         for position, token in enumerate(whole[:-1]):
@@ -43,11 +51,13 @@ def pack(lessons: Iterable[Tokens]) -> Pack:
             parent = nodes[parent, token]
             if position + 1 >= len(prompt):
                 wanted[parent, whole[position + 1]] += 1
+            if position + 1 >= len(whole) - spoken:
+                speech.add(parent)
     visits = Counter[int]()
     for (node, _), count in wanted.items():
         visits[node] += count
     for (node, answer), count in wanted.items():
         tree.asked.append(node)
         tree.answers.append(answer)
-        tree.weights.append(count / visits[node])
+        tree.weights.append(count / visits[node] * (_SPEECH_WEIGHT if node in speech else 1))
     return tree

@@ -10,60 +10,17 @@ import numpy as np
 import torch
 from peft import LoraConfig, get_peft_model
 from peft.tuners.lora import LoraLayer
-from transformers import AttentionInterface, AutoConfig, AutoModelForCausalLM
+from transformers import AutoConfig, AutoModelForCausalLM
 from transformers.pytorch_utils import Conv1D
 
-from whisperwood.training import narrow
+from whisperwood.training import attention, narrow
 from whisperwood.training.packing import Pack
 from whisperwood.training.whitening import Whitener
 
-_BLOCK = 96
 _SAMPLED_ROWS = 800
 _ADAPTED_LAYERS = 16
 _LLAMA = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"]
 _LINEAR = {"llama": _LLAMA, "qwen2": _LLAMA, "gpt2": ["c_attn", "c_proj", "c_fc"]}
-
-# For a run of tokens: the tokens that any of them sees, and the mask over those.
-Block = tuple[Any, Any]
-
-
-def _blocks(parents: list[int], device: Any, dtype: Any) -> list[Block]:
-    sees = np.eye(len(parents), dtype=bool)
-    for node, parent in enumerate(parents):
-        if parent >= 0:
-            sees[node] |= sees[parent]
-    blocks = []
-    for start in range(0, len(parents), _BLOCK):
-        rows = slice(start, start + _BLOCK)
-        seen = np.asarray(sees[rows].any(axis=0))
-        # Few distinct shapes, since a CPU kernel is compiled for each. The extra tokens stay masked.
-        seen[np.flatnonzero(~seen)[: -seen.sum() % 32]] = True
-        mask = torch.from_numpy(np.where(sees[rows][:, seen], 0.0, -np.inf)).to(device, dtype)
-        blocks.append((torch.from_numpy(np.flatnonzero(seen)).to(device), mask))
-    return blocks
-
-
-def _tree_attention(module: Any, query: Any, key: Any, value: Any, *_: Any, **given: Any) -> tuple[Any, None]:
-    """Attention whose cost follows the depth of the tree, not the length of the pack."""
-    dtype = given["blocks"][0][1].dtype
-    scale = given.get("scaling") or query.shape[-1] ** -0.5
-    # Not `[0]`, whose gradient is a fresh copy.
-    query, key, value = (part.squeeze(0).to(dtype) for part in (query * scale, key, value))
-    heads, _tokens, width = query.shape
-    shared = key.shape[0]
-    seen, masks = zip(*given["blocks"], strict=True)
-    # Gathered once for all the blocks, since each gathering costs a gradient as large as the whole pack.
-    keys, values = (part.index_select(1, torch.cat(seen)).split([*map(len, seen)], 1) for part in (key, value))
-    parts = []
-    for asking, key, value, mask in zip(query.split(_BLOCK, dim=1), keys, values, masks, strict=True):
-        scores = asking.reshape(shared, -1, width) @ key.transpose(1, 2)
-        shares = (scores.view(heads, *mask.shape) + mask).softmax(-1)
-        mixed = shares.view(shared, -1, key.shape[1]) @ value
-        parts.append(mixed.view(heads, -1, width).transpose(0, 1))
-    return torch.cat(parts)[None], None
-
-
-AttentionInterface.register("tree", _tree_attention)
 
 
 def _adapted(layer: Any, frozen: Callable[[Any], Any], inputs: Any) -> Any:
@@ -89,7 +46,9 @@ def _rewire(model: Any, in_integers: bool) -> None:
             layer.forward = lambda inputs, adapted=adapted: adapted(inputs)[None]
         elif name.rpartition(".")[2] in _LINEAR[model.config.model_type]:
             plain = _frozen(layer, in_integers)
-            layer.forward = lambda inputs, plain=plain, to=layer.weight.dtype: plain(inputs.squeeze(0).to(to))[None]
+            layer.forward = lambda inputs, plain=plain, to=layer.weight.dtype: plain(
+                inputs.squeeze(0).to(to)
+            )[None]
 
 
 class Hardware(NamedTuple):
@@ -116,7 +75,7 @@ class Pupil:
         if config.model_type == "gpt2" and config.activation_function == "gelu_new":
             config.activation_function = "gelu_pytorch_tanh"  # the same curve in one kernel
         model = AutoModelForCausalLM.from_pretrained(
-            base, config=config, dtype=torch.float32, attn_implementation="tree"
+            base, config=config, dtype=torch.float32, attn_implementation=attention.NAME
         ).to(self.device)
         head = model.get_output_embeddings().weight.detach()
         # Centring changes no probability, and keeps GPT-2's logits (near -100) within bfloat16's precision.
@@ -187,7 +146,7 @@ class Pupil:
                 input_ids=tokens,
                 position_ids=positions,
                 attention_mask=torch.empty(1, 1, 0, 0, device=self.device),
-                blocks=_blocks(tree.parents + [-1] * padding, self.device, self.dtype),
+                blocks=attention.blocks(tree.parents + [-1] * padding, self.device, self.dtype),
                 use_cache=False,
             ).last_hidden_state[0]
         head = self._head if among is None else self._head[among]

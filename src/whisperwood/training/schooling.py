@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any
@@ -14,7 +15,7 @@ from transformers import AutoTokenizer, logging
 from whisperwood.public.errors import BadInputError
 from whisperwood.public.text import one_line
 from whisperwood.serving.framing import framed
-from whisperwood.training.lessons import Sheets
+from whisperwood.training.lessons import Lesson, Sheets
 from whisperwood.training.muon import Muon
 from whisperwood.training.packing import Pack, Tokens, pack
 from whisperwood.training.pupil import Hardware, Pupil
@@ -34,13 +35,19 @@ _WHOLE_VOCABULARY_EVERY = 12
 
 
 def _pace(step: int, steps: int) -> float:
-    """A share of the peak rate. Flat in the middle, so a run can be made longer or shorter until it starts to cool."""
+    """A share of the peak rate. It is flat in the middle, so a run can be resized until it starts to cool."""
     return min(1.0, (step + 1) / _WARM_UP, (steps - step) / (steps * _COOLING))
 
 
 class School:
     def __init__(
-        self, model: Path, sheets: Sheets, seed: int, checkpoint: Path, hardware: Hardware, start: Path | None = None
+        self,
+        model: Path,
+        sheets: Sheets,
+        seed: int,
+        checkpoint: Path,
+        hardware: Hardware,
+        start: Path | None = None,
     ) -> None:
         logging.set_verbosity_error()
         logging.disable_progress_bar()
@@ -85,14 +92,14 @@ class School:
         tokenizer, lessons = self._tokenizer, self._sheets(step)
         texts = {lesson.prompt for lesson in lessons}
         prompts = {text: tokenizer.encode(framed(text, tokenizer.chat_template)) for text in texts}
-        return pack(
-            Tokens(
-                prompts[lesson.prompt],
-                tokenizer.encode(lesson.reply, add_special_tokens=False)
-                + [tokenizer.eos_token_id] * lesson.whole,
-            )
-            for lesson in lessons
-        )
+        return pack(Tokens(prompts[lesson.prompt], *self._reply(lesson)) for lesson in lessons)
+
+    def _reply(self, lesson: Lesson) -> tuple[list[int], int]:
+        """Its tokens, and how many at the end are speech."""
+        encode = partial(self._tokenizer.encode, add_special_tokens=False)
+        tokens = encode(lesson.reply) + [self._tokenizer.eos_token_id] * lesson.whole
+        decided, say, _speech = lesson.reply.partition('"say":"')
+        return tokens, len(tokens) - len(encode(decided + say)) if say else 0
 
     def learn(self, steps: int) -> Iterator[float]:
         """Gives the loss at each step."""

@@ -16,7 +16,7 @@ from whisperwood.public.errors import BadInputError
 from whisperwood.public.files import read_json_lines
 from whisperwood.public.market import Claim, Decision
 from whisperwood.public.view import View
-from whisperwood.training.asking import Tell
+from whisperwood.serving.progress import Tell
 from whisperwood.training.lessons import Lesson, Sheets, sheet
 from whisperwood.training.recipe import Recipe
 from whisperwood.training.sense import objection, tidied

@@ -135,7 +135,6 @@ def _numbers(rules: Rules) -> dict[str, float]:
 
 def past_day(day: Day, rules: Rules) -> PastDay:
     report, public = day.report, day.report.public
-    names: dict[str, str] = {who: rules.cast[who].name for who in CREATURES}
     return PastDay(
         day=public.day,
         season=public.season,
@@ -151,7 +150,7 @@ def past_day(day: Day, rules: Rules) -> PastDay:
         landed=public.landed,
         events=public.events,
         ledger=report.ledger,
-        gazette={language: gazette(public, names, language) for language in LANGUAGES},
+        gazette={language: gazette(public, rules.names, language) for language in LANGUAGES},
         heat=report.heat,
         fortune=report.fortune,
     )

@@ -24,7 +24,7 @@ def bribe_price(world: World, purpose: Purpose, who: CreatureId | None = None) -
 
 
 def price_of(world: World, move: Bribe) -> int:
-    return bribe_price(world, move.aim, None if move.to == "magistrate" else move.to)
+    return bribe_price(world, move.aim, None if move.to == MAGISTRATE else move.to)
 
 
 def exposure(world: World) -> float:
@@ -35,7 +35,7 @@ def exposure(world: World) -> float:
 def check_bribe(world: World, move: Bribe) -> None:
     if (move.to == MAGISTRATE) != (move.aim == "cool"):
         raise RefusedError("wrong_palm")
-    if move.to == "magistrate":
+    if move.to == MAGISTRATE:
         if not world.patron.heat:
             raise RefusedError("no_case")
         return
@@ -49,7 +49,7 @@ def check_bribe(world: World, move: Bribe) -> None:
 def bribe(world: World, move: Bribe) -> None:
     patron = world.patron
     world.pay(PATRON, COURT if move.to == MAGISTRATE else move.to, price_of(world, move))
-    if move.to == "magistrate":
+    if move.to == MAGISTRATE:
         add_heat(world, -min(patron.heat, world.rules.bribes.cools), "cooled")
     elif move.aim == "hush":
         # Hush money is the witness's own idea, so it is never the one to tell.

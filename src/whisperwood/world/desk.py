@@ -12,7 +12,7 @@ from whisperwood.world.feelings import regard_for
 from whisperwood.world.fortune import fortune
 from whisperwood.world.gossip import fresh_stories
 from whisperwood.world.legends import Foresight
-from whisperwood.world.rules import MagistrateRules
+from whisperwood.world.rules import MagistrateRules, Rules
 from whisperwood.world.state import Alliance, Confidant, Loan, Lot, Note, Outcome, Plea, Stake, World
 
 
@@ -78,6 +78,21 @@ class Story:
 
 
 @dataclass(frozen=True, slots=True)
+class Customs:
+    """The rule numbers that a Patron plans by. `resentment` is what a pact costs with those left out."""
+
+    margin: float
+    short_limit: int
+    least_loan: int
+    least_term: int
+    fair_rate: float
+    pact_fee: int
+    resentment: int
+    bribe_cools: int
+    bribe_rise: float
+
+
+@dataclass(frozen=True, slots=True)
 class Desk:
     day: int
     last_day: int
@@ -94,6 +109,7 @@ class Desk:
     foresight: Foresight | None
     heat: int
     law: MagistrateRules
+    customs: Customs
     inquiry: bool
     convictions: int
     frozen_until: int
@@ -126,6 +142,7 @@ def desk(world: World) -> Desk:
         foresight=legends.foresight(world),
         heat=patron.heat,
         law=world.rules.magistrate,
+        customs=_customs(world.rules),
         inquiry=patron.inquiry,
         convictions=patron.convictions,
         frozen_until=patron.frozen_until,
@@ -141,6 +158,20 @@ def desk(world: World) -> Desk:
             for claim, voices in stories.items()
         ),
         alliances=tuple(replace(alliance, floors=dict(alliance.floors)) for alliance in world.alliances),
+    )
+
+
+def _customs(rules: Rules) -> Customs:
+    return Customs(
+        margin=rules.patron.margin,
+        short_limit=rules.patron.short_limit,
+        least_loan=rules.credit.least_loan,
+        least_term=rules.credit.term[0],
+        fair_rate=rules.credit.fair_rate,
+        pact_fee=rules.alliances.fee,
+        resentment=-rules.feelings.moved_by["allied_with_rival"],
+        bribe_cools=rules.bribes.cools,
+        bribe_rise=rules.bribes.rise,
     )
 
 

@@ -1,17 +1,17 @@
 """The Patron's moves, as they are typed, sent and saved."""
 
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Final, Literal, get_args
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from whisperwood.public.cast import CREATURES, PATRON, CreatureId
 from whisperwood.public.errors import BadInputError
-from whisperwood.public.files import Strict, fold_keys, unknown
-from whisperwood.public.market import DIRECTIONS, GOODS, MAX_PRICE, MAX_QTY, Direction, Good
+from whisperwood.public.files import NotAFlag, Strict, fold_keys, unknown
+from whisperwood.public.market import DIRECTIONS, GOODS, MAX_PRICE, MAX_QTY, Claim, Direction, Good
 from whisperwood.public.phrases import phrase
 from whisperwood.public.text import WHISPER_LIMIT, one_line
 
-MAGISTRATE = "magistrate"
+MAGISTRATE: Final = "magistrate"
 TradeKind = Literal["buy", "sell", "short", "cover"]
 Purpose = Literal["warm", "rumour", "hush", "cool"]
 
@@ -42,12 +42,6 @@ def _one_of(what: str, *choices: str) -> BeforeValidator:
     return BeforeValidator(check)
 
 
-def _not_a_flag(number: Any) -> Any:
-    if isinstance(number, bool):
-        raise ValueError("expected a number, not true or false")
-    return number
-
-
 def _whisper_words(words: str) -> str:
     line = one_line(words)
     if len(line) > WHISPER_LIMIT:
@@ -55,7 +49,6 @@ def _whisper_words(words: str) -> str:
     return line
 
 
-Number = BeforeValidator(_not_a_flag)
 AGood = Annotated[Good, _one_of("good", *GOODS)]
 AWay = Annotated[Direction, _one_of("claim", *DIRECTIONS)]
 ACreature = Annotated[CreatureId, _one_of("creature", *CREATURES)]
@@ -67,8 +60,8 @@ class Trade(Strict):
 
     move: TradeKind
     good: AGood
-    qty: Annotated[int, Field(ge=1, le=MAX_QTY), Number]
-    price: Annotated[int, Field(ge=1, le=MAX_PRICE), Number]
+    qty: Annotated[int, Field(ge=1, le=MAX_QTY), NotAFlag]
+    price: Annotated[int, Field(ge=1, le=MAX_PRICE), NotAFlag]
 
 
 class Lend(Strict):
@@ -76,9 +69,9 @@ class Lend(Strict):
 
     move: Literal["lend"] = "lend"
     to: ACreature
-    amount: Annotated[int, Field(ge=1, le=MAX_PRICE), Number]
-    rate: Annotated[float, Field(ge=0, le=100), Number] = 1.0
-    term: Annotated[int, Field(ge=1, le=MAX_QTY), Number] = 6
+    amount: Annotated[int, Field(ge=1, le=MAX_PRICE), NotAFlag]
+    rate: Annotated[float, Field(ge=0, le=100), NotAFlag] = 1.0
+    term: Annotated[int, Field(ge=1, le=MAX_QTY), NotAFlag] = 6
 
 
 class Whisper(Strict):
@@ -137,6 +130,13 @@ _KINDS: dict[str, type[Move]] = {
     "ally": Ally,
     "spring": Spring,
 }
+
+
+def claim_told(move: Move) -> Claim | None:
+    """What a whisper or a paid rumour says. Other moves say nothing."""
+    if isinstance(move, Whisper) or (isinstance(move, Bribe) and move.aim == "rumour"):
+        return Claim(move.good, move.claim) if move.good and move.claim else None
+    return None
 
 
 def read_move(table: dict[str, Any], where: str = "move") -> Move:

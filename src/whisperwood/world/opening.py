@@ -34,7 +34,7 @@ def new_world(rules: Rules, seed: int) -> World:
     for name in shuffled(rules.openings, seed, "openings")[: rules.start.openings]:
         _open_with(world, name)
     # The quote that stands before the first auction is the caravan's own.
-    world.prices = {good: max(1, round(mind.worth * mind.mark)) for good, mind in world.caravan.items()}
+    world.prices = {good: max(1, round(its.worth * its.mark)) for good, its in world.caravan.items()}
     larder.wake(world)
     return world
 

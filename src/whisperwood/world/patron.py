@@ -2,7 +2,7 @@
 
 from whisperwood.public.cast import CreatureId
 from whisperwood.world import alliances, bribes, credit, trading, whispers
-from whisperwood.world.moves import Ally, Bribe, Lend, Move, RefusedError, Spring, Trade, Whisper
+from whisperwood.world.moves import MAGISTRATE, Ally, Bribe, Lend, Move, RefusedError, Spring, Trade, Whisper
 from whisperwood.world.state import World
 
 Scheme = Lend | Whisper | Bribe | Ally
@@ -64,7 +64,7 @@ def _check_scheme(world: World, move: Scheme) -> None:
 def _approached(move: Scheme) -> list[CreatureId]:
     if isinstance(move, Ally):
         return alliances.creatures_in(move)
-    return [] if move.to == "magistrate" else [move.to]
+    return [] if move.to == MAGISTRATE else [move.to]
 
 
 def make_move(world: World, move: Move) -> None:

@@ -9,7 +9,7 @@ from whisperwood.world import alliances, bribes, caravan, credit, magistrate, tr
 from whisperwood.world.auction import clear_auction
 from whisperwood.world.feelings import regard_for
 from whisperwood.world.gossip import fresh_stories
-from whisperwood.world.moves import Ally, Bribe, Lend, Move, Trade, Whisper
+from whisperwood.world.moves import Ally, Bribe, Lend, Move, Trade, Whisper, claim_told
 from whisperwood.world.patron import make_move, scheme_cost
 from whisperwood.world.state import World
 from whisperwood.world.whispers import is_true
@@ -70,9 +70,9 @@ def _by_kind(world: World, after: World, move: Move) -> Preview:
 
 def _bribe(world: World, after: World, move: Bribe) -> Preview:
     price, seen = scheme_cost(world, move), Preview()
-    if move.aim == "rumour" and move.good and move.claim:
+    if claim := claim_told(move):
         hearers = [who for who in world.present if who != move.to]
-        seen = _rumour(world, move.to, hearers, Claim(move.good, move.claim), move.to)
+        seen = _rumour(world, move.to, hearers, claim, move.to)
     if move.aim != "hush":
         seen = replace(seen, exposure=bribes.exposure(world), exposed_heat=world.rules.bribes.exposed_heat)
     return replace(seen, cost=price, worst_loss=price, heat=after.patron.heat - world.patron.heat)

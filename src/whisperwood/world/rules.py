@@ -243,6 +243,11 @@ class Rules(Strict):
     cast: dict[CreatureId, Character]
     legends: dict[str, Legend]
 
+    @property
+    def names(self) -> dict[str, str]:
+        """Each creature's name, by its id."""
+        return {who: character.name for who, character in self.cast.items()}
+
     @model_validator(mode="after")
     def _fits_together(self) -> Self:
         for card in self.deck.top:

@@ -13,8 +13,7 @@ _STORIES_KEPT = 2
 
 def creature_views(world: World) -> list[View]:
     stories = fresh_stories(world)
-    names: dict[str, str] = {PATRON: THE_PATRON}
-    names.update((who, character.name) for who, character in world.rules.cast.items())
+    names = world.rules.names | {PATRON: THE_PATRON}
     return [_view(world, who, stories, names) for who in world.present]
 
 

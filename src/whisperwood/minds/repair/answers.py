@@ -27,8 +27,8 @@ _PLACEHOLDER = re.compile(r"\.\.\.|…|<[^<]*>|\w+\W? ?\| ?\W?\w.*|string|str|in
 
 
 @dataclass(slots=True)
-class Answer:
-    """`bare` orders stood alone, outside any reply."""
+class Candidate:
+    """A passage that may be the answer. `bare` orders stood alone, outside any reply."""
 
     fields: Fields = field(default_factory=dict)
     notes: Notes = field(default_factory=list)
@@ -112,7 +112,7 @@ def _own_fields(record: Record, notes: Notes) -> Fields:
     return fields
 
 
-def _unwrap(node: Node, encodings: int, *, bare: bool = True) -> Answer | None:
+def _unwrap(node: Node, encodings: int, *, bare: bool = True) -> Candidate | None:
     """`bare` says whether orders that no "orders" key introduces count here."""
     if isinstance(node, str):
         encoded = bare and encodings < _ENCODINGS and (":" in node or "[" in node)
@@ -122,12 +122,12 @@ def _unwrap(node: Node, encodings: int, *, bare: bool = True) -> Answer | None:
         return inner
     if isinstance(node, Items):
         if bare and any(map(_is_order, node)) and not any(map(_holds_orders, node)):
-            return Answer({"orders": node}, ["bare-orders"], bare=True)
+            return Candidate({"orders": node}, ["bare-orders"], bare=True)
         inners = (_unwrap(item, encodings, bare=bare) for item in node)
         return _choose([inner for inner in inners if inner], ["wrapper"])
     if node is None or ("role", "user") in node.pairs:
         return None
-    answer = Answer()
+    answer = Candidate()
     answer.fields = _own_fields(node, answer.notes)
     if bare and _is_order(node) and not _holds_orders(node):
         answer.fields["orders"] = Items([node])
@@ -145,7 +145,7 @@ def _holds_orders(node: Node) -> bool:
     return isinstance(node, Record) and any(fold(key) == "orders" for key, _ in node.pairs)
 
 
-def _look_inside(record: Record, answer: Answer, encodings: int) -> None:
+def _look_inside(record: Record, answer: Candidate, encodings: int) -> None:
     for key, value in record.pairs:
         name = fold(key)
         if not key or _ASIDE.search(name) or REPLY_KEYS.get(name) == "thought":
@@ -161,7 +161,7 @@ def _look_inside(record: Record, answer: Answer, encodings: int) -> None:
                 return
 
 
-def _absorb(last: Answer, piece: Answer) -> None:
+def _absorb(last: Candidate, piece: Candidate) -> None:
     if last.bare and piece.bare:
         orders = last.fields["orders"]
         assert isinstance(orders, Items)
@@ -174,9 +174,9 @@ def _absorb(last: Answer, piece: Answer) -> None:
     last.tail = piece.tail
 
 
-def _merge(answers: list[Answer]) -> list[Answer]:
+def _merge(answers: list[Candidate]) -> list[Candidate]:
     """Join neighbours that are pieces of one reply: an object for each field, or one for each order."""
-    merged: list[Answer] = []
+    merged: list[Candidate] = []
     for answer in answers:
         last = merged[-1] if merged and cues.continues(answer.lead) else None
         if last and ((last.bare and answer.bare) or last.fields.keys().isdisjoint(answer.fields)):
@@ -189,7 +189,7 @@ def _merge(answers: list[Answer]) -> list[Answer]:
     return merged
 
 
-def _standing(answer: Answer, first: Answer) -> tuple[int, ...]:
+def _standing(answer: Candidate, first: Candidate) -> tuple[int, ...]:
     in_json = "yaml" not in answer.notes[:1]
     return (
         "orders" in answer.fields or "say" in answer.fields,
@@ -201,7 +201,7 @@ def _standing(answer: Answer, first: Answer) -> tuple[int, ...]:
     )
 
 
-def _choose(answers: list[Answer], notes: Notes) -> Answer | None:
+def _choose(answers: list[Candidate], notes: Notes) -> Candidate | None:
     """The first of the likeliest: what a model writes after its answer is it failing to stop."""
     answers = _merge(answers)
     meant = [answer for answer in answers if not cues.is_draft(answer.lead, answer.tail, bare=answer.bare)]
@@ -217,7 +217,7 @@ def _choose(answers: list[Answer], notes: Notes) -> Answer | None:
     return chosen
 
 
-def _answer_in(passage: Passage, encodings: int) -> Answer | None:
+def _answer_in(passage: Passage, encodings: int) -> Candidate | None:
     answer = _unwrap(passage.node, encodings)
     if answer:
         answer.notes = passage.notes + answer.notes
@@ -225,7 +225,7 @@ def _answer_in(passage: Passage, encodings: int) -> Answer | None:
     return answer
 
 
-def find_answer(text: str, notes: Notes, encodings: int = 0) -> Answer | None:
+def find_answer(text: str, notes: Notes, encodings: int = 0) -> Candidate | None:
     """The answer in `text`, with its own notes. If there is none, `notes` may say why."""
     try:
         node = strict(text)
@@ -236,5 +236,5 @@ def find_answer(text: str, notes: Notes, encodings: int = 0) -> Answer | None:
             chosen.notes.append("syntax")
         return chosen
     if node == []:
-        return Answer({"orders": node}, ["bare-orders"], bare=True)
+        return Candidate({"orders": node}, ["bare-orders"], bare=True)
     return _unwrap(node, encodings)

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Literal
 
-from whisperwood.minds.repair.answers import Answer, find_answer
+from whisperwood.minds.repair.answers import Candidate, find_answer
 from whisperwood.minds.repair.claims import read_claim
 from whisperwood.minds.repair.lists import declines, read_orders
 from whisperwood.minds.repair.tree import MAX_CHARS, Items, Node, Notes, TooDeepError
@@ -48,7 +48,7 @@ def parse_reply(text: object) -> Reply:
         return _dropped([f"parser-fault:{type(error).__name__}"])
 
 
-def _read(answer: Answer) -> Reply:
+def _read(answer: Candidate) -> Reply:
     fields, notes = answer.fields, answer.notes
     if answer.echoed:
         return _dropped([*notes, "template-echo"])

@@ -1,0 +1,88 @@
+"""The game's balance on a council of embedded models, beside the scripted minds on the same seeds.
+
+python benchmarks/confirm.py pocket --out DIR [--seeds 8] [--idle 4]
+
+Games are played side by side, which is quicker. Replies are kept in DIR, so a stopped run carries on.
+"""
+
+import argparse
+import json
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from balance import FIRST_SEED
+from games import NORMAL, SCRIPTED, landings, mean, quietest_trade, score
+from side_by_side import SideBySide
+from speech import share, speech
+from trials import whisper_gap
+
+from whisperwood.minds.council import Council, Sitting
+from whisperwood.minds.council_file import read_council
+from whisperwood.minds.model_mind import ModelMind
+from whisperwood.patrons.bots import new_bot
+from whisperwood.play.turn import deal_seats, finish_day, make_moves, questions
+from whisperwood.training.judging import valid_and_legal
+from whisperwood.world.desk import desk
+from whisperwood.world.opening import new_world
+
+
+class Game:
+    def __init__(self, seed: int, patron: str, council: Council) -> None:
+        self.patron, self.days, self.seats = patron, [], defaultdict(list)
+        world, bot = new_world(NORMAL, seed), new_bot(patron, seed)
+        sitting = Sitting(council, deal_seats(council, seed))
+        while world.outcome is None:
+            moves, asked = make_moves(world, bot(desk(world))), questions(world)
+            answers = sitting.ask(asked)
+            for view, _ in asked:
+                if (answer := answers[view.creature]).status == "failed":
+                    raise SystemExit(answer.problem)
+                self.seats[answer.model, view.creature].append((view, answer))
+            self.days.append(finish_day(world, moves, answers))
+        sitting.close()
+        self.won, self.fortune = world.outcome == "won", score(world, self.days)
+
+
+def confirm(council: Council, seeds: range, idle: int) -> None:
+    wanted = [(seed, patron) for seed in seeds for patron in ("schemer", "silent")]
+    wanted += [(seed, "idle") for seed in seeds[:idle]]
+    with ThreadPoolExecutor(len(wanted) + len(seeds)) as tables:
+        gaps = tables.map(lambda seed: whisper_gap(seed, council), seeds)
+        games = list(tables.map(lambda match: Game(*match, council), wanted))
+    played = [game.days for game in games]
+    found = {
+        "council": council.name,
+        "days on which the quietest good trades": round(quietest_trade(played), 3),
+        "legends that reach their size": share(hit for hits in landings(played).values() for hit in hits),
+        "gaps from a whisper to Fenn": [round(gap, 2) for gap in gaps],
+    }
+    for patron in dict.fromkeys(patron for _, patron in wanted):
+        own = [game for game in games if game.patron == patron]
+        fortunes = [game.fortune for game in own]
+        found[patron] = {"wins": share(g.won for g in own), "mean": round(mean(fortunes)), "each": fortunes}
+    print(json.dumps(found), flush=True)
+    for model in (mind.name for mind in council.minds.values() if mind.slow):
+        seats = [heard for game in games for (name, _), heard in game.seats.items() if name == model]
+        legal = share(valid_and_legal(view, answer) for heard in seats for view, answer in heard)
+        said = speech([[(view, answer.decision) for view, answer in heard] for heard in seats])
+        print(json.dumps({"model": model, "valid and legal": legal} | said), flush=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("council")
+    parser.add_argument("--out", type=Path, required=True, help="where replies are kept")
+    parser.add_argument("--seeds", type=int, default=8, help="each is played by schemer and by silent")
+    parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
+    parser.add_argument("--idle", type=int, default=4, help="how many of them are also left alone")
+    given = parser.parse_args()
+    given.out.mkdir(parents=True, exist_ok=True)
+    file = read_council(given.council)
+    minds = {name: ModelMind(entry, SideBySide(entry, given.out)) for name, entry in file.models.items()}
+    for council in (SCRIPTED, Council(file.name, minds, file.seats)):
+        confirm(council, range(given.first_seed, given.first_seed + given.seeds), given.idle)
+
+
+if __name__ == "__main__":
+    main()

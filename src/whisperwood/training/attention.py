@@ -1,0 +1,55 @@
+"""Attention over a tree of tokens, registered with transformers under `NAME`."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from transformers import AttentionInterface
+
+NAME = "tree"
+
+_BLOCK = 96
+
+# For a run of tokens: the tokens that any of them sees, and the mask over those.
+Block = tuple[Any, Any]
+
+
+def blocks(parents: list[int], device: Any, dtype: Any) -> list[Block]:
+    sees = np.eye(len(parents), dtype=bool)
+    for node, parent in enumerate(parents):
+        if parent >= 0:
+            sees[node] |= sees[parent]
+    found = []
+    for start in range(0, len(parents), _BLOCK):
+        rows = slice(start, start + _BLOCK)
+        seen = np.asarray(sees[rows].any(axis=0))
+        # Few distinct shapes, since a CPU kernel is compiled for each. The extra tokens stay masked.
+        seen[np.flatnonzero(~seen)[: -seen.sum() % 32]] = True
+        mask = torch.from_numpy(np.where(sees[rows][:, seen], 0.0, -np.inf)).to(device, dtype)
+        found.append((torch.from_numpy(np.flatnonzero(seen)).to(device), mask))
+    return found
+
+
+def _tree_attention(module: Any, query: Any, key: Any, value: Any, *_: Any, **given: Any) -> tuple[Any, None]:
+    """Attention whose cost follows the depth of the tree, not the length of the pack."""
+    dtype = given["blocks"][0][1].dtype
+    scale = given.get("scaling") or query.shape[-1] ** -0.5
+    # Not `[0]`, whose gradient is a fresh copy.
+    query, key, value = (part.squeeze(0).to(dtype) for part in (query * scale, key, value))
+    heads, _tokens, width = query.shape
+    shared = key.shape[0]
+    seen, masks = zip(*given["blocks"], strict=True)
+    # Gathered once for all the blocks, since each gathering costs a gradient as large as the whole pack.
+    keys, values = (
+        part.index_select(1, torch.cat(seen)).split([*map(len, seen)], 1) for part in (key, value)
+    )
+    parts = []
+    for asking, key, value, mask in zip(query.split(_BLOCK, dim=1), keys, values, masks, strict=True):
+        scores = asking.reshape(shared, -1, width) @ key.transpose(1, 2)
+        shares = (scores.view(heads, *mask.shape) + mask).softmax(-1)
+        mixed = shares.view(shared, -1, key.shape[1]) @ value
+        parts.append(mixed.view(heads, -1, width).transpose(0, 1))
+    return torch.cat(parts)[None], None
+
+
+AttentionInterface.register(NAME, _tree_attention)
