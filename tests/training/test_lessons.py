@@ -11,10 +11,11 @@ import pytest
 
 from whisperwood.minds.grammar import TUNED
 from whisperwood.minds.repair import parse_reply
-from whisperwood.minds.voices import VOICES
+from whisperwood.minds.voices import SENSES, VOICES
 from whisperwood.public.cast import TEMPERAMENTS
-from whisperwood.public.market import Claim
+from whisperwood.public.market import GOODS, Claim
 from whisperwood.public.view import Talk
+from whisperwood.training import whispers
 from whisperwood.training.lessons import sheet, taught
 from whisperwood.training.packing import Tokens, pack
 from whisperwood.training.probing import morning, read_rumours
@@ -33,8 +34,10 @@ def views():
 @pytest.mark.parametrize("quirk", get_args(Quirk))
 def test_whole_lessons_are_clean_legal_and_act_on_their_plan_first(views, quirk):
     dice, temperaments = random.Random(quirk), set()
-    for view in dice.sample(views, 40):
-        prompt, reply, _ = dice.choice([lesson for lesson in sheet(view, dice, quirk) if lesson.whole])
+    lessons = [
+        lesson for view in dice.sample(views, 30) for lesson in sheet(view, dice, quirk) if lesson.whole
+    ]
+    for prompt, reply in {lesson.prompt: lesson.reply for lesson in lessons}.items():
         parsed, shown = parse_reply(reply), view_in(prompt)
         decision = parsed.decision
         assert parsed.status == "clean"
@@ -68,18 +71,43 @@ def test_each_quirk_changes_the_orders():
     assert (bought(short, "stocking"), bought(short, "none")) == (3, 2)
 
 
-def test_the_test_rumours_are_balanced_and_never_drawn_for_training():
-    def plain(words):
-        return " ".join(re.findall(r"\w+", words.lower()))
+def plain(words):
+    """Letters and digits alone, without the verbs that a plural changes."""
+    return "".join(re.findall(r"[a-z0-9]", re.sub(r"\b(is|are|has|have|was|were)\b", "", words.lower())))
 
-    dice, test = random.Random(0), read_rumours(TEST_RUMOURS)
-    drawn = {plain(draw(dice).words) for _ in range(8000) for draw in (draw_whisper, draw_chatter)}
-    assert len(drawn) > 5000
-    assert not {plain(one.words) for one in test} & (
-        drawn | {plain(o.words) for o in read_rumours(DEV_RUMOURS)}
-    )
+
+def every_wording(pattern, good):
+    """A regular expression for all that one pattern of the bank can say."""
+    lists = whispers._BANK["words"] | whispers._BANK["goods"][good] | {"other": "|".join(GOODS)}
+    spelt_out = re.sub(r"\{(\w+)\}", lambda hole: f"({lists[hole[1]]})", pattern.replace("{g}", "{name}"))
+    return re.sub(r"[^(|)]+", lambda words: plain(words[0]), spelt_out)
+
+
+def in_the_bank(words, good):
+    patterns = (pattern for sense in SENSES for pattern in whispers._patterns(sense, good)[0])
+    opener, closer = (every_wording(f"{{{part}}}", good) for part in ("opener", "closer"))
+    bank = f"{opener}?({'|'.join(every_wording(pattern, good) for pattern in patterns)}){closer}?"
+    return [line for line in words if re.fullmatch(bank, plain(line))]
+
+
+def test_the_test_rumours_are_balanced_and_none_can_be_drawn_for_training():
+    test = read_rumours(TEST_RUMOURS)
+    assert in_the_bank(["Psst, the hives burned down!", "Hives are nice."], "honey") == [
+        "Psst, the hives burned down!"
+    ]
+    assert [
+        line for good in GOODS for line in in_the_bank([o.words for o in test if o.good == good], good)
+    ] == []
+    assert not {plain(one.words) for one in test} & {plain(one.words) for one in read_rumours(DEV_RUMOURS)}
     assert len(test) >= 100
     assert len(set(Counter((one.good, one.claim) for one in test).values())) == 1
+
+
+def test_the_bank_is_wide_and_leaves_no_blank_unfilled():
+    dice = random.Random(0)
+    drawn = {draw(dice).words for _ in range(3000) for draw in (draw_whisper, draw_chatter)}
+    assert len(drawn) > 4000
+    assert not [words for words in drawn if re.search(r"[{}(|)]", words)]
 
 
 def test_every_voice_is_its_own_and_speaks_in_sentences():

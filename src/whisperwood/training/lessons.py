@@ -25,7 +25,7 @@ from whisperwood.training.widening import (
     with_a_little_spare,
 )
 
-_READINGS = 24
+_READINGS = 22
 _VERDICTS = 2
 _SPEAKERS = 2
 _LINES = 8
@@ -33,8 +33,8 @@ _EVERY_LINE = 200
 _CHATTER = 0.04
 # A drill must stop between two tokens, and a full stop shares one with the quotation mark after it.
 _BEFORE_ORDERS = '":['
-# What the whisper says.
-_READING = re.compile(r"[^.]*")
+# What the whisper says and, if it is believed, the verb of the plan.
+_READING = re.compile(r"[^.]*\. I believe it: \w+|[^.]*")
 # The thought, and the order that it plans, if it plans one.
 _PLAN = re.compile(r'.*: (buy|sell) .*?\["[^"]*|.*?"orders')
 _SPEECH = re.compile(r'("say":"\w+).*')
@@ -105,8 +105,10 @@ def _trading(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson
     """One market, as it is traded unwhispered and under many whispers."""
     good = dice.choice(GOODS)
     market = replace(widen(played, dice), rumour=None)
-    if dice.random() < 0.45:
-        market = with_a_little_spare(market, good, dice)
+    # Games seldom leave a spare of what is not grown, so a model would take the one for the other.
+    for stocked in (good, dice.choice(GOODS), dice.choice(GOODS)):
+        if dice.random() < 0.5:
+            market = with_a_little_spare(market, stocked, dice)
     source = THE_PATRON if dice.random() < 0.88 else dice.choice(neighbours(market))
 
     def hearing(view: View, whisper: Whisper) -> Lesson:
@@ -117,7 +119,7 @@ def _trading(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson
 
     quiet = market if dice.random() < 0.4 else hear_anew(feel_anew(market, dice), dice)
     told = hear_anew(feel_anew(market, dice, source), dice, talk=0.35)
-    if dice.random() < 0.4:
+    if dice.random() < 0.55:
         # So that there is more often a bet to place.
         told = replace(told, feelings=dice.choice(((), (Feeling(source, "warm"),))))
     heard = rumour(good)

@@ -115,17 +115,12 @@ def state(game: Game, revision: str, pulse: Pulse) -> State:
 
 
 def _numbers(rules: Rules) -> dict[str, float]:
-    """The rules that the page quotes."""
+    """The rules that the page quotes, beyond the desk's customs."""
     return {
         "hostile": rules.feelings.hostile,
         "wary": rules.feelings.wary,
         "warm": rules.feelings.warm,
         "schemes": rules.patron.schemes,
-        "short_limit": rules.patron.short_limit,
-        "least_loan": rules.credit.least_loan,
-        "least_term": rules.credit.term[0],
-        "most_term": rules.credit.term[1],
-        "fair_rate": rules.credit.fair_rate,
         "margin_call": rules.credit.margin_call,
         "pact_days": rules.alliances.days,
         "cut": rules.alliances.cut,

@@ -85,6 +85,7 @@ class Customs:
     short_limit: int
     least_loan: int
     least_term: int
+    most_term: int
     fair_rate: float
     pact_fee: int
     resentment: int
@@ -167,6 +168,7 @@ def _customs(rules: Rules) -> Customs:
         short_limit=rules.patron.short_limit,
         least_loan=rules.credit.least_loan,
         least_term=rules.credit.term[0],
+        most_term=rules.credit.term[1],
         fair_rate=rules.credit.fair_rate,
         pact_fee=rules.alliances.fee,
         resentment=-rules.feelings.moved_by["allied_with_rival"],

@@ -84,6 +84,7 @@ type Desk = {
   foresight: (Claim & { earliest: number; latest: number }) | null;
   heat: number;
   law: { inquiry: number; freeze: number; exile: number; cooling: number };
+  customs: By<number>;
   inquiry: boolean;
   convictions: number;
   frozen_until: number;

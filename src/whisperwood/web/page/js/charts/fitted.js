@@ -1,3 +1,5 @@
+// A frame that redraws its chart whenever its size changes.
+
 import { fill, h, s } from "../lib/dom.js";
 
 /**

@@ -52,7 +52,7 @@ export function mark(kind, x, y, words) {
 }
 
 /** Names the marks that a chart has. @param {Mark[]} marks */
-export function key(marks) {
+export function keyToMarks(marks) {
   const kinds = Object.keys(SHAPES).filter((kind) => marks.some((one) => one.kind === kind));
   const entry = (/** @type {string} */ kind) =>
     h(

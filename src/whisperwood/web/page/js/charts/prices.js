@@ -6,7 +6,7 @@ import { s } from "../lib/dom.js";
 import { t, worded } from "../lib/words.js";
 import { axes } from "./axes.js";
 import { fitted } from "./fitted.js";
-import { key, mark, marksOn } from "./marks.js";
+import { keyToMarks, mark, marksOn } from "./marks.js";
 import { priceRange, trace } from "./scale.js";
 
 const DAYS_IN_VIEW = 24;
@@ -135,5 +135,5 @@ export function priceChart(scene, good, { day, choose, other = [], extra = [] })
       ];
     },
   );
-  return [chart, key(marks)];
+  return [chart, keyToMarks(marks)];
 }

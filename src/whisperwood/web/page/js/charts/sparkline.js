@@ -1,3 +1,5 @@
+// The small price line beside each good in the ledger.
+
 import { s } from "../lib/dom.js";
 import { priceRange, scale, trace } from "./scale.js";
 

@@ -5,7 +5,7 @@ import { figure } from "../art/drawings.js";
 import { fortuneChart } from "../charts/fortune.js";
 import { total } from "../game/history.js";
 import { moodOf } from "../game/moods.js";
-import { showNewGame } from "../hall/new-game.js";
+import { FIRST_DIFFICULTY, showNewGame } from "../hall/new-game.js";
 import { button, h } from "../lib/dom.js";
 import { lower, t } from "../lib/words.js";
 
@@ -29,7 +29,7 @@ function epithet({ days, desk }, { tips }) {
 export function verdict(session, ledger) {
   const { desk, days, state } = session;
   const story = state.difficulty === "story";
-  const again = story ? "gentle" : state.difficulty;
+  const again = story ? FIRST_DIFFICULTY : state.difficulty;
   const onlooker = (/** @type {string} */ who, /** @type {number} */ place) =>
     h("div", { "--place": place }, figure(who, who === "magistrate" ? "angry" : moodOf(session, who)));
   const folk = Object.keys(desk.creatures);

@@ -5,7 +5,7 @@ import { button, h } from "../lib/dom.js";
 import { chooseLanguage, LANGUAGES, language, t } from "../lib/words.js";
 import { showHealth } from "./council.js";
 import { showHelp } from "./help.js";
-import { showNewGame } from "./new-game.js";
+import { FIRST_DIFFICULTY, showNewGame } from "./new-game.js";
 
 export function languageSwitch() {
   const others = Object.entries(LANGUAGES).filter(([tag]) => tag !== language);
@@ -36,7 +36,7 @@ export function showMenu(session) {
       button(
         "new",
         t("title.new"),
-        instead(() => showNewGame("gentle")),
+        instead(() => showNewGame(FIRST_DIFFICULTY)),
       ),
       languageSwitch(),
       h("a", { class: "button", href: "#/", "data-key": "leave" }, t("menu.leave")),

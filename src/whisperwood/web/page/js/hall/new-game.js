@@ -8,6 +8,9 @@ import { button, fill, h, touchUp } from "../lib/dom.js";
 import { keysUnder, t } from "../lib/words.js";
 import { arrivals, summon, watchCouncils } from "./council.js";
 
+/** What a player is offered first, and after the story. */
+export const FIRST_DIFFICULTY = "gentle";
+
 let beginning = false;
 
 /** @param {{difficulty: string, council: string, seed?: number}} wish */

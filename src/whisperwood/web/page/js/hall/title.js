@@ -9,7 +9,7 @@ import { t } from "../lib/words.js";
 import { arrivals, watchCouncils } from "./council.js";
 import { showHelp } from "./help.js";
 import { languageSwitch } from "./menu.js";
-import { begin, showNewGame } from "./new-game.js";
+import { begin, FIRST_DIFFICULTY, showNewGame } from "./new-game.js";
 import { showScores, showShelf } from "./shelf.js";
 
 const LINE_UP = { oona: "calm", fenn: "eager", bram: "warm", pip: "glad", moss: "wary" };
@@ -25,7 +25,7 @@ function ways(games) {
   const story = way("story", t("title.story_note"), () =>
     begin({ difficulty: "story", council: "scripted" }),
   );
-  const fresh = way("new", t("title.new_note"), () => showNewGame("gentle"));
+  const fresh = way("new", t("title.new_note"), () => showNewGame(FIRST_DIFFICULTY));
   const resume =
     unfinished &&
     way(

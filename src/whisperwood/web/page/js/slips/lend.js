@@ -10,6 +10,7 @@ import { addressee } from "./fields.js";
 /** @type {import("./slip.js").FormMaker} */
 export async function lend(table, wish, changed) {
   const { numbers } = table.session.state;
+  const { customs } = table.desk;
   const move = { ...(await get(`${table.session.path}/advice/loan?to=${wish.to}`)), ...wish };
   const { character, top_loan, top_rate } = table.desk.creatures[move.to];
   const field = (/** @type {string} */ key, /** @type {number} */ min, /** @type {number} */ max, step = 1) =>
@@ -21,9 +22,9 @@ export async function lend(table, wish, changed) {
     title: t("stall.lend", { who: character.name }),
     picker: addressee(table, move),
     fields: [
-      field("amount", numbers.least_loan, top_loan),
+      field("amount", customs.least_loan, top_loan),
       field("rate", 0, top_rate, 0.1),
-      field("term", numbers.least_term, numbers.most_term),
+      field("term", customs.least_term, customs.most_term),
       h(
         "small",
         {},
@@ -32,7 +33,7 @@ export async function lend(table, wish, changed) {
             who: character.name,
             amount: top_loan,
             rate: top_rate,
-            fair: numbers.fair_rate,
+            fair: customs.fair_rate,
           }),
         ),
       ),

@@ -20,7 +20,7 @@ export async function trade(table, wish, changed) {
   const entered = have || short ? entryPrice(table.days, good, short ? "sell" : "buy", have || short) : 0;
   const left = uncommitted(desk, good);
   const most =
-    { sell: left.have, cover: left.short, short: session.state.numbers.short_limit }[kind] ??
+    { sell: left.have, cover: left.short, short: desk.customs.short_limit }[kind] ??
     Math.floor(desk.free_cash / move.price);
   const buying = kind === "buy" || kind === "cover";
 
