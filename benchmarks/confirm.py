@@ -1,6 +1,6 @@
 """The game's balance on a council of embedded models, beside the scripted minds on the same seeds.
 
-python benchmarks/confirm.py pocket --out DIR [--seeds 8] [--idle 4]
+python benchmarks/confirm.py pocket --out DIR [--schemer 8] [--silent 8] [--idle 4] [--whispers 8]
 
 Games are played side by side, which is quicker. Replies are kept in DIR, so a stopped run carries on.
 """
@@ -44,11 +44,13 @@ class Game:
         self.won, self.fortune = world.outcome == "won", score(world, self.days)
 
 
-def confirm(council: Council, seeds: range, idle: int) -> None:
-    wanted = [(seed, patron) for seed in seeds for patron in ("schemer", "silent")]
-    wanted += [(seed, "idle") for seed in seeds[:idle]]
-    with ThreadPoolExecutor(len(wanted) + len(seeds)) as tables:
-        gaps = tables.map(lambda seed: whisper_gap(seed, council), seeds)
+def confirm(council: Council, given: argparse.Namespace) -> None:
+    def seeds(part: str) -> range:
+        return range(given.first_seed, given.first_seed + getattr(given, part))
+
+    wanted = [(seed, patron) for patron in ("schemer", "silent", "idle") for seed in seeds(patron)]
+    with ThreadPoolExecutor(len(wanted) + given.whispers) as tables:
+        gaps = tables.map(lambda seed: whisper_gap(seed, council), seeds("whispers"))
         games = list(tables.map(lambda match: Game(*match, council), wanted))
     played = [game.days for game in games]
     found = {
@@ -73,15 +75,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("council")
     parser.add_argument("--out", type=Path, required=True, help="where replies are kept")
-    parser.add_argument("--seeds", type=int, default=8, help="each is played by schemer and by silent")
     parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
-    parser.add_argument("--idle", type=int, default=4, help="how many of them are also left alone")
+    for part, seeds in {"schemer": 8, "silent": 8, "idle": 4, "whispers": 8}.items():
+        parser.add_argument(f"--{part}", type=int, default=seeds, help="how many seeds")
     given = parser.parse_args()
     given.out.mkdir(parents=True, exist_ok=True)
     file = read_council(given.council)
     minds = {name: ModelMind(entry, SideBySide(entry, given.out)) for name, entry in file.models.items()}
     for council in (SCRIPTED, Council(file.name, minds, file.seats)):
-        confirm(council, range(given.first_seed, given.first_seed + given.seeds), given.idle)
+        confirm(council, given)
 
 
 if __name__ == "__main__":
