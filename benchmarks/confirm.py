@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from balance import FIRST_SEED
-from games import NORMAL, SCRIPTED, landings, mean, quietest_trade, score
+from games import NORMAL, SCRIPTED, landings, quietest_trade, score
 from side_by_side import SideBySide
 from speech import share, speech
 from trials import whisper_gap
@@ -52,18 +52,21 @@ def confirm(council: Council, given: argparse.Namespace) -> None:
     with ThreadPoolExecutor(len(wanted) + given.whispers) as tables:
         gaps = tables.map(lambda seed: whisper_gap(seed, council), seeds("whispers"))
         games = list(tables.map(lambda match: Game(*match, council), wanted))
-    played = [game.days for game in games]
-    found = {
-        "council": council.name,
-        "days on which the quietest good trades": round(quietest_trade(played), 3),
-        "legends that reach their size": share(hit for hits in landings(played).values() for hit in hits),
-        "gaps from a whisper to Fenn": [round(gap, 2) for gap in gaps],
-    }
+    print(
+        json.dumps({"council": council.name, "whisper gaps": [round(gap, 2) for gap in gaps]})
+    )
     for patron in dict.fromkeys(patron for _, patron in wanted):
+        # Apart, since a Patron who runs a price up beforehand shrinks the legend that follows.
         own = [game for game in games if game.patron == patron]
-        fortunes = [game.fortune for game in own]
-        found[patron] = {"wins": share(g.won for g in own), "mean": round(mean(fortunes)), "each": fortunes}
-    print(json.dumps(found), flush=True)
+        played = [game.days for game in own]
+        found = {
+            "patron": patron,
+            "wins": share(game.won for game in own),
+            "fortunes": [game.fortune for game in own],
+            "days on which the quietest good trades": round(quietest_trade(played), 3),
+            "legends that reach their size": share(hit for hits in landings(played).values() for hit in hits),
+        }
+        print(json.dumps(found), flush=True)
     for model in (mind.name for mind in council.minds.values() if mind.slow):
         seats = [heard for game in games for (name, _), heard in game.seats.items() if name == model]
         legal = share(valid_and_legal(view, answer) for heard in seats for view, answer in heard)
