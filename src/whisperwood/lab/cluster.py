@@ -13,15 +13,13 @@ from whisperwood.lab.hands import Hand
 from whisperwood.lab.study import Match, Study
 from whisperwood.lab.worker import Delivery, Worker
 from whisperwood.play.game import engine_fingerprint
-from whisperwood.public.errors import BadInputError
+from whisperwood.public.errors import BadInputError, how_to_add
 
 try:
     import ray
     from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 except ImportError:
-    raise BadInputError(
-        '--ray needs the cluster extra; in the Whisperwood folder, run: pip install ".[cluster]"'
-    ) from None
+    raise BadInputError(f"--ray needs the cluster extra; {how_to_add('cluster')}") from None
 
 
 class WhisperwoodWorker(Worker):

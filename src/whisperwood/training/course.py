@@ -14,7 +14,7 @@ from pydantic import TypeAdapter, ValidationError
 from whisperwood.minds.council_file import read_council
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.minds.seating import seat_council
-from whisperwood.public.errors import BadInputError
+from whisperwood.public.errors import BadInputError, how_to_add
 from whisperwood.public.view import View
 from whisperwood.serving.folders import read_json
 from whisperwood.serving.progress import Report, Tell, notice
@@ -69,7 +69,7 @@ def train(
 def _checked(recipe: Recipe) -> Recipe:
     """With its paths made whole. Mistakes are found here, before anything is downloaded or written."""
     if missing := [name for name in ("torch", "transformers", "peft") if not find_spec(name)]:
-        raise BadInputError(f'training needs {missing[0]}; in the project\'s folder: pip install ".[train]"')
+        raise BadInputError(f"training needs {missing[0]}; {how_to_add('train')}")
     if recipe.seed + recipe.games > HELD_OUT:
         raise BadInputError(f"--seed plus --games should be at most {HELD_OUT}; later games are for judging")
     if recipe.start and not (_start(recipe.start) / "adapter_model.safetensors").is_file():
