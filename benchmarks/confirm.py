@@ -52,9 +52,7 @@ def confirm(council: Council, given: argparse.Namespace) -> None:
     with ThreadPoolExecutor(len(wanted) + given.whispers) as tables:
         gaps = tables.map(lambda seed: whisper_gap(seed, council), seeds("whispers"))
         games = list(tables.map(lambda match: Game(*match, council), wanted))
-    print(
-        json.dumps({"council": council.name, "whisper gaps": [round(gap, 2) for gap in gaps]})
-    )
+    print(json.dumps({"council": council.name, "whisper gaps": [round(gap, 2) for gap in gaps]}))
     for patron in dict.fromkeys(patron for _, patron in wanted):
         # Apart, since a Patron who runs a price up beforehand shrinks the legend that follows.
         own = [game for game in games if game.patron == patron]

@@ -46,12 +46,6 @@ def test_the_examples_pass_a_strict_type_check(tmp_path):
 
 def test_the_manuals_commands_run(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    Path("moves.jsonl").write_text(
-        '{"day": 1, "move": "whisper", "to": "fenn", "good": "honey", "claim": "up"}\n'
-        '{"day": 1, "move": "buy", "good": "honey", "qty": 3, "price": 35}\n',
-        encoding="utf-8",
-    )
-    run("simulate", "--council", "scripted", "--days", 4, "--moves", "moves.jsonl", "--save")
     lines = (blocks("whatif.md", "sh")[0] + blocks("export.md", "sh")[0]).splitlines()
     for line in [*lines, blocks("lab.md", "sh")[0].splitlines()[0]]:
         code, out, err = run(*shlex.split(line, comments=True)[1:])
