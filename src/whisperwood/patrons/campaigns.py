@@ -73,9 +73,11 @@ def run(hand: Hand, campaign: Campaign) -> bool:
 
 def _fell_flat(hand: Hand, campaign: Campaign) -> bool:
     """Willing ears have heard it, yet nobody passes it on. A model can miss a story, or get it backwards."""
+    if hand.desk.day != campaign.told + 1:
+        return False
     heard = any(hand.neighbours[who].heard == campaign.claim for who in listeners(hand))
     voiced = any(them.expects == campaign.claim for them in hand.neighbours.values())
-    return hand.desk.day == campaign.told + 1 and heard and not voiced
+    return heard and not voiced
 
 
 def _whispers_bait(hand: Hand) -> bool:
