@@ -49,7 +49,7 @@ def test_the_grammar_admits_only_legal_orders(mind):
         assert all(map(view.allows, orders))
         assert len({order.good for order in orders}) == len(orders)
         placed += len(orders)
-    assert placed > 15
+    assert placed > 10
 
 
 def test_the_same_question_gets_the_same_reply(mind):

@@ -3,11 +3,18 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from whisperwood.public.market import CLAIMS, Side
+from whisperwood.minds.voices import SENSES
+from whisperwood.public.market import CLAIMS, Good, Side
 from whisperwood.public.text import SAY_LIMIT
 from whisperwood.public.view import Limits, Stall, View
 
 _EXPECTS = ["none", *map(str, CLAIMS)]
+_THEN_ORDERS = r'"\",\"orders\":["'
+# The plans that place no order, and the side that each rules out.
+_RESTRAINTS: dict[str, Side] = {"hold": "sell", "avoid": "buy"}
+
+# The sides on which a creature can trade each good.
+Sides = dict[Good, list[Side]]
 
 
 class Speech(NamedTuple):
@@ -32,35 +39,68 @@ def _choices(view: View, stall: Stall) -> Iterator[tuple[Side, Limits]]:
 
 def gbnf(view: View, speech: Speech) -> str:
     """`reply_text`'s compact form: at most one legal order a good. After the first, they go by stall."""
-    orders: dict[str, str] = {
-        stall.good: " | ".join(
-            f'"\\"{side} " ({_between(1, limits.most)}) " {stall.good} at " '
-            f'({_between(limits.lowest, limits.highest)}) "\\""'
-            for side, limits in choices
-        )
-        for stall in view.stalls
-        if (choices := list(_choices(view, stall)))
-    }
-    lists = [
-        " ".join([first, *(f'("," {other})?' for other in orders if other != first)]) for first in orders
-    ]
-    rules = {
-        "root": r'"{\"thought\":\"" thought "\",\"orders\":[" orders "],\"expects\":\"" expects '
-        r'"\",\"say\":\"" say "\"}"',
-        "orders": f"({' | '.join(lists)})?" if lists else '""',
-        **orders,
+    rules: dict[str, str] = {}
+    sides: Sides = {}
+    for stall in view.stalls:
+        for side, limits in _choices(view, stall):
+            sides.setdefault(stall.good, []).append(side)
+            rules[f"{side}-{stall.good}"] = (
+                f'"\\"{side} " ({_between(1, limits.most)}) " {stall.good} at " '
+                f'({_between(limits.lowest, limits.highest)}) "\\""'
+            )
+    decisions = [f"thought {_THEN_ORDERS} {_any_orders(sides)}"]
+    if speech == TUNED:
+        decisions += [f"{_reasons(view, stall.good)} {_planned(stall.good, sides)}" for stall in view.stalls]
+    rules |= {
+        "root": r'"{\"thought\":\"" decision "],\"expects\":\"" expects "\",\"say\":\"" say "\"}"',
+        "decision": " | ".join(decisions),
         "expects": " | ".join(f'"{claim}"' for claim in _EXPECTS),
-        "thought": _words(speech.thought, speech),
-        "say": _words(speech.say, speech),
+        "thought": _words(speech.thought, speech, colons=False),
+        "say": _words(speech.say, speech, colons=True),
     }
     return "".join(f"{name} ::= {rule}\n" for name, rule in rules.items())
 
 
-def _words(most: int, speech: Speech) -> str:
+def _order(good: Good, sides: list[Side]) -> str:
+    return f"({' | '.join(f'{side}-{good}' for side in sides)})"
+
+
+def _after(first: Good, sides: Sides) -> str:
+    return " ".join(f'("," {_order(good, sides[good])})?' for good in sides if good != first)
+
+
+def _any_orders(sides: Sides) -> str:
+    lists = [f"{_order(good, sides[good])} {_after(good, sides)}" for good in sides]
+    return f"({' | '.join(lists)})?" if lists else ""
+
+
+def _planned(good: Good, sides: Sides) -> str:
+    """The model picks the plan, and its orders must then keep to it: a small one forgets in ten tokens."""
+    possible = sides.get(good, [])
+    plans = [f'"{side} {good}." {_THEN_ORDERS} {side}-{good} {_after(good, sides)}' for side in possible]
+    for plan, forsworn in _RESTRAINTS.items():
+        left = sides | {good: [side for side in possible if side != forsworn]}
+        orders = _any_orders({other: still for other, still in left.items() if still})
+        plans.append(f'"{plan} {good}." {_THEN_ORDERS} {orders}')
+    return f'": " ({" | ".join(plans)})'
+
+
+def _reasons(view: View, good: Good) -> str:
+    """What may lead up to a plan for `good`, in the words of `voices.think`. It names that same good."""
+    senses = " | ".join(f'"{sense}"' for sense in SENSES)
+    believed = f'"I hear {good} will be " ({senses}) ". I believe it"'
+    doubted = f'"I hear " ([a-z]{{1,9}} " will be " ({senses}) ". I doubt it. " | "idle talk. ")'
+    others = [f'"The " ("talk" | "news") " is {good} " ("up" | "down")']
+    if any(talk.claim.good == good for talk in view.talk):
+        others.append('"I defy the talk"')
+    return f"({believed} | ({doubted})? ({' | '.join(others)}))"
+
+
+def _words(most: int, speech: Speech, *, colons: bool) -> str:
     # ASCII only, so that no character costs more than a token; no brackets, so none spells a special one.
     if speech.one_sentence:
         return f"[A-Z] [a-zA-Z0-9 ,'-]{{1,{most - 2}}} [.!?]"
-    return f"[ !#-;=?-Z^-z|~]{{0,{most}}}"
+    return f"[ !#-9{':' * colons};=?-Z^-z|~]{{0,{most}}}"
 
 
 def _between(low: int, high: int) -> str:

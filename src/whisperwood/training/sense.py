@@ -47,8 +47,9 @@ def _against(expects: Claim, order: Order, stall: Stall) -> bool:
 def tidied(decision: Decision) -> Decision:
     """As the grammar will let a tuned model write it."""
     orders = tuple(sorted(decision.orders, key=lambda order: GOODS.index(order.good)))
-    say, thought = _sentences(decision.say, TUNED.say), _sentences(decision.thought, TUNED.thought)
-    return Decision(orders, decision.expects, say, thought)
+    # In a thought, a colon leads only to a plan in the scripted teacher's words.
+    thought = _sentences(decision.thought.replace(":", ","), TUNED.thought)
+    return Decision(orders, decision.expects, _sentences(decision.say, TUNED.say), thought)
 
 
 def _sentences(words: str, most: int) -> str:
