@@ -8,6 +8,7 @@ Games are played side by side, which is quicker. Replies are kept in DIR, so a s
 import argparse
 import json
 from collections import defaultdict
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -17,30 +18,34 @@ from side_by_side import SideBySide
 from speech import share, speech
 from trials import whisper_gap
 
-from whisperwood.minds.council import Council, Sitting
+from whisperwood.minds.council import Council
 from whisperwood.minds.council_file import read_council
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.patrons.bots import new_bot
-from whisperwood.play.turn import deal_seats, finish_day, make_moves, questions
+from whisperwood.play.turn import play_out
 from whisperwood.training.judging import valid_and_legal
 from whisperwood.world.desk import desk
+from whisperwood.world.moves import Move
 from whisperwood.world.opening import new_world
+from whisperwood.world.state import World
+from whisperwood.world.views import creature_views
 
 
 class Game:
     def __init__(self, seed: int, patron: str, council: Council) -> None:
+        world, bot, mornings = new_world(NORMAL, seed), new_bot(patron, seed), []
+
+        def player(world: World) -> Iterator[Move]:
+            yield from bot(desk(world))
+            mornings.append(creature_views(world))
+
         self.patron, self.days, self.seats = patron, [], defaultdict(list)
-        world, bot = new_world(NORMAL, seed), new_bot(patron, seed)
-        sitting = Sitting(council, deal_seats(council, seed))
-        while world.outcome is None:
-            moves, asked = make_moves(world, bot(desk(world))), questions(world)
-            answers = sitting.ask(asked)
-            for view, _ in asked:
-                if (answer := answers[view.creature]).status == "failed":
+        for day in play_out(world, council, player):
+            self.days.append(day)
+            for view in mornings[-1]:
+                if (answer := day.answers[view.creature]).status == "failed":
                     raise SystemExit(answer.problem)
                 self.seats[answer.model, view.creature].append((view, answer))
-            self.days.append(finish_day(world, moves, answers))
-        sitting.close()
         self.won, self.fortune = world.outcome == "won", score(world, self.days)
 
 

@@ -69,8 +69,8 @@ def taught(view: View, whisper: Whisper | None, quirk: Quirk, luck: int) -> Deci
     return Decision(orders, belief.claim if belief else None, speak(view, belief, orders, luck), thought)
 
 
-def _lesson(view: View, whisper: Whisper | None, quirk: Quirk, luck: int = 0) -> Lesson:
-    return Lesson(terse(view), reply_text(taught(view, whisper, quirk, luck)))
+def _lesson(view: View, whisper: Whisper | None, quirk: Quirk) -> Lesson:
+    return Lesson(terse(view), reply_text(taught(view, whisper, quirk, 0)))
 
 
 def _until(lesson: Lesson, stop: str) -> Lesson:
@@ -96,8 +96,9 @@ def _speeches(
     view: View, whisper: Whisper | None, quirk: Quirk, lines: int, dice: random.Random
 ) -> set[Lesson]:
     """Some whole lines, and every first word. Those cost nothing, and keep a model from repeating itself."""
-    every = sorted({_lesson(view, whisper, quirk, luck) for luck in range(_EVERY_LINE)})
-    openings = {Lesson(prompt, _SPEECH.sub(r"\1", reply), whole=False) for prompt, reply, _ in every}
+    prompt, decisions = terse(view), {taught(view, whisper, quirk, luck) for luck in range(_EVERY_LINE)}
+    every = sorted(Lesson(prompt, reply_text(decision)) for decision in decisions)
+    openings = {Lesson(prompt, _SPEECH.sub(r"\1", lesson.reply), whole=False) for lesson in every}
     return openings | set(dice.sample(every, min(lines, len(every))))
 
 
