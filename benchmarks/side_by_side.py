@@ -29,7 +29,7 @@ class SideBySide:
         self._template = read_header(model).get("tokenizer.chat_template")
         params = xllamacpp.CommonParams()
         params.model.path, params.hostnames, params.api_keys = str(model), ["127.0.0.1"], [key]
-        params.ui, params.verbosity, params.cache_ram_mib = False, 1, 2048
+        params.ui, params.verbosity, params.cache_ram_mib = False, 1, 0
         params.n_parallel, params.n_ctx, params.n_threads_http = SLOTS, SLOTS * 1024, SLOTS + 4
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = 1
         params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
