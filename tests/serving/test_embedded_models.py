@@ -41,7 +41,7 @@ def any_view(dice):
 
 def test_the_grammar_admits_only_legal_orders(mind):
     dice, placed = random.Random(1), 0
-    for luck in range(40):
+    for luck in range(55):
         view = any_view(dice)
         answer = mind.decide(Question(view, luck))
         orders = answer.decision.orders
@@ -49,7 +49,7 @@ def test_the_grammar_admits_only_legal_orders(mind):
         assert all(map(view.allows, orders))
         assert len({order.good for order in orders}) == len(orders)
         placed += len(orders)
-    assert placed > 10
+    assert placed > 15
 
 
 def test_the_same_question_gets_the_same_reply(mind):
