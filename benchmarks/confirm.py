@@ -3,6 +3,7 @@
 python benchmarks/confirm.py pocket --out DIR [--schemer 8] [--silent 8] [--idle 4] [--whispers 8]
 
 Games are played side by side, which is quicker. Replies are kept in DIR, so a stopped run carries on.
+DIR/slips.json counts where the models parted from their teachers, for understudy.py.
 """
 
 import argparse
@@ -13,13 +14,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from balance import FIRST_SEED
-from games import NORMAL, SCRIPTED, landings, quietest_trade, score
+from games import NORMAL, SCRIPTED, landings, mean, play, quietest_trade, score
 from side_by_side import SideBySide
 from speech import share, speech
 from trials import whisper_gap
+from understudy import count_slips, quirk_of, understudies
 
 from whisperwood.minds.council import Council
-from whisperwood.minds.council_file import read_council
+from whisperwood.minds.council_file import CouncilFile, read_council
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.patrons.bots import new_bot
 from whisperwood.play.turn import play_out
@@ -49,7 +51,7 @@ class Game:
         self.won, self.fortune = world.outcome == "won", score(world, self.days)
 
 
-def confirm(council: Council, given: argparse.Namespace) -> None:
+def confirm(council: Council, given: argparse.Namespace) -> list[Game]:
     def seeds(part: str) -> range:
         return range(given.first_seed, given.first_seed + getattr(given, part))
 
@@ -75,6 +77,34 @@ def confirm(council: Council, given: argparse.Namespace) -> None:
         legal = share(valid_and_legal(view, answer) for heard in seats for view, answer in heard)
         said = speech([[(view, answer.decision) for view, answer in heard] for heard in seats])
         print(json.dumps({"model": model, "valid and legal": legal} | said), flush=True)
+    return games
+
+
+def write_slips(file: CouncilFile, games: list[Game], given: argparse.Namespace) -> Path:
+    slips = {}
+    for name, entry in file.models.items():
+        seats = [
+            heard for game in games for (model, _), heard in game.seats.items() if model == entry.shown_as
+        ]
+        decisions = [(view, answer.decision) for heard in seats for view, answer in heard]
+        slips[name] = count_slips(decisions, quirk_of(entry))
+    path = given.out / "slips.json"
+    path.write_text(json.dumps({"council": given.council, "slips": slips}, indent=1) + "\n", encoding="utf-8")
+    return path
+
+
+def rehearse(council: Council, seeds: range) -> None:
+    for patron in ("schemer", "silent"):
+        games = [play(seed, new_bot(patron, seed), council=council) for seed in seeds]
+        wins, fortune = (
+            share(world.outcome == "won" for world, _ in games),
+            mean(score(*game) for game in games),
+        )
+        print(
+            json.dumps(
+                {"council": council.name, "patron": patron, "wins": wins, "mean fortune": round(fortune)}
+            )
+        )
 
 
 def main() -> None:
@@ -88,8 +118,9 @@ def main() -> None:
     given.out.mkdir(parents=True, exist_ok=True)
     file = read_council(given.council)
     minds = {name: ModelMind(entry, SideBySide(entry, given.out)) for name, entry in file.models.items()}
-    for council in (SCRIPTED, Council(file.name, minds, file.seats)):
-        confirm(council, given)
+    confirm(SCRIPTED, given)
+    games = confirm(Council(file.name, minds, file.seats), given)
+    rehearse(understudies(write_slips(file, games, given)), range(given.first_seed, given.first_seed + 200))
 
 
 if __name__ == "__main__":

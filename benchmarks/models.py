@@ -12,6 +12,7 @@ from pathlib import Path
 
 from side_by_side import SLOTS, SideBySide
 from speech import share, speech
+from understudy import quirk_of
 
 from whisperwood.lab.record import Tally
 from whisperwood.minds.council_file import Entry, read_council
@@ -57,10 +58,10 @@ def wealth(games: list[tuple[Tally, Heard]]) -> dict[str, list[int]]:
 
 
 def teacher_of(entry: Entry):
-    recipe = entry.adapter and json.loads(Path(entry.adapter, "recipe.json").read_text(encoding="utf-8"))
+    quirk = quirk_of(entry)
 
     def decide(question: Question) -> Answer:
-        return Answer(taught(question.view, None, recipe["quirk"] if recipe else "none", 0), "teacher")
+        return Answer(taught(question.view, None, quirk, 0), "teacher")
 
     return decide
 

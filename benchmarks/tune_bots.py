@@ -1,13 +1,17 @@
 """Tune each scheming bot the same way, one number at a time, and print its entry for patrons/styles.toml.
 
-python benchmarks/tune_bots.py [BOT ...]
+python benchmarks/tune_bots.py [BOT ...] [--slips FILE]
 """
 
+import argparse
 import json
 import sys
+from pathlib import Path
 
-from games import mean, play, score
+from games import SCRIPTED, mean, play, score
+from understudy import understudies
 
+from whisperwood.minds.council import Council
 from whisperwood.patrons.bots import STYLES
 from whisperwood.patrons.schemer import Schemer
 from whisperwood.patrons.style import Style
@@ -40,18 +44,18 @@ CHOICES: dict[str, tuple[float, ...]] = {
 }
 
 
-def scores(style: Style, seeds: range) -> list[int]:
-    return [score(*play(seed, Schemer(style))) for seed in seeds]
+def scores(style: Style, seeds: range, council: Council) -> list[int]:
+    return [score(*play(seed, Schemer(style), council=council)) for seed in seeds]
 
 
-def tuned(style: Style) -> Style:
-    best = scores(style, SEEDS)
+def tuned(style: Style, council: Council) -> Style:
+    best = scores(style, SEEDS, council)
     for number, choices in CHOICES.items():
         for choice in choices:
             trial = style.model_copy(update={number: choice})
             # A number that this bot never uses shows in a few games.
-            if trial != style and (first := scores(trial, SEEDS[:6])) != best[:6]:
-                found = first + scores(trial, SEEDS[6:])
+            if trial != style and (first := scores(trial, SEEDS[:6], council)) != best[:6]:
+                found = first + scores(trial, SEEDS[6:], council)
                 if mean(found) > mean(best):
                     style, best = trial, found
     print(f"mean fortune {mean(best):.0f}", file=sys.stderr)
@@ -59,7 +63,12 @@ def tuned(style: Style) -> Style:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or [name for name, style in STYLES.items() if style.heeds_heat]:
-        changed = tuned(STYLES[name]).model_dump(mode="json", exclude_defaults=True)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("bots", nargs="*")
+    parser.add_argument("--slips", type=Path, help="from confirm.py: tune against the models' understudies")
+    given = parser.parse_args()
+    council = understudies(given.slips) if given.slips else SCRIPTED
+    for name in given.bots or [name for name, style in STYLES.items() if style.heeds_heat]:
+        changed = tuned(STYLES[name], council).model_dump(mode="json", exclude_defaults=True)
         changed["tactics"].sort()
         print(f"[{name}]", *(f"{key} = {json.dumps(value)}" for key, value in changed.items()), "", sep="\n")
