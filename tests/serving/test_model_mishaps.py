@@ -132,8 +132,7 @@ def test_a_converted_model_that_was_damaged_is_made_again(game, cache):
 def test_no_model_process_outlives_the_game(tmp_path, tiny, how):
     council = council_of(tmp_path, a={"path": tiny}, b={"path": tiny})
     words = ("simulate", "--games", 1000, "--council", council, "--traces", tmp_path / "traces.jsonl")
-    hearing = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)"
-    process = start_python(f"{hearing}\n{PLAY}", *words, start_new_session=True)
+    process = start_python(PLAY, *words, start_new_session=True)
     eventually(lambda: (tmp_path / "traces.jsonl").exists() and (tmp_path / "traces.jsonl").stat().st_size)
     models = psutil.Process(process.pid).children()
     assert len(models) == 2
