@@ -96,15 +96,13 @@ def write_slips(file: CouncilFile, games: list[Game], given: argparse.Namespace)
 def rehearse(council: Council, seeds: range) -> None:
     for patron in ("schemer", "silent"):
         games = [play(seed, new_bot(patron, seed), council=council) for seed in seeds]
-        wins, fortune = (
-            share(world.outcome == "won" for world, _ in games),
-            mean(score(*game) for game in games),
-        )
-        print(
-            json.dumps(
-                {"council": council.name, "patron": patron, "wins": wins, "mean fortune": round(fortune)}
-            )
-        )
+        found = {
+            "council": council.name,
+            "patron": patron,
+            "wins": share(world.outcome == "won" for world, _ in games),
+            "mean fortune": round(mean(score(*game) for game in games)),
+        }
+        print(json.dumps(found), flush=True)
 
 
 def main() -> None:
