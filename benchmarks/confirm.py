@@ -22,9 +22,11 @@ from understudy import count_slips, quirk_of, understudies
 
 from whisperwood.minds.council import Council
 from whisperwood.minds.council_file import CouncilFile, read_council
+from whisperwood.minds.mind import Answer
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.patrons.bots import new_bot
 from whisperwood.play.turn import play_out
+from whisperwood.public.view import View
 from whisperwood.training.judging import valid_and_legal
 from whisperwood.world.desk import desk
 from whisperwood.world.moves import Move
@@ -51,6 +53,10 @@ class Game:
         self.won, self.fortune = world.outcome == "won", score(world, self.days)
 
 
+def seats_of(model: str, games: list[Game]) -> list[list[tuple[View, Answer]]]:
+    return [heard for game in games for (name, _), heard in game.seats.items() if name == model]
+
+
 def confirm(council: Council, given: argparse.Namespace) -> list[Game]:
     def seeds(part: str) -> range:
         return range(given.first_seed, given.first_seed + getattr(given, part))
@@ -73,7 +79,7 @@ def confirm(council: Council, given: argparse.Namespace) -> list[Game]:
         }
         print(json.dumps(found), flush=True)
     for model in (mind.name for mind in council.minds.values() if mind.slow):
-        seats = [heard for game in games for (name, _), heard in game.seats.items() if name == model]
+        seats = seats_of(model, games)
         legal = share(valid_and_legal(view, answer) for heard in seats for view, answer in heard)
         said = speech([[(view, answer.decision) for view, answer in heard] for heard in seats])
         print(json.dumps({"model": model, "valid and legal": legal} | said), flush=True)
@@ -83,9 +89,7 @@ def confirm(council: Council, given: argparse.Namespace) -> list[Game]:
 def write_slips(file: CouncilFile, games: list[Game], given: argparse.Namespace) -> Path:
     slips = {}
     for name, entry in file.models.items():
-        seats = [
-            heard for game in games for (model, _), heard in game.seats.items() if model == entry.shown_as
-        ]
+        seats = seats_of(entry.shown_as, games)
         decisions = [(view, answer.decision) for heard in seats for view, answer in heard]
         slips[name] = count_slips(decisions, quirk_of(entry))
     path = given.out / "slips.json"

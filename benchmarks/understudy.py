@@ -74,14 +74,8 @@ def count_slips(heard: Iterable[tuple[View, Decision]], quirk: Quirk) -> Slips:
 class Understudy:
     slow = False
 
-    def __init__(self, entry: Entry, own: Slips, others: Iterable[Slips]) -> None:
-        self.name, self._quirk = f"understudy of {entry.shown_as}", quirk_of(entry)
-        # A model has not sat in every seat, so there it borrows the others' slips.
-        pooled: dict[str, Counter[str]] = defaultdict(Counter)
-        for slips in others:
-            for choice, ways in slips.items():
-                pooled[choice].update(ways)
-        self._slips = pooled | own
+    def __init__(self, entry: Entry, slips: Slips) -> None:
+        self.name, self._quirk, self._slips = f"understudy of {entry.shown_as}", quirk_of(entry), slips
 
     def decide(self, question: Question) -> Answer:
         view, dice = question.view, random.Random(question.luck)
@@ -103,7 +97,10 @@ def understudies(path: Path = POCKET_SLIPS) -> Council:
     """From the file that confirm.py writes. They take the seats that the models would."""
     counted = json.loads(path.read_text(encoding="utf-8"))
     file, slips = read_council(counted["council"]), counted["slips"]
-    minds = {
-        name: Understudy(entry, slips.get(name, {}), slips.values()) for name, entry in file.models.items()
-    }
+    # A model has not sat in every seat, so there it borrows the others' slips.
+    pooled: dict[str, Counter[str]] = defaultdict(Counter)
+    for own in slips.values():
+        for choice, ways in own.items():
+            pooled[choice].update(ways)
+    minds = {name: Understudy(entry, pooled | slips.get(name, {})) for name, entry in file.models.items()}
     return Council(f"understudies of {file.name}", minds, file.seats)

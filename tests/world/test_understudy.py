@@ -23,7 +23,7 @@ def beliefs(decide):
 @pytest.mark.parametrize("decide", [scripted_decision, deaf])
 def test_an_understudy_believes_as_the_counted_mind_did(decide):
     slips = count_slips(((question.view, decide(question)) for question in MORNINGS), "none")
-    understudy = Understudy(read_council("untuned").models["gpt2"], slips, [])
+    understudy = Understudy(read_council("untuned").models["gpt2"], slips)
     assert beliefs(lambda question: understudy.decide(question).decision) == beliefs(decide)
     assert beliefs(scripted_decision) != beliefs(deaf)
 
