@@ -24,9 +24,9 @@ Slips = dict[str, dict[str, int]]
 
 
 def quirk_of(entry: Entry) -> Quirk:
-    if not entry.adapter:
-        return "none"
-    return json.loads(Path(entry.adapter, "recipe.json").read_text(encoding="utf-8"))["quirk"]
+    """An adapter that `train` did not make has no recipe, and is set beside the plain teacher."""
+    recipe = entry.adapter and Path(entry.adapter, "recipe.json")
+    return json.loads(recipe.read_bytes())["quirk"] if recipe and recipe.exists() else "none"
 
 
 def _claims(view: View, taught: Belief | None) -> dict[str, Claim | None]:

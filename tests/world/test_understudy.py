@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import pytest
-from understudy import Understudy, count_slips, understudies
+from understudy import Understudy, count_slips, quirk_of, understudies
 
 from whisperwood.minds.council_file import read_council
 from whisperwood.minds.scripted import scripted_decision
@@ -32,3 +32,9 @@ def test_the_kept_slips_seat_an_understudy_for_each_pocket_model():
     council = understudies()
     assert list(council.minds) == list(read_council("pocket").models)
     assert all(mind.decide(MORNINGS[0]).model.startswith("understudy of ") for mind in council.minds.values())
+
+
+def test_an_adapter_without_a_recipe_has_the_plain_teacher(tmp_path):
+    shipped = read_council("pocket").models["gpt2"]
+    assert quirk_of(shipped) == "bold"
+    assert quirk_of(shipped.model_copy(update={"adapter": str(tmp_path)})) == "none"
