@@ -3,7 +3,7 @@
 import json
 import random
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import get_args
 
@@ -56,6 +56,31 @@ def test_a_drill_never_stops_inside_a_run_of_punctuation(views):
     drills = [lesson.reply for view in views[:30] for lesson in sheet(view, dice, "none") if not lesson.whole]
     assert drills
     assert all(reply[-1].isalnum() or reply.endswith('],"') for reply in drills)
+
+
+def test_lessons_part_what_a_creature_grows_from_what_it_can_spare(views):
+    dice, seen = random.Random(2), Counter()
+    for view in views[:30]:
+        for prompt, reply, _ in sheet(view, dice, "none"):
+            if reply.startswith('{"thought":"A plain day.') and '],"' in reply and (shown := view_in(prompt)):
+                for stall in shown.stalls:
+                    ordered = f" {stall.good} at " in reply
+                    seen["lacks its harvest"] += stall.grows and stall.spare < 0 and not ordered
+                    seen["keeps another's"] += not stall.grows and stall.spare > 0 and not ordered
+    assert min(seen.values()) >= 30, seen
+
+
+def test_a_sheet_tells_one_story_in_more_and_more_mouths(views):
+    dice, swayed = random.Random(3), 0
+    for view in views[:30]:
+        mornings_told = defaultdict(dict)
+        for prompt, reply, _ in sheet(view, dice, "none"):
+            if talk := re.fullmatch(r"(.*Talk: \w+ \w+) \(([\w, ]+)\)\.", prompt, re.DOTALL):
+                mornings_told[talk[1]][len(talk[2].split())] = "The talk is" in reply
+        (joins,) = (joins for joins in mornings_told.values() if len(joins) == 3)
+        assert joins[1] <= joins[2] <= joins[3]
+        swayed += joins[1] != joins[3]
+    assert swayed >= 5
 
 
 def test_each_quirk_changes_the_orders():

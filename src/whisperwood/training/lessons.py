@@ -12,11 +12,12 @@ from typing import NamedTuple
 from whisperwood.minds.prompt import reply_text, terse
 from whisperwood.minds.voices import concern, speak, think
 from whisperwood.public.cast import CAST
-from whisperwood.public.market import CLAIMS, GOODS, Decision, Good
-from whisperwood.public.view import THE_PATRON, Feeling, Rumour, View
+from whisperwood.public.market import CLAIMS, GOODS, Claim, Decision, Good
+from whisperwood.public.view import THE_PATRON, Feeling, Rumour, Talk, View
 from whisperwood.training.quirks import Quirk, decide
 from whisperwood.training.whispers import Whisper, draw_chatter, draw_whisper
 from whisperwood.training.widening import (
+    at_a_jumbled_market,
     at_a_small_market,
     feel_anew,
     hear_anew,
@@ -25,7 +26,8 @@ from whisperwood.training.widening import (
     with_a_little_spare,
 )
 
-_READINGS = 22
+_READINGS = 12
+_PLANNERS = 2
 _VERDICTS = 2
 _SPEAKERS = 2
 _LINES = 8
@@ -37,6 +39,8 @@ _BEFORE_ORDERS = '":['
 _READING = re.compile(r"[^.]*\. I believe it: \w+|[^.]*")
 # The thought, and the order that it plans, if it plans one.
 _PLAN = re.compile(r'.*: (buy|sell) .*?\["[^"]*|.*?"orders')
+# Of an unwhispered thought: as far as the verb of its plan, or else its first word.
+_VERB = re.compile(r'[^.]*\w: \w+|\{"thought":"\w+')
 _SPEECH = re.compile(r'("say":"\w+).*')
 
 
@@ -151,5 +155,28 @@ def _speaking(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesso
         yield from _speeches(whispered(view, whisper) if whisper else view, whisper, quirk, _LINES, dice)
 
 
+def _planning(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson]:
+    """Jumbled larders, where the orders and the plan for a rumour must be read off the stalls."""
+    for who in dice.sample(sorted(CAST), _PLANNERS):
+        view = at_a_jumbled_market(played, who, dice)
+        yield _until(_lesson(view, None, quirk), 'expects":')
+        for good in (*GOODS, dice.choice(GOODS)):
+            whisper = draw_whisper(dice, good)
+            yield _start(_lesson(whispered(view, whisper), whisper, quirk), _READING)
+
+
+def _gossiping(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson]:
+    """One story in more and more mouths, and as news. Only side by side do they show that voices count."""
+    view = at_a_small_market(played, dice.choice(sorted(CAST)), dice)
+    view = feel_anew(view, dice, dice.choice(neighbours(view))) if dice.random() < 0.5 else view
+    claim = Claim(dice.choice(view.stalls).good, dice.choice(("up", "down")))
+    voices = dice.sample(neighbours(view), 3)
+    for count in (1, 2, 3):
+        talk = Talk(claim, tuple(sorted(voices[:count], key=neighbours(view).index)))
+        yield _start(_lesson(replace(view, talk=(talk,)), None, quirk), _VERB)
+    yield _start(_lesson(replace(view, news=claim), None, quirk), _VERB)
+
+
 def sheet(played: View, dice: random.Random, quirk: Quirk) -> list[Lesson]:
-    return sorted({*_trading(played, dice, quirk), *_speaking(played, dice, quirk)})
+    parts = (_trading, _speaking, _planning, _gossiping)
+    return sorted({lesson for part in parts for lesson in part(played, dice, quirk)})

@@ -69,6 +69,17 @@ def at_a_small_market(played: View, who: str, dice: random.Random) -> View:
     return View(who, character, played.day, dice.randint(250, 990), 0, tuple(stalls), feelings)
 
 
+def at_a_jumbled_market(played: View, who: str, dice: random.Random) -> View:
+    """`who`, warm toward the Patron, and as likely to lack its own harvest as to have another's to spare."""
+    character, stalls = CAST[who], []
+    for stall in played.stalls:
+        spare = dice.choice((-dice.randint(1, 4), -2, 0, dice.randint(1, 6), dice.randint(1, 12)))
+        grows = stall.good in (character.main, character.side)
+        stalls.append(stall._replace(have=4 + spare, need=4, grows=grows))
+    feelings = (Feeling(THE_PATRON, "warm"),)
+    return View(who, character, played.day, dice.randint(400, 990), 0, tuple(stalls), feelings)
+
+
 def neighbours(view: View) -> list[str]:
     return [other.name for other in CAST.values() if other.name != view.character.name]
 
