@@ -13,7 +13,7 @@ from whisperwood.minds.prompt import reply_text, terse
 from whisperwood.minds.voices import concern, speak, think
 from whisperwood.public.cast import CAST
 from whisperwood.public.market import CLAIMS, GOODS, Claim, Decision, Good
-from whisperwood.public.view import THE_PATRON, Feeling, Rumour, Talk, View
+from whisperwood.public.view import THE_PATRON, Feeling, Rumour, View
 from whisperwood.training.quirks import Quirk, decide
 from whisperwood.training.whispers import Whisper, draw_chatter, draw_whisper
 from whisperwood.training.widening import (
@@ -22,6 +22,7 @@ from whisperwood.training.widening import (
     feel_anew,
     hear_anew,
     neighbours,
+    talk_of,
     widen,
     with_a_little_spare,
 )
@@ -172,7 +173,7 @@ def _gossiping(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Less
     claim = Claim(dice.choice(view.stalls).good, dice.choice(("up", "down")))
     voices = dice.sample(neighbours(view), 3)
     for count in (1, 2, 3):
-        talk = Talk(claim, tuple(sorted(voices[:count], key=neighbours(view).index)))
+        talk = talk_of(view, claim, voices[:count])
         yield _start(_lesson(replace(view, talk=(talk,)), None, quirk), _VERB)
     yield _start(_lesson(replace(view, news=claim), None, quirk), _VERB)
 

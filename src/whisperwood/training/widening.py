@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from whisperwood.minds.voices import VOICES
 from whisperwood.public.cast import CAST, TEMPERAMENTS
-from whisperwood.public.market import CLAIMS, GOODS, Good
+from whisperwood.public.market import CLAIMS, GOODS, Claim, Good
 from whisperwood.public.view import THE_PATRON, Feeling, Regard, Remark, Stall, Talk, View
 from whisperwood.training.whispers import draw_chatter, draw_whisper
 
@@ -93,6 +93,10 @@ def feel_anew(view: View, dice: random.Random, about: str = THE_PATRON) -> View:
     return replace(view, feelings=tuple(Feeling(name, dice.choices(_FELT, _HOW_OFTEN)[0]) for name in names))
 
 
+def talk_of(view: View, claim: Claim, voices: list[str]) -> Talk:
+    return Talk(claim, tuple(sorted(voices, key=neighbours(view).index)))
+
+
 def hear_anew(view: View, dice: random.Random, talk: float = 0.5) -> View:
     """Other news, talk and remarks. Remarks are there to be ignored, so some sound like rumours."""
     voices = dice.sample(neighbours(view), 4)
@@ -101,7 +105,7 @@ def hear_anew(view: View, dice: random.Random, talk: float = 0.5) -> View:
         for claim in dice.sample(CLAIMS, dice.choice((1, 1, 1, 2))):
             count = dice.choice((1, 1, 2, 2, 3, 4))
             if voices:
-                stories.append(Talk(claim, tuple(sorted(voices[:count], key=neighbours(view).index))))
+                stories.append(talk_of(view, claim, voices[:count]))
             voices = voices[count:]
     remarks = (Remark(dice.choice(neighbours(view)), _remark(dice)),) if dice.random() < 0.35 else ()
     news = dice.choice(CLAIMS) if dice.random() < 0.3 else None
