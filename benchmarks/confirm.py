@@ -21,23 +21,22 @@ from trials import whisper_gap
 from whisperwood.bots.roster import new_bot
 from whisperwood.councils.council import Council, Sitting
 from whisperwood.councils.file import read_council
-from whisperwood.engine.driver import deal_seats, play_day
+from whisperwood.engine.driver import deal_seats, play_day, seen_from_desk
 from whisperwood.engine.game import Game
 from whisperwood.minds.mind import Answer
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.public.view import View
 from whisperwood.training.judging import valid_and_legal
 from whisperwood.world.opening import new_world
-from whisperwood.world.patron.desk import desk
 
 
 class Played:
     def __init__(self, seed: int, patron: str, council: Council) -> None:
-        game, bot = Game(world := new_world(NORMAL, seed)), new_bot(patron, seed)
+        game, bot = Game(world := new_world(NORMAL, seed)), seen_from_desk(new_bot(patron, seed))
         self.patron, self.days, self.seats = patron, [], defaultdict(list)
         with closing(Sitting(council, deal_seats(council, seed))) as sitting:
             while not world.outcome:
-                self.days.append(day := play_day(game, bot(desk(world)), sitting.ask))
+                self.days.append(day := play_day(game, bot(world), sitting))
                 for view, _ in game.asked:
                     if (answer := day.answers[view.creature]).status == "failed":
                         raise SystemExit(answer.problem)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from whisperwood.public.view import View
     from whisperwood.support.errors import BadInputError
     from whisperwood.world.market.auction import clear_auction
-    from whisperwood.world.moves import Ally, Bribe, Lend, Move, Trade, Whisper
+    from whisperwood.world.moves import Ally, Bribe, Lend, Move, Parley, Trade, Whisper
     from whisperwood.world.patron.desk import Desk
 
 __all__ = [
@@ -24,6 +24,7 @@ __all__ = [
     "Lend",
     "Move",
     "Order",
+    "Parley",
     "Result",
     "Trade",
     "Verdict",
@@ -44,7 +45,7 @@ _HOMES = {
     "public.view": ("View",),
     "world.market.auction": ("clear_auction",),
     "world.patron.desk": ("Desk",),
-    "world.moves": ("Ally", "Bribe", "Lend", "Move", "Trade", "Whisper"),
+    "world.moves": ("Ally", "Bribe", "Lend", "Move", "Parley", "Trade", "Whisper"),
 }
 
 

@@ -11,7 +11,7 @@ from whisperwood.councils.council import Sitting
 from whisperwood.councils.entrants import Decide, Entrant, entrant, open_entrants
 from whisperwood.councils.file import read_council
 from whisperwood.councils.seating import seat_council
-from whisperwood.engine.driver import deal_seats, play_day
+from whisperwood.engine.driver import deal_seats, play_day, seen_from_desk
 from whisperwood.engine.game import Game
 from whisperwood.lab.command import REPORT, RESULTS, publish
 from whisperwood.lab.report.results import gather
@@ -27,7 +27,6 @@ from whisperwood.support.files import unknown
 from whisperwood.support.outputs import Outputs
 from whisperwood.world.moves import Move, RefusedError
 from whisperwood.world.opening import new_world
-from whisperwood.world.patron.desk import Desk, desk
 from whisperwood.world.rulebook import load_rules
 from whisperwood.world.state import Outcome
 
@@ -59,7 +58,7 @@ def simulate(
 ) -> Result:
     """Play one game. `minds` gives some creatures, by id, to minds of your own; `council` plays the rest."""
     world, file = new_world(load_rules(days=days), seed), read_council(fspath(council))
-    bot = new_bot(patron, seed) if isinstance(patron, str) else _checked(patron)
+    player = seen_from_desk(new_bot(patron, seed) if isinstance(patron, str) else patron)
     guests: dict[str, Entrant] = {}
     for who, mind in (minds or {}).items():
         if who not in CREATURES:
@@ -78,8 +77,8 @@ def simulate(
         sitting = opened.enter_context(closing(Sitting(hosts, deal_seats(hosts, seed), visitors)))
         game = Game(world)
         while not world.outcome:
-            day = play_day(game, bot(desk(world)), sitting.ask, refused)
-            stand_ins += sum(answer.stand_in for answer in day.answers.values())
+            day = play_day(game, player(world), sitting, refused)
+            stand_ins += sum(answer.stand_in for answer in (*day.answers.values(), *day.parleys))
             for view, _ in game.asked:
                 tallies[view.creature].count_meals(view, day.report)
             for good, quote in day.report.public.quotes.items():
@@ -90,19 +89,6 @@ def simulate(
     return Result(
         seed, world.outcome, day.report.fortune, day.report.wealth, prices, refusals, stand_ins, worth
     )
-
-
-def _checked(patron: Bot) -> Bot:
-    def bot(seen: Desk) -> list[Move]:
-        moves = patron(seen)
-        if moves is None or isinstance(moves, Move):
-            raise BadInputError("a Patron should return a list of moves, or yield them")
-        moves = list(moves)
-        if strays := [move for move in moves if not isinstance(move, Move)]:
-            raise BadInputError(f"a Patron gave {type(strays[0]).__name__}, which is not a move")
-        return moves
-
-    return bot
 
 
 def duel(

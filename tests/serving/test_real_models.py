@@ -12,9 +12,9 @@ from whisperwood.councils.council import Sitting
 from whisperwood.councils.file import read_council
 from whisperwood.councils.seating import open_council, seat_council
 from whisperwood.minds.market.prompt import terse
-from whisperwood.minds.market.request import MOST_TOKENS
 from whisperwood.minds.mind import Question
 from whisperwood.minds.model_mind import ModelMind
+from whisperwood.minds.prompting import MOST_TOKENS
 from whisperwood.minds.sample import sample_view
 from whisperwood.public.cast import CREATURES
 from whisperwood.serving.weights.convert import model_to_gguf

@@ -5,7 +5,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 
 import psutil
@@ -14,7 +14,7 @@ from whisperwood.bench.rivals import RIVALS, Job, MissingError
 from whisperwood.councils.council import Council, Sitting
 from whisperwood.councils.file import CouncilFile
 from whisperwood.councils.seating import seat_council
-from whisperwood.engine.driver import deal_seats, make_moves, play_day
+from whisperwood.engine.driver import deal_seats, play_day
 from whisperwood.engine.game import Game, questions
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.public.market import CLAIMS
@@ -22,7 +22,7 @@ from whisperwood.serving.embedded.cores import usable_cores
 from whisperwood.serving.embedded.model import EmbeddedModel
 from whisperwood.serving.progress import OnProgress, Tell
 from whisperwood.support.errors import BadInputError
-from whisperwood.world.moves import Whisper
+from whisperwood.world.moves import RefusedError, Whisper
 from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import load_rules
 
@@ -99,7 +99,8 @@ def _whisper(game: Game, day: int) -> None:
     """To each creature in turn, so that every model has its share."""
     present = game.world.present
     claim, hearer = CLAIMS[day * 3 % len(CLAIMS)], present[day % len(present)]
-    make_moves(game, [Whisper(to=hearer, good=claim.good, claim=claim.direction)])
+    with suppress(RefusedError):
+        game.step(Whisper(to=hearer, good=claim.good, claim=claim.direction))
 
 
 def _timed_days(council: Council, days: int, tell: Tell) -> Iterator[tuple[float, list[Job]]]:
@@ -108,7 +109,7 @@ def _timed_days(council: Council, days: int, tell: Tell) -> Iterator[tuple[float
     for day, (game, sitting) in enumerate(_mornings(council, days)):
         _whisper(game, day)
         started = time.perf_counter()
-        answers = play_day(game, (), sitting.ask).answers
+        answers = play_day(game, (), sitting).answers
         seconds = time.perf_counter() - started
         jobs = []
         for question, (who, answer) in zip(game.asked, answers.items(), strict=True):
@@ -131,7 +132,7 @@ def _waits(council: Council, days: int, tell: Tell) -> Iterator[float]:
         sitting.ponder(questions(game.world))
         time.sleep(LAST_MOMENT)
         started = time.perf_counter()
-        play_day(game, (), sitting.ask)
+        play_day(game, (), sitting)
         yield time.perf_counter() - started
         tell("turns", day + 1, days)
 

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 from whisperwood.bots.ears import listeners
 from whisperwood.bots.foresight import safe_stake
+from whisperwood.bots.parleying import tell
 from whisperwood.bots.plan import Plan
 from whisperwood.public.market import Claim, Direction, Good
-from whisperwood.world.moves import Bribe, Whisper
+from whisperwood.world.moves import Bribe
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,4 +105,4 @@ def _tell(plan: Plan, claim: Claim, true: bool, first: bool) -> None:
     if plan.may("tips" if true else "bait"):
         for who in listeners(plan):
             if plan.neighbours[who].heard != claim:
-                plan.scheme(Whisper(to=who, good=claim.good, claim=claim.direction))
+                tell(plan, who, claim)

@@ -70,7 +70,9 @@ def keep_out_of_court(plan: Plan) -> None:
 
 def buy_back_trust(plan: Plan) -> None:
     """A gift to whichever deaf ear is nearest to opening."""
-    cold = [who for who, them in plan.neighbours.items() if not listens(them) and them.regard != "hostile"]
+    cold = [
+        who for who, them in plan.neighbours.items() if not listens(plan, them) and them.regard != "hostile"
+    ]
     if cold and plan.days_left > plan.style.run + 1 and len(listeners(plan)) < _EARS_WANTED:
         who = max(cold, key=plan.trust)
         if (price := plan.neighbours[who].warm_price) <= plan.style.top_gift:

@@ -5,7 +5,7 @@ import math
 from whisperwood.bots.style import Style, Tactic
 from whisperwood.public.cast import PATRON, CreatureId
 from whisperwood.public.market import Claim, Good
-from whisperwood.world.moves import Ally, Bribe, Lend, Move, Trade, TradeKind, Whisper
+from whisperwood.world.moves import Ally, Bribe, Lend, Move, Parley, Trade, TradeKind, Whisper
 from whisperwood.world.patron.desk import Desk, Neighbour
 
 _OVER_BID = 1.05
@@ -34,6 +34,9 @@ class Plan:
     def allied(self, member: str) -> bool:
         return any(member in alliance.members for alliance in self.desk.alliances)
 
+    def spoke_to(self, who: CreatureId) -> bool:
+        return any(isinstance(move, Whisper | Parley) and move.to == who for move in self.moves)
+
     def cartel_on(self, good: Good) -> bool:
         return any(good in alliance.floors for alliance in self.desk.alliances)
 
@@ -51,7 +54,7 @@ class Plan:
         counter = self.desk.goods[good]
         return counter.bids[0][0] * _OVER_BID if counter.bids else counter.price
 
-    def scheme(self, move: Whisper | Lend | Bribe | Ally, cost: int = 0) -> bool:
+    def scheme(self, move: Whisper | Parley | Lend | Bribe | Ally, cost: int = 0) -> bool:
         if not self.schemes or cost > self.cash:
             return False
         self.schemes -= 1

@@ -1,9 +1,9 @@
 """A Patron that plays every tactic its style allows."""
 
-from whisperwood.bots import campaigns, favours, foresight
+from whisperwood.bots import campaigns, favours, foresight, parleying
 from whisperwood.bots.plan import Plan
 from whisperwood.bots.style import Style
-from whisperwood.world.moves import Move
+from whisperwood.world.moves import Move, Parley
 from whisperwood.world.patron.desk import Desk
 
 
@@ -30,4 +30,11 @@ class Schemer:
             favours.lend_spare_cash(plan)
         if plan.may("bribes") and plan.may("bait"):
             favours.buy_back_trust(plan)
+        if plan.may("slurs"):
+            parleying.stir_quarrels(plan)
+        if plan.may("scouting"):
+            parleying.scout(plan)
         return plan.moves
+
+    def follow_up(self, desk: Desk, first: Parley) -> Parley | None:
+        return parleying.press_on(desk, self._style, first)

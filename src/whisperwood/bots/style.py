@@ -2,13 +2,15 @@
 
 from typing import Literal
 
+from whisperwood.public.parley import Appeal
 from whisperwood.support.files import Strict
 
-Tactic = Literal["foresight", "tips", "bait", "bribes", "alliances", "loans", "shorts"]
+Tactic = Literal["foresight", "tips", "bait", "bribes", "alliances", "loans", "shorts", "slurs", "scouting"]
 
 
 class Style(Strict):
     tactics: frozenset[Tactic]
+    appeal: Appeal | Literal["weakness"] | None = None  # with none it whispers, and never parleys
     heeds_heat: bool = True
     buys: bool = True  # on a foreseen rise
 

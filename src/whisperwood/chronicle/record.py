@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from whisperwood.chronicle.accounts import Accounts, Bookkeeper
 from whisperwood.chronicle.reactions import Reaction, reactions
+from whisperwood.chronicle.tellings import Telling, tellings
 from whisperwood.chronicle.tips import Tip, Tracker
 from whisperwood.engine.game import Day, Game
 from whisperwood.saves.store import Save
@@ -16,6 +17,7 @@ class Evening(NamedTuple):
 
     day: Day
     reactions: tuple[Reaction, ...]
+    tellings: tuple[Telling, ...]
     accounts: Accounts
     fortune: int
 
@@ -31,11 +33,12 @@ class Chronicle:
         """`days` are all that are finished."""
         if new := days[len(self.evenings) :]:
             for day in new:
-                morning = Game(self._dawn.copy(), day.moves).world
+                morning = Game(self._dawn.copy(), day.log).world
                 morrow, _ = self._save.dawn(day.number + 1)
                 accounts = self._bookkeeper.accounts(self._dawn, morning, day, morrow)
-                self._tracker.follow(morning, day)
-                self.evenings.append(Evening(day, tuple(reactions(morning, day)), accounts, fortune(morrow)))
+                told, reacted = tuple(tellings(morning, day)), tuple(reactions(morning, day))
+                self._tracker.follow(morning, day, told)
+                self.evenings.append(Evening(day, reacted, told, accounts, fortune(morrow)))
                 self._dawn = morrow
             self.tips = self._tracker.tips(days)
         return self

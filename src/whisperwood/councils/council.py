@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from types import TracebackType
 from typing import Self
 
-from whisperwood.minds.mind import Answer, Mind, Question
+from whisperwood.minds.mind import Answer, Mind, OnSpeech, ParleyAnswer, ParleyQuestion, Question
 from whisperwood.public.cast import CREATURES
 
 # Which entry of the council plays each creature.
@@ -99,6 +99,10 @@ class Sitting:
             who = question.view.creature
             answers[who] = pondering[who].result() if who in pondering else self._minds[who].decide(question)
         return answers
+
+    def parley(self, question: ParleyQuestion, on_speech: OnSpeech | None = None) -> ParleyAnswer:
+        """On the asker's thread, and so never queued behind that creature's thoughts of the market."""
+        return self._minds[question.view.creature].parley(question, on_speech)
 
     def close(self) -> None:
         for thread in self._threads.values():

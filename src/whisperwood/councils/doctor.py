@@ -9,14 +9,14 @@ from functools import partial
 from whisperwood.councils.file import CouncilFile
 from whisperwood.councils.seating import seat_council
 from whisperwood.minds.entry import Entry
-from whisperwood.minds.market.request import MOST_TOKENS
 from whisperwood.minds.mind import Answer, Mind, Question
 from whisperwood.minds.model_mind import ModelMind
+from whisperwood.minds.prompting import MOST_TOKENS
 from whisperwood.minds.sample import sample_view
 from whisperwood.public.cast import CREATURES
 from whisperwood.serving.embedded.capacity import check_capacity
 from whisperwood.serving.embedded.model import EmbeddedModel
-from whisperwood.serving.exchange import Completion, Model, NoReplyError, Request
+from whisperwood.serving.exchange import Completion, Model, NoReplyError, OnText, Request
 from whisperwood.serving.progress import OnProgress, Progress, notice
 from whisperwood.serving.remote.diagnosis import Diagnosis, diagnose, larger_context
 from whisperwood.serving.remote.model import NO_SCHEMA, RemoteModel
@@ -47,9 +47,9 @@ class _Watched:
         self._model = model
         self.outcome: Completion | NoReplyError | None = None
 
-    def complete(self, request: Request) -> Completion:
+    def complete(self, request: Request, watch: OnText | None = None) -> Completion:
         try:
-            self.outcome = self._model.complete(request)
+            self.outcome = self._model.complete(request, watch)
         except NoReplyError as fault:
             self.outcome = fault
             raise

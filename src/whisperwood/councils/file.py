@@ -7,7 +7,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, field_validator
 
 from whisperwood.minds.entry import Entry
-from whisperwood.minds.market.prompt import TUNED_FORM
+from whisperwood.minds.prompting import TUNED_FORM
 from whisperwood.minds.scripted import RULE_BOUND
 from whisperwood.public.cast import CREATURES
 from whisperwood.serving.settings import Settings, locate

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from whisperwood.engine.game import Day
+from whisperwood.engine.game import Day, Exchange
 from whisperwood.world.state import World
 
 
@@ -17,6 +17,24 @@ def day_row(day: Day) -> dict[str, Any]:
         "legend": public.landed.id if public.landed else None,
         "heat": report.heat,
         "gini": round(report.gini, 4),
+    }
+
+
+def _turn_row(exchange: Exchange) -> dict[str, Any]:
+    answer, response = exchange.answer, exchange.answer.decision
+    return {
+        "words": exchange.pitch.words,
+        "heard": str(response.heard or "none"),
+        "appeal": response.appeal,
+        "stance": response.stance,
+        "say": response.say,
+        "status": answer.status,
+        "seconds": round(answer.seconds, 3),
+        "messages": list(answer.messages),
+        "raw": answer.raw,
+        "repairs": list(answer.repairs),
+        "problem": answer.problem,
+        "stand_in": answer.stand_in,
     }
 
 
@@ -44,6 +62,8 @@ def decision_rows(world: World, day: Day) -> list[dict[str, Any]]:
                 "seconds": round(answer.seconds, 3),
                 "expects": str(decision.expects or "none"),
                 "say": decision.say,
+                "scoffs": decision.scoffs,
+                "parley": [_turn_row(it) for it in day.exchanges if it.pitch.to == who],
                 "thought": decision.thought,
                 "repairs": list(answer.repairs),
                 "problem": answer.problem,

@@ -31,7 +31,6 @@ def run_study(study: Study, effort: Effort, out: Path, watch: Watch) -> tuple[Re
         # Without its games, an earlier report could not be made again.
         Outputs("a new study", paths)
     with open_journal(study, out) as journal:
-        study = journal.study
         if not (out / _RECEIPTS).exists():
             _adopt(paths, out / _RECEIPTS, watch)
         outputs = Outputs("study", paths, receipts=out / _RECEIPTS)

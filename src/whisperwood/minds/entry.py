@@ -5,7 +5,8 @@ from typing import Annotated
 
 from pydantic import Field, PrivateAttr, field_validator
 
-from whisperwood.minds.market.prompt import TUNED_FORM, Form, fields
+from whisperwood.minds.market.prompt import fields
+from whisperwood.minds.prompting import TUNED_FORM, Form
 from whisperwood.minds.sample import sample_view
 from whisperwood.serving.settings import Settings
 from whisperwood.support.files import AnyCase, unknown

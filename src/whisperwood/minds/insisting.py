@@ -5,7 +5,7 @@ import time
 
 from whisperwood.minds.mind import Mind
 from whisperwood.minds.model_mind import ModelMind
-from whisperwood.serving.exchange import Completion, Model, NoReplyError, Request
+from whisperwood.serving.exchange import Completion, Model, NoReplyError, OnText, Request
 
 PAUSES = (0.2, 1.0, 3.0)
 
@@ -21,11 +21,11 @@ class Insistent:
     def takes_schema(self) -> bool:
         return getattr(self._model, "takes_schema", True)
 
-    def complete(self, request: Request) -> Completion:
+    def complete(self, request: Request, watch: OnText | None = None) -> Completion:
         pauses = iter(PAUSES)
         while True:
             try:
-                return self._model.complete(request)
+                return self._model.complete(request, watch)
             except NoReplyError as fault:
                 # Thinking until the tokens run out is the model's own doing, and no outage.
                 if fault.cause == "reasoning":

@@ -1,13 +1,17 @@
 """What a mind is asked, and what it gives back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
 from whisperwood.public.market import Decision
+from whisperwood.public.parley import ParleyView, Retort
 from whisperwood.public.view import View
 
 Status = Literal["clean", "repaired", "dropped", "failed"]
 Message = dict[str, str]
+# Told all that the creature has said so far, each time that it grows.
+OnSpeech = Callable[[str], None]
 
 
 class Question(NamedTuple):
@@ -17,15 +21,20 @@ class Question(NamedTuple):
     luck: int
 
 
+class ParleyQuestion(NamedTuple):
+    view: ParleyView
+    luck: int
+
+
 @dataclass(frozen=True, slots=True)
-class Answer:
+class AnyAnswer:
     """A decision and how it came about.
 
-    When `status` is "dropped" or "failed", `decision` is the scripted stand-in's and `problem` says why.
+    When `status` is "dropped" or "failed", `decision` is a stand-in's and `problem` says why.
     `repairs` names each thing that was mended or left out. `cause` is the kind of failure.
     """
 
-    decision: Decision
+    decision: Decision | Retort
     model: str
     status: Status = "clean"
     messages: tuple[Message, ...] = ()
@@ -47,8 +56,18 @@ class Answer:
         return self.status == "failed" and self.cause not in ("empty", "reasoning", "context", "refused")
 
 
+@dataclass(frozen=True, slots=True)
+class Answer(AnyAnswer):
+    decision: Decision
+
+
+@dataclass(frozen=True, slots=True)
+class ParleyAnswer(AnyAnswer):
+    decision: Retort
+
+
 class Mind(Protocol):
-    """`decide` never raises. A `slow` mind is asked on a thread, so it must bear several askers at once."""
+    """It never raises. A `slow` mind is asked on a thread, so it must bear several askers at once."""
 
     @property
     def name(self) -> str: ...
@@ -57,3 +76,5 @@ class Mind(Protocol):
     def slow(self) -> bool: ...
 
     def decide(self, question: Question) -> Answer: ...
+
+    def parley(self, question: ParleyQuestion, on_speech: OnSpeech | None = None) -> ParleyAnswer: ...

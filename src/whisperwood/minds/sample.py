@@ -2,7 +2,8 @@
 
 from whisperwood.public.cast import CAST
 from whisperwood.public.market import GOODS, Claim
-from whisperwood.public.view import THE_PATRON, Feeling, Rumour, Stall, Talk, View
+from whisperwood.public.parley import ParleyView, Pitch, Retort, Tastes, Turn
+from whisperwood.public.view import THE_PATRON, Feeling, Hearsay, Rumour, Stall, Talk, View
 
 _PRICES = (30, 12, 20, 10, 16)
 
@@ -25,4 +26,22 @@ def sample_view(creature: str = "fenn") -> View:
         feelings=(Feeling(THE_PATRON, "warm"),),
         talk=(Talk(Claim("acorns", "down"), (neighbour,)),),
         rumour=Rumour(THE_PATRON, "The hives are empty this year.", Claim("honey", "up")),
+        hearsay=(Hearsay(neighbour, "Mark me, acorns will sink."),),
+        days_left=16,
+    )
+
+
+def sample_parley(creature: str = "fenn") -> ParleyView:
+    """At the third thing said."""
+    doubt = Retort(Claim("honey", "up"), "fear", "hate", "doubts", "You are trying to frighten me.")
+    return ParleyView(
+        creature,
+        CAST[creature],
+        day=4,
+        tastes=Tastes("flattery", "fear"),
+        feelings=(Feeling(THE_PATRON, "warm"),),
+        prices=tuple(zip(GOODS, _PRICES, strict=True)),
+        neighbours=tuple((who, other.name) for who, other in CAST.items() if who != creature),
+        earlier=(Turn("Good morning.", Retort()), Turn("The hives are empty. Be careful.", doubt)),
+        pitch=Pitch("A nose like yours can smell what that means.", Claim("honey", "up"), "flattery"),
     )

@@ -1,11 +1,14 @@
 """Minds that need no model: the five temperaments, and a yardstick that trades at random."""
 
 import random
+from dataclasses import replace
 
-from whisperwood.minds.mind import Answer, Mind, Question
-from whisperwood.minds.temperaments import judge, trade
-from whisperwood.minds.voices import speak, think
+from whisperwood.minds.mind import Answer, Mind, OnSpeech, ParleyAnswer, ParleyQuestion, Question
+from whisperwood.minds.persuasion import respond
+from whisperwood.minds.temperaments import defies, judge, trade
+from whisperwood.minds.voices import first_sentence, speak, think, words_behind
 from whisperwood.public.market import CLAIMS, Decision, Order
+from whisperwood.public.parley import STANCES
 
 
 def scripted_decision(question: Question) -> Decision:
@@ -13,7 +16,10 @@ def scripted_decision(question: Question) -> Decision:
     belief = judge(view)
     orders = trade(view, belief)
     expects = belief.claim if belief else None
-    return Decision(orders, expects, speak(view, belief, orders, luck), think(view, belief))
+    say = speak(view, belief, orders, luck, first_sentence(words_behind(view, belief)) if belief else "")
+    return Decision(
+        orders, expects, say, think(view, belief), view.hearsay[0].teller if defies(view, belief) else ""
+    )
 
 
 class ScriptedMind:
@@ -22,6 +28,9 @@ class ScriptedMind:
 
     def decide(self, question: Question) -> Answer:
         return Answer(scripted_decision(question), self.name)
+
+    def parley(self, question: ParleyQuestion, on_speech: OnSpeech | None = None) -> ParleyAnswer:
+        return ParleyAnswer(respond(*question), self.name)
 
 
 class RandomMind:
@@ -40,6 +49,11 @@ class RandomMind:
                 qty, price = dice.randint(1, limits.most), dice.randint(limits.lowest, limits.highest)
                 orders.append(Order("buy" if buying else "sell", stall.good, qty, price))
         return Answer(Decision(tuple(orders), dice.choice([None, *CLAIMS])), self.name)
+
+    def parley(self, question: ParleyQuestion, on_speech: OnSpeech | None = None) -> ParleyAnswer:
+        response = respond(*question)
+        stance = random.Random(question.luck).choice(STANCES) if response.heard else response.stance
+        return ParleyAnswer(replace(response, stance=stance, say=""), self.name)
 
 
 # They keep nothing between questions, so one of each serves every game.

@@ -8,14 +8,14 @@ from typing import Literal, NamedTuple
 from whisperwood.public.cast import Temperament
 from whisperwood.public.credence import heeds
 from whisperwood.public.market import Claim, Order
-from whisperwood.public.view import BASKET, Stall, View
+from whisperwood.public.view import BASKET, THE_PATRON, Stall, View
 
 Source = Literal["whisper", "talk", "news"]
 
 
 class Nature(NamedTuple):
-    voices: int  # how many others must agree before it joins the talk
-    bet: int  # units it buys on a belief
+    voices: int  # how many must tell a story before it joins the talk
+    bet: int  # units it buys on the word of one that it feels nothing for
 
 
 class Belief(NamedTuple):
@@ -27,32 +27,62 @@ class Belief(NamedTuple):
 _NEVER = 5
 
 NATURES: dict[Temperament, Nature] = {
-    "hoarder": Nature(voices=2, bet=5),
-    "speculator": Nature(voices=1, bet=6),
-    "steady": Nature(voices=3, bet=4),
+    "hoarder": Nature(voices=1, bet=4),
+    "speculator": Nature(voices=1, bet=10),
+    "steady": Nature(voices=2, bet=4),
     "follower": Nature(voices=1, bet=4),
-    "contrarian": Nature(voices=_NEVER, bet=5),
+    "contrarian": Nature(voices=_NEVER, bet=4),
 }
 
 # Until its larder holds this many, a creature keeps what it bought, and a hoarder sells nothing cheaply.
 _FULL_LARDER = 10
-_HALF_HEARTED_BET = 3
+# The stake follows the trust, so a liar costs little and an honest source pays well.
+_HALF_HEARTED_BET, _TRUSTING_BET, _SURE_BET = 3, 12, 16
+
+
+def _distrusts(view: View, name: str) -> bool:
+    return view.regard_for(name) in ("wary", "hostile")
+
+
+def _bet_on(view: View, source: str) -> int:
+    regard = view.regard_for(source)
+    if view.conviction == "sure":
+        return _SURE_BET
+    if view.borrowed or (source == THE_PATRON and regard in ("warm", "devoted")):
+        return _TRUSTING_BET
+    return _HALF_HEARTED_BET if regard in ("unsure", "wary") else NATURES[view.character.temperament].bet
+
+
+def _heeded(view: View) -> Belief | None:
+    temperament, rumour = view.character.temperament, view.rumour
+    if rumour and (view.conviction or heeds(temperament, view.regard_for(rumour.source))):
+        return Belief(rumour.claim, "whisper", _bet_on(view, rumour.source))
+    if view.hearsay:
+        teller, _, others = view.hearsay[0]
+        if 1 + others >= NATURES[temperament].voices and not _distrusts(view, teller):
+            return Belief(view.talk[0].claim, "talk", _TRUSTING_BET if view.borrowed else _HALF_HEARTED_BET)
+    return None
 
 
 def judge(view: View) -> Belief | None:
-    """What the creature believes today: its whisper first, then the freshest talk, then the news."""
-    temperament = view.character.temperament
-    nature = NATURES[temperament]
-    bet = nature.bet * 2 if view.borrowed else nature.bet
-    if view.rumour and heeds(temperament, regard := view.regard_for(view.rumour.source)):
-        return Belief(view.rumour.claim, "whisper", _HALF_HEARTED_BET if regard == "unsure" else bet)
-    if view.talk:
-        claim, voices = view.talk[0]
-        if sum(view.regard_for(voice) not in ("wary", "hostile") for voice in voices) >= nature.voices:
-            return Belief(claim, "talk", bet)
-    if view.news and temperament == "follower":
-        return Belief(view.news, "news", bet)
-    return None
+    """What the creature believes today: its whisper first, then the freshest talk. News overtakes both."""
+    belief = _heeded(view)
+    return None if belief and view.news and view.news.good == belief.claim.good else belief
+
+
+def cashes_in(view: View, belief: Belief | None) -> Claim | None:
+    """The news, if it has sent up the price of something that the creature can spare."""
+    rising = view.news and view.news.direction == "up" and not belief
+    spare = rising and any(view.news and it.good == view.news.good and it.spare > 0 for it in view.stalls)
+    return view.news if spare else None
+
+
+def defies(view: View, belief: Belief | None) -> Claim | None:
+    """The story that it scoffs at, when it has nothing better to say. A contrarian needs no reason."""
+    if belief or view.proved_right or not view.hearsay or cashes_in(view, belief):
+        return None
+    scornful = view.character.temperament == "contrarian" or _distrusts(view, view.hearsay[0].teller)
+    return view.talk[0].claim if scornful else None
 
 
 def trade(view: View, belief: Belief | None) -> tuple[Order, ...]:
@@ -61,24 +91,19 @@ def trade(view: View, belief: Belief | None) -> tuple[Order, ...]:
 
 
 def order_at(stall: Stall, view: View, belief: Belief | None) -> Order | None:
-    if belief and belief.claim.good == stall.good:
-        return _act_on(belief, view, stall)
+    if belief and belief.claim == Claim(stall.good, "up"):
+        # An offer at the top of the range is filled on the day that the rise comes.
+        holds = stall.grows or stall.spare >= _FULL_LARDER
+        return _sell(stall, stall.high) if holds else _buy(view, stall, belief.bet)
+    story = belief.claim if belief else cashes_in(view, belief) or defies(view, belief)
+    # A fall that it believes in, a rise that has come, and one that it scoffs at are all reasons to sell.
+    if story and story.good == stall.good and stall.spare > 0 and (belief or story.direction == "up"):
+        return _sell(stall, stall.low)
     return _provide(view, stall)
-
-
-def _act_on(belief: Belief, view: View, stall: Stall) -> Order | None:
-    if belief.claim.direction == "up":
-        return _buy(view, stall, belief.bet)
-    return _sell(stall, stall.low)
 
 
 def _provide(view: View, stall: Stall) -> Order | None:
     temperament = view.character.temperament
-    if temperament == "contrarian" and view.talk and view.talk[0].claim.good == stall.good:
-        # Buys what the crowd fears, and sells into what it craves.
-        if view.talk[0].claim.direction == "down":
-            return _buy(view, stall, NATURES[temperament].bet)
-        return _sell(stall, stall.high)
     if stall.spare < 0:
         return _buy(view, stall, -stall.spare)
     if not stall.grows and stall.spare < _FULL_LARDER:

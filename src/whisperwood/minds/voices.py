@@ -1,11 +1,12 @@
 """What the scripted temperaments think and say, and so what the tuned models learn to."""
 
-from functools import cache
+import re
+from collections.abc import Sequence
 from typing import Literal
 
-from whisperwood.minds.temperaments import Belief, order_at
-from whisperwood.phrases import catalogue
-from whisperwood.public.market import GOODS, Direction, Good, Order
+from whisperwood.minds.temperaments import Belief, cashes_in, defies, order_at
+from whisperwood.phrases import stock_whispers
+from whisperwood.public.market import CLAIMS, GOODS, SAY_LIMIT, Direction, Good, Order
 from whisperwood.public.view import View
 from whisperwood.support.files import packaged_toml
 
@@ -22,19 +23,33 @@ SENSES: dict[Sense, Direction] = {
 }
 
 VOICES: dict[str, dict[str, list[str]]] = packaged_toml("minds/voices.toml")
+ANSWERS: dict[str, dict[str, list[str]]] = packaged_toml("minds/answers.toml")
+
+_STOCK_LINES = {
+    *(line for claim in CLAIMS for line in stock_whispers(claim)),
+    *(line.format(good=good) for it in VOICES.values() for line in it["up"] + it["down"] for good in GOODS),
+}
+_TAGS = "|".join(re.escape(tag) for lines in ANSWERS.values() for tag in lines.get("retells", ()))
+_FIRST_SENTENCE = re.compile(rf"([^.!?]{{15,65}}?)(?:{_TAGS}|[.!?]|$)")
 
 
 def concern(view: View, belief: Belief | None) -> Good | None:
-    """The good that today's thought makes a plan for."""
+    """The good that today's thought is about."""
+    claim = belief.claim if belief else cashes_in(view, belief) or defies(view, belief)
+    return claim.good if claim else None
+
+
+def _plan(view: View, belief: Belief | None, good: Good) -> str:
+    """To hold is to sell only dearly, and to avoid is to buy only what is lacking."""
+    order = order_at(next(stall for stall in view.stalls if stall.good == good), view, belief)
+    side = order and order.side
     if belief:
-        return belief.claim.good
-    return view.talk[0].claim.good if view.talk and view.character.temperament == "contrarian" else None
-
-
-def _reason(belief: Belief | None) -> str:
-    if not belief:
-        return "I defy the talk"
-    return "I believe it" if belief.source == "whisper" else f"The {belief.source} is {belief.claim}"
+        reason = "I believe it" if belief.source == "whisper" else f"The {belief.source} is {belief.claim}"
+        bold, meek = ("buy", "hold") if belief.claim.direction == "up" else ("sell", "avoid")
+        return f"{reason}: {bold if side == bold else meek} {good}."
+    if news := cashes_in(view, belief):
+        return f"The news is {news}: sell {good}."
+    return f"The talk is {defies(view, belief)}. I defy it{f': sell {good}' * (side == 'sell')}."
 
 
 def think(view: View, belief: Belief | None, sense: Sense | None = None) -> str:
@@ -46,38 +61,51 @@ def think(view: View, belief: Belief | None, sense: Sense | None = None) -> str:
         if not belief or belief.source != "whisper":
             steps.append("I doubt it.")
     if good := concern(view, belief):
-        order = order_at(next(stall for stall in view.stalls if stall.good == good), view, belief)
-        plan = order.side if order else "avoid" if belief and belief.claim.sign < 0 else "hold"
-        steps.append(f"{_reason(belief)}: {plan} {good}.")
+        steps.append(_plan(view, belief, good))
     return " ".join(steps) or "A plain day."
 
 
-def speak(view: View, belief: Belief | None, orders: tuple[Order, ...], luck: int) -> str:
-    """A line that agrees with what the creature believes, or else with one of its orders."""
+def pick_line(lines: Sequence[str], luck: int) -> str:
+    return lines[luck % len(lines)]
+
+
+def _led_by(start: str, line: str) -> str:
+    said = f"{start[0].upper()}{start[1:]} {line}"
+    return said if len(said) <= SAY_LIMIT else line
+
+
+def echo(topic: str, line: str) -> str:
+    return _led_by(f"{topic}?", line) if topic else line
+
+
+def words_behind(view: View, belief: Belief) -> str:
+    if belief.source == "whisper" and view.rumour:
+        return view.rumour.words
+    return view.hearsay[0].words if belief.source == "talk" and view.hearsay else ""
+
+
+def first_sentence(words: str) -> str:
+    """What a mind that cannot read takes for the heart of a story."""
+    found = words not in _STOCK_LINES and _FIRST_SENTENCE.match(words)
+    return found[1] if found else ""
+
+
+def speak(
+    view: View, belief: Belief | None, orders: tuple[Order, ...], luck: int, gist: str = "", topic: str = ""
+) -> str:
+    """A believer retells the story's `gist`, and a scoffer throws back its `topic`. Others talk shop."""
+    temperament = view.character.temperament
+    voice, answers = VOICES[temperament], ANSWERS[temperament]
     if belief:
-        topic, good = str(belief.claim.direction), str(belief.claim.good)
-    elif orders:
-        luck, which = divmod(luck, len(orders))
-        topic, good = orders[which].side, orders[which].good
-    else:
-        topic, good = "idle", ""
-    lines = VOICES[view.character.temperament][topic]
-    return lines[luck % len(lines)].format(good=good)
-
-
-@cache
-def in_french() -> dict[str, str]:
-    """Every line that `speak` can give, with its translation."""
-    french, words = packaged_toml("minds/voices.fr.toml"), catalogue("fr")
-    lines = {}
-    for good in GOODS:
-        forms = {
-            name: words[f"{name.removesuffix('_good')}.{good}"]
-            for name in ("good", "the_good", "of_the_good")
-        }
-        for temperament, topics in VOICES.items():
-            for topic, english in topics.items():
-                for line, translation in zip(english, french[temperament][topic], strict=True):
-                    said = translation.format(**forms)
-                    lines[line.format(good=good)] = said[0].upper() + said[1:]
-    return lines
+        line = pick_line(voice[belief.claim.direction], luck).format(good=belief.claim.good)
+        return _led_by(gist + pick_line(answers["retells"], luck), line) if gist else line
+    if right := view.proved_right:
+        return pick_line(answers["gloats"], luck).format(who=right.over, good=right.good)
+    if story := defies(view, belief):
+        return echo(
+            topic, pick_line(answers["scoffs"], luck).format(who=view.hearsay[0].teller, good=story.good)
+        )
+    if not orders:
+        return pick_line(voice["idle"], luck)
+    luck, which = divmod(luck, len(orders))
+    return pick_line(voice[orders[which].side], luck).format(good=orders[which].good)

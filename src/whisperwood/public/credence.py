@@ -17,8 +17,13 @@ _COLDEST_HEEDED: dict[Temperament, Regard] = {
 }
 
 
+def coldness(temperament: Temperament, regard: Regard) -> int:
+    """By how many steps its regard falls short of heeding."""
+    return max(0, _COLDEST_FIRST.index(_COLDEST_HEEDED[temperament]) - _COLDEST_FIRST.index(regard))
+
+
 def heeds(temperament: Temperament, regard: Regard) -> bool:
-    return _COLDEST_FIRST.index(regard) >= _COLDEST_FIRST.index(_COLDEST_HEEDED[temperament])
+    return not coldness(temperament, regard)
 
 
 def odds(temperament: Temperament, regard: Regard) -> Odds:

@@ -47,15 +47,23 @@ class Claim:
     def sign(self) -> int:
         return 1 if self.direction == "up" else -1
 
+    @property
+    def opposite(self) -> "Claim":
+        return Claim(self.good, "down" if self.direction == "up" else "up")
+
 
 CLAIMS = tuple(Claim(good, direction) for good in GOODS for direction in DIRECTIONS)
 
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """One creature's day. `expects` and `say` become gossip; `thought` stays private."""
+    """One creature's day. `expects` and `say` become gossip; `thought` stays private.
+
+    `scoffs` names one whose story it heard this morning, and now derides.
+    """
 
     orders: tuple[Order, ...] = ()
     expects: Claim | None = None
     say: str = ""
     thought: str = ""
+    scoffs: str = ""

@@ -7,6 +7,8 @@ from whisperwood.public.cast import Character
 from whisperwood.public.market import Claim, Good, Order
 
 Regard = Literal["hostile", "wary", "unsure", "neutral", "warm", "devoted"]
+# How a parley left a creature: "sure" if it was won by the appeal that it falls for.
+Conviction = Literal["believes", "sure"]
 
 # The most a creature carries to market, of one good on one day.
 BASKET = 20
@@ -49,6 +51,10 @@ class Feeling(NamedTuple):
     regard: Regard
 
 
+def regard_in(feelings: tuple[Feeling, ...], name: str) -> Regard:
+    return next((feeling.regard for feeling in feelings if feeling.toward == name), "neutral")
+
+
 class Rumour(NamedTuple):
     """Words in this creature's ear. A model reads `words`; only a scripted mind takes `claim`."""
 
@@ -58,10 +64,23 @@ class Rumour(NamedTuple):
 
 
 class Talk(NamedTuple):
-    """What some of the others said yesterday that they expect."""
+    """What some of the others said yesterday that they expect. It is a label, so no model sees it."""
 
     claim: Claim
     voices: tuple[str, ...]
+
+
+class Hearsay(NamedTuple):
+    """A story as a model meets it, from its most trusted teller. `others` tell it too, less its scoffers."""
+
+    teller: str
+    words: str
+    others: int = 0
+
+
+class ProvedRight(NamedTuple):
+    over: str
+    good: Good
 
 
 class Remark(NamedTuple):
@@ -79,7 +98,11 @@ class Limits(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class View:
-    """Others are given by name ("Oona", "the Patron"), as the creature would speak of them."""
+    """Others are given by name ("Oona", "the Patron"), as the creature would speak of them.
+
+    `hearsay` has the words for each story in `talk`. With a `conviction`, the claim of the `rumour` is the
+    creature's own answer in a parley, and no label. `healer` is its bill for going without, in percent.
+    """
 
     creature: str
     character: Character
@@ -92,9 +115,14 @@ class View:
     talk: tuple[Talk, ...] = ()
     remarks: tuple[Remark, ...] = ()
     rumour: Rumour | None = None
+    hearsay: tuple[Hearsay, ...] = ()
+    conviction: Conviction | None = None
+    proved_right: ProvedRight | None = None
+    days_left: int = 0
+    healer: int = 125
 
     def regard_for(self, name: str) -> Regard:
-        return next((feeling.regard for feeling in self.feelings if feeling.toward == name), "neutral")
+        return regard_in(self.feelings, name)
 
     def buy_limits(self, stall: Stall) -> Limits | None:
         """None when the creature grows the good, or cannot pay for even one."""

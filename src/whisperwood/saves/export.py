@@ -10,9 +10,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from whisperwood.engine.game import Day
+from whisperwood.engine.game import Day, parleys_asked
 from whisperwood.minds.market import prompt
 from whisperwood.minds.market.reply import reply_text
+from whisperwood.minds.parley import prompt as parley_prompt
+from whisperwood.minds.parley import reply as parley_reply
+from whisperwood.minds.prompting import TUNED_FORM
 from whisperwood.public.market import Claim
 from whisperwood.public.view import THE_PATRON
 from whisperwood.saves.store import Save
@@ -32,17 +35,42 @@ def _truth(morning: World, claim: Claim) -> str:
 
 
 def _chats(save: Save, day: Day) -> Iterator[Row]:
+    # A parley's prompt names a creature's tastes, which are a puzzle for as long as the game lasts.
+    if day.parleys and save.dawn(save.days_played() + 1)[0].outcome:
+        yield from _parley_chats(save, day)
+    yield from _market_chats(save, day)
+
+
+def _parley_chats(save: Save, day: Day) -> Iterator[Row]:
+    dawn, _ = save.dawn(day.number)
+    for (view, _), answer in parleys_asked(dawn, day.log):
+        if answer and not answer.stand_in:
+            asked = answer.messages or [{"role": "user", "content": parley_prompt.terse(view)}]
+            reply = answer.raw if answer.messages else parley_reply.reply_text(view, answer.decision)
+            heard = answer.decision.heard
+            yield {
+                "messages": [*asked, {"role": "assistant", "content": reply}],
+                "kind": "parley",
+                "creature": view.creature,
+                "model": answer.model,
+                "status": answer.status,
+                "whisper_truth": _truth(dawn, heard) if isinstance(heard, Claim) else "",
+            }
+
+
+def _market_chats(save: Save, day: Day) -> Iterator[Row]:
     """A stand-in's decision is no model's, so it is left out. A scripted mind's is put in the terse form."""
     morning = save.morning(day.number).world
     for view in creature_views(morning):
         answer, ear = day.answers[view.creature], morning.creatures[view.creature].ear  # type: ignore[index]
         if answer.stand_in:
             continue
-        asked = answer.messages or prompt.messages(view, prompt.TUNED_FORM)
+        asked = answer.messages or prompt.messages(view, TUNED_FORM)
         reply = answer.raw if answer.messages else reply_text(answer.decision)
         whispered = ear is not None and view.rumour is not None and view.rumour.source == THE_PATRON
         yield {
             "messages": [*asked, {"role": "assistant", "content": reply}],
+            "kind": "market",
             "creature": view.creature,
             "model": answer.model,
             "status": answer.status,
@@ -81,11 +109,22 @@ def _trades(save: Save, day: Day) -> Iterator[Row]:
 
 
 def _moves(save: Save, day: Day) -> Iterator[Row]:
-    for move in day.moves:
+    answers = {place: answer for place, _, answer in day.exchanges if not answer.stand_in}
+    for place, move in enumerate(day.moves):
         row = move.model_dump() | ({"purpose": move.aim} if isinstance(move, Bribe) else {})
         if claim := claim_told(move):
             morning = save.morning(day.number).world
             row |= {"words": words_for(morning, claim, row["words"]), "whisper_truth": _truth(morning, claim)}
+        if place in answers:
+            said = answers[place].decision
+            row |= {
+                "heard": str(said.heard or "none"),
+                "felt": said.appeal,
+                "stance": said.stance,
+                "answer": said.say,
+            }
+            if isinstance(said.heard, Claim):
+                row["whisper_truth"] = _truth(save.morning(day.number).world, said.heard)
         yield row
 
 
@@ -97,13 +136,14 @@ class _Format(NamedTuple):
 
 
 FORMATS = {
-    "chat": _Format("chat.jsonl", _chats, "creature model status messages", "whisper_truth"),
+    "chat": _Format("chat.jsonl", _chats, "creature model status messages kind", "whisper_truth"),
     "prices": _Format("prices.csv", _prices, "good price volume legend", "fundamental heat fortune"),
     "trades": _Format("trades.csv", _trades, "good trader side qty price limit kind decided_by", ""),
     "moves": _Format(
         "moves.csv",
         _moves,
-        "move to good qty price claim words amount rate term purpose partner legend",
+        "move to good qty price claim words amount rate term purpose partner legend "
+        "against appeal heard felt stance answer",
         "whisper_truth",
     ),
 }

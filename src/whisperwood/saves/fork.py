@@ -3,12 +3,11 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from functools import partial
 
 from whisperwood.councils.council import Council, Sitting
 from whisperwood.engine.driver import deal_seats, play_day
-from whisperwood.engine.game import Day, Game, questions
-from whisperwood.minds.mind import Answer, Mind, Question
+from whisperwood.engine.game import Day, Game, parleys_asked, questions
+from whisperwood.minds.mind import Answer, Mind, ParleyAnswer, ParleyQuestion, Question
 from whisperwood.saves.store import Save
 from whisperwood.support.errors import BadInputError
 from whisperwood.world.moves import Lend, Move, Trade
@@ -27,8 +26,8 @@ class Forked:
     @property
     def outage(self) -> bool:
         """Whether a question that was put afresh got no reply."""
-        answers = self.imagined.answers.items()
-        return any(it.status == "failed" and it != self.real.answers.get(who) for who, it in answers)
+        real, imagined = ([*day.answers.values(), *day.parleys] for day in (self.real, self.imagined))
+        return any(answer.status == "failed" and answer not in real for answer in imagined)
 
 
 def fork(
@@ -52,28 +51,39 @@ def fork(
             return
         wanted = moves if moves is not None and real.number == day else real.moves
         refused: list[Move] = []
-        unchanged = world == save.dawn(real.number)[0] and tuple(wanted) == real.moves
-        game = Game(world, real.moves if unchanged else ())
+        dawn, _ = save.dawn(real.number)
+        unchanged = world == dawn and tuple(wanted) == real.moves
+        unchanged &= not any(exchange.pitch.to in swaps for exchange in real.exchanges)
+        game = Game(world, real.log if unchanged else ())
         tenure = save.header.tenure(real.number)
         council = councils(tenure.council)
         own = set(tenure.seats.values()) <= set(council.minds)
         seats = tenure.seats if own else deal_seats(council, save.header.seed)
-        recorded = {
-            question: real.answers[question.view.creature]
-            for question in questions(save.morning(real.number).world)
-            if question.view.creature not in swaps
-        }
+        asked = [it for it in questions(save.morning(real.number).world) if it.view.creature not in swaps]
+        recorded = {question: real.answers[question.view.creature] for question in asked}
+        parleys = [it for it in parleys_asked(dawn, real.log) if it[0].view.creature not in swaps]
         with closing(Sitting(council, seats, swaps)) as sitting:
-            ask = partial(_recall_or_ask, recorded, sitting)
-            imagined = play_day(game, () if unchanged else _fitted(world, wanted, refused), ask)
+            minds = _Recalling(sitting, recorded, parleys)
+            imagined = play_day(game, () if unchanged else _fitted(world, wanted, refused), minds)
         yield Forked(real, imagined, tuple(refused))
 
 
-def _recall_or_ask(
-    recorded: Mapping[Question, Answer], sitting: Sitting, asked: Sequence[Question]
-) -> dict[str, Answer]:
-    answers = {question.view.creature: recorded[question] for question in asked if question in recorded}
-    return answers | sitting.ask([question for question in asked if question not in recorded])
+@dataclass(frozen=True, slots=True)
+class _Recalling:
+    """Only a question that is not on record goes to the `sitting`."""
+
+    sitting: Sitting
+    recorded: Mapping[Question, Answer]
+    parleys: list[tuple[ParleyQuestion, ParleyAnswer | None]]
+
+    def ask(self, questions: Sequence[Question]) -> dict[str, Answer]:
+        answers = {it.view.creature: self.recorded[it] for it in questions if it in self.recorded}
+        return answers | self.sitting.ask([it for it in questions if it not in self.recorded])
+
+    def parley(self, question: ParleyQuestion) -> ParleyAnswer:
+        # After a failure, the same question may be on record twice.
+        at = next((at for at, (asked, _) in enumerate(self.parleys) if asked == question), None)
+        return (at is not None and self.parleys.pop(at)[1]) or self.sitting.parley(question)
 
 
 def _fitted(world: World, moves: Sequence[Move], refused: list[Move]) -> Iterator[Move]:

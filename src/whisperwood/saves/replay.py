@@ -1,17 +1,20 @@
 """Playing a saved game again from its seed, moves and raw replies, and checking it against the record."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any, TypeVar
 
-from whisperwood.engine.driver import play_day
-from whisperwood.engine.game import Day, Game
+from whisperwood.engine.game import Answered, Day, EndTurn, Game
 from whisperwood.minds.market.reply import parse_reply
-from whisperwood.minds.mind import Answer
+from whisperwood.minds.mind import Answer, ParleyAnswer
+from whisperwood.minds.parley.reply import parse_parley
 from whisperwood.saves.store import Save
 from whisperwood.world.moves import RefusedError
 from whisperwood.world.opening import new_world
 from whisperwood.world.rules import RULES_VERSION
 from whisperwood.world.state import World
+
+A = TypeVar("A", Answer, ParleyAnswer)
 
 
 class DivergedError(Exception):
@@ -39,15 +42,19 @@ def replay(save: Save) -> Iterator[Day]:
 def _played_again(world: World, recorded: Day) -> Day | None:
     if set(world.present) != set(recorded.answers):
         return None
-    answers = {who: _reread(answer) for who, answer in recorded.answers.items()}
+    parleys = tuple(_reread(answer, parse_parley) for answer in recorded.parleys)
     try:
-        return play_day(Game(world, recorded.moves), (), lambda asked: answers)
+        game = Game(world, replace(recorded, parleys=parleys).log)
+        day = game.step(EndTurn())
     except RefusedError:
         return None
+    for question in list(game.pending):
+        day = game.step(Answered(question, _reread(recorded.answers[question.view.creature], parse_reply)))
+    return day
 
 
-def _reread(answer: Answer) -> Answer:
+def _reread(answer: A, parse: Callable[[str], Any]) -> A:
     """A scripted mind or a stand-in leaves no reply to read, so its recorded decision is the input."""
     if answer.stand_in or not answer.raw:
         return answer
-    return replace(answer, decision=parse_reply(answer.raw).decision)
+    return replace(answer, decision=parse(answer.raw).decision)

@@ -1,4 +1,4 @@
-"""A saved game in a player's hands: moves can be taken back until the day ends."""
+"""A saved game in a player's hands: moves can be taken back until the day ends, or a creature answers."""
 
 import secrets
 import threading
@@ -9,10 +9,20 @@ from importlib.metadata import version
 
 from whisperwood.councils.council import Council, Sitting
 from whisperwood.engine.driver import deal_seats, play_day
-from whisperwood.engine.game import Day, Game, questions
+from whisperwood.engine.game import (
+    Day,
+    Exchange,
+    Game,
+    Logged,
+    exchanges,
+    parley_question,
+    parleys_asked,
+    questions,
+)
+from whisperwood.minds.mind import OnSpeech, ParleyAnswer, ParleyQuestion
 from whisperwood.saves.store import Header, OvertakenError, Save
 from whisperwood.support.errors import BadInputError
-from whisperwood.world.moves import Move, RefusedError
+from whisperwood.world.moves import Move, Parley, RefusedError
 from whisperwood.world.opening import new_world
 from whisperwood.world.rules import RULES_VERSION, Rules
 from whisperwood.world.state import World
@@ -31,6 +41,11 @@ def start_save(world: World, council: Council, difficulty: str) -> Save:
     return Save.create(header, world)
 
 
+def _answers_known(dawn: World, log: list[Logged]) -> list[ParleyQuestion]:
+    """A stand-in's answer tells the player nothing."""
+    return [question for question, answer in parleys_asked(dawn, log) if not (answer and answer.stand_in)]
+
+
 class SavedGame:
     """Each change is on disk before it is seen, so a failed write loses nothing. Threads may share it.
 
@@ -41,7 +56,7 @@ class SavedGame:
         self.save = save
         self.days: list[Day] = []
         self._sitting: Sitting | None = None
-        self._lock = threading.RLock()
+        self.lock = threading.RLock()
         self.reload()
 
     @classmethod
@@ -63,12 +78,25 @@ class SavedGame:
         return self._game.moves
 
     @property
+    def log(self) -> list[Logged]:
+        return self._game.log
+
+    @property
+    def exchanges(self) -> list[Exchange]:
+        game = self._game
+        return exchanges(game.moves, game.parleys)
+
+    @property
+    def unanswered(self) -> Parley | None:
+        return self._game.unanswered
+
+    @property
     def seated(self) -> bool:
         return self._sitting is not None
 
     def reload(self) -> None:
         """Catch up with the save, which another copy of the game may have moved on or handed over."""
-        with self._lock:
+        with self.lock:
             header = self.save.header
             self.save.reread_header()
             if self.save.header != header:
@@ -78,7 +106,7 @@ class SavedGame:
 
     def seat(self, council: Council) -> None:
         """Let `council` decide from now on. A council other than the game's own is dealt its seats afresh."""
-        with self._lock:
+        with self.lock:
             header = self.save.header
             if council.name != header.council or not set(header.seats.values()) <= set(council.minds):
                 self.save.hand_over(council.name, deal_seats(council, header.seed))
@@ -86,21 +114,40 @@ class SavedGame:
             self._sitting = Sitting(council, self.save.header.seats)
 
     def make(self, move: Move) -> None:
-        """Raises RefusedError, with the reason."""
-        with self._lock:
+        """Raises RefusedError, with the reason. A parley is saved first, and `answer` asks it."""
+        with self.lock:
             game = self._game.fork()
             game.step(move)
             self._keep(game)
 
+    def answer(self, on_speech: OnSpeech | None = None) -> None:
+        """Get the answer to the parley that awaits one. It blocks, but holds up nothing else."""
+        with self.lock:
+            waiting, sitting = self._game, self._sitting
+        if not (waiting.unanswered and sitting):
+            return
+        answer = sitting.parley(parley_question(waiting.world, waiting.unanswered), on_speech)
+        with self.lock:
+            # If the council has closed meanwhile, the question stays for the next to sit.
+            if self._sitting is sitting and (self.world.day, self.log) == (waiting.world.day, waiting.log):
+                game = self._game.fork()
+                game.step(answer)
+                self._keep(game)
+
     def take_back(self, index: int) -> None:
-        """Refused while a later move rests on it."""
-        with self._lock:
+        """Refused while a later move rests on it, and for good once an answer does."""
+        with self.lock:
             if not 0 <= index < len(self.moves):
                 raise BadInputError("there is no such move to take back")
+            dawn, log = self.save.dawn(self.world.day)[0], list(self.log)
+            at = [at for at, entry in enumerate(log) if not isinstance(entry, ParleyAnswer)][index]
+            del log[at : at + 1 + isinstance(log[at], Parley)]
             try:
-                game = Game(self.save.dawn(self.world.day)[0], self.moves[:index] + self.moves[index + 1 :])
-            except RefusedError:
-                raise RefusedError("rested_on") from None
+                if _answers_known(dawn, log) != _answers_known(dawn, self.log):
+                    raise RefusedError("answered")
+                game = Game(dawn, log)
+            except RefusedError as refusal:
+                raise RefusedError("answered" if refusal.code == "answered" else "rested_on") from None
             self._keep(game)
 
     def ponder(self, retry_before: float = 0.0) -> dict[str, bool]:
@@ -108,12 +155,15 @@ class SavedGame:
         world, sitting = self.world, self._sitting
         if world.outcome or sitting is None:
             return {}
+        if self.unanswered:
+            sitting.ponder([])
+            return dict.fromkeys(world.present, False)
         thoughts = sitting.ponder(questions(world), retry_before)
         return {who: who not in thoughts or thoughts[who].done() for who in world.present}
 
     def end_day(self, day: int) -> Day:
         """Blocks while the council thinks. Naming the `day` keeps a double click from ending two."""
-        with self._lock:
+        with self.lock:
             if 1 <= day <= len(self.days):
                 return self.days[day - 1]
             if self.world.outcome:
@@ -122,10 +172,11 @@ class SavedGame:
                 raise BadInputError(f"it is day {self.world.day}, not day {day}")
             if self._sitting is None:
                 raise BadInputError("no council is seated yet")
+            self.answer()
             game = self._game.fork()
-            finished = play_day(game, (), self._sitting.ask)
+            finished = play_day(game, (), self._sitting)
             with self._catching_up():
-                self.save.keep_day(finished, self.moves, game.world)
+                self.save.keep_day(finished, self.log, game.world)
             self.days, self._game = [*self.days, finished], game
             return finished
 
@@ -136,7 +187,7 @@ class SavedGame:
 
     def _keep(self, game: Game) -> None:
         with self._catching_up():
-            self.save.keep_moves(game.world.day, self.moves, game.moves)
+            self.save.keep_moves(game.world.day, self.log, game.log)
         self._game = game
 
     @contextmanager

@@ -13,15 +13,14 @@ from typing import Any
 from filelock import FileLock
 from pydantic import TypeAdapter
 
-from whisperwood.engine.game import Day, Game
+from whisperwood.engine.game import Day, Game, Logged
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.home import home
-from whisperwood.world.moves import Move, TaggedMove
 from whisperwood.world.rulebook import stored_rules
 from whisperwood.world.rules import Rules
 from whisperwood.world.state import World
 
-FORMAT = 1
+FORMAT = 2
 
 _SCHEMA = f"""
 PRAGMA user_version = {FORMAT};
@@ -177,11 +176,11 @@ class Save:
         with self._open() as db:
             return int(db.execute("SELECT coalesce(max(day), 0) FROM days").fetchone()[0])
 
-    def dawn(self, day: int) -> tuple[World, list[Move]]:
-        """The world on the morning of `day`, and the moves made in it; past the last day, the end."""
+    def dawn(self, day: int) -> tuple[World, list[Logged]]:
+        """The world on the morning of `day`, and its log; past the last day, the end."""
         with self._open() as db:
             state, moves = db.execute("SELECT state, moves FROM dawns WHERE day = ?", (day,)).fetchone()
-            return World.from_json(json.loads(state), self.rules), _decode(list[TaggedMove], moves)
+            return World.from_json(json.loads(state), self.rules), _decode(list[Logged], moves)
 
     def morning(self, day: int) -> Game:
         """The game on `day`, with its moves made."""
@@ -195,27 +194,29 @@ class Save:
                     raise ValueError(f"day {expected} is missing")
                 yield _decode(Day, record)
 
-    def keep_moves(self, day: int, before: Sequence[Move], moves: Sequence[Move]) -> None:
+    def keep_moves(self, day: int, before: Sequence[Logged], moves: Sequence[Logged]) -> None:
         with self._open() as db:
             self._set_moves(db, day, before, moves)
 
-    def keep_day(self, day: Day, before: Sequence[Move], world: World) -> None:
+    def keep_day(self, day: Day, before: Sequence[Logged], world: World) -> None:
         """`before` are the moves last saved for the day, and `world` is the state after it."""
         with self._open() as db:
-            self._set_moves(db, day.number, before, day.moves)
+            self._set_moves(db, day.number, before, day.log)
             db.execute("INSERT INTO days VALUES (?, ?)", (day.number, _encode(Day, day)))
             db.execute(
                 "INSERT INTO dawns (day, state) VALUES (?, ?)", (day.number + 1, json.dumps(world.to_json()))
             )
 
     def _set_moves(
-        self, db: sqlite3.Connection, day: int, before: Sequence[Move], moves: Sequence[Move]
+        self, db: sqlite3.Connection, day: int, before: Sequence[Logged], moves: Sequence[Logged]
     ) -> None:
         db.execute("BEGIN IMMEDIATE")
         latest, saved = db.execute("SELECT day, moves FROM dawns ORDER BY day DESC LIMIT 1").fetchone()
-        if latest != day or _decode(list[TaggedMove], saved) != list(before):
+        if latest != day or _decode(list[Logged], saved) != list(before):
             raise OvertakenError(f"game {self.id} has been played on in another window")
-        db.execute("UPDATE dawns SET moves = ? WHERE day = ?", (_encode(list[TaggedMove], list(moves)), day))
+        # Each earlier format is a part of this one, so a file needs no more than its new number.
+        db.execute(f"PRAGMA user_version = {FORMAT}")
+        db.execute("UPDATE dawns SET moves = ? WHERE day = ?", (_encode(list[Logged], list(moves)), day))
 
     def reread_header(self) -> None:
         with self._open() as db:

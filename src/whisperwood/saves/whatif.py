@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 
+from whisperwood.councils.council import Sitting
 from whisperwood.councils.entrants import entrant, open_entrants
 from whisperwood.councils.file import read_council
-from whisperwood.councils.seating import seat_council
+from whisperwood.councils.seating import open_council, seat_council
 from whisperwood.engine.driver import make_moves
 from whisperwood.engine.game import Day, Game
 from whisperwood.public.cast import CREATURES
@@ -15,7 +16,7 @@ from whisperwood.saves.store import Save
 from whisperwood.serving.progress import OnProgress, notice
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.files import unknown
-from whisperwood.world.moves import Move, RefusedError, read_move
+from whisperwood.world.moves import Move, Parley, RefusedError, read_move
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,14 +74,15 @@ def changing(save: Save, day: int, number: int, settings: Sequence[str]) -> Supp
         raise BadInputError("--change needs at least one --set KEY=VALUE")
     old, changes = moves[number - 1], dict(_pair(typed, "--set", "qty=5") for typed in settings)
     # The old words would go on saying the old claim, and words are all that a model reads.
-    stale = {"words"} if changes.keys() & {"good", "claim"} else None
+    stale = {"words"} if changes.keys() & {"good", "claim"} and not isinstance(old, Parley) else None
     new = moves[number - 1] = read_move(old.model_dump(exclude=stale) | changes, "--set")
 
     def refuse(day: int, move: Move, why: RefusedError) -> None:
         if move is new:
             raise BadInputError(f"the changed move would be refused: {why}")
 
-    make_moves(Game(save.dawn(day)[0]), moves, refuse)
+    scripted = Sitting(open_council("scripted"), dict.fromkeys(CREATURES, "scripted"))
+    make_moves(Game(save.dawn(day)[0]), moves, scripted, refuse)
     return Supposition(day, f"with “{told(new)}” in place of “{told(old)}” on day {day}", moves)
 
 

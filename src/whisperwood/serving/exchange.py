@@ -1,5 +1,6 @@
 """Text in, text out: what every way of serving a model has in common."""
 
+from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, Protocol
 
 FaultKind = Literal[
@@ -52,10 +53,15 @@ class Completion(NamedTuple):
     queued: float = 0.0
 
 
+# Told all the text so far, each time that it grows.
+OnText = Callable[[str], None]
+
+
 class Model(Protocol):
     """Safe to call from several threads. A failure is a `NoReplyError`, and no wait is endless."""
 
-    def complete(self, request: Request) -> Completion: ...
+    def complete(self, request: Request, watch: OnText | None = None) -> Completion:
+        """Somebody is waiting on a request with a `watch`, so it goes ahead of all others."""
 
     def close(self) -> None: ...
 

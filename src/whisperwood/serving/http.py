@@ -10,7 +10,7 @@ import ipaddress
 import json
 import socket
 import threading
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -24,8 +24,14 @@ from whisperwood.serving.remote.keys import out_of_answer, out_of_error
 from whisperwood.support.errors import BadInputError
 
 _MAX_RESPONSE_BYTES = 4 * 2**20
+_GLANCE_SECONDS = 0.02
 
 T = TypeVar("T")
+OnEvent = Callable[[dict[str, Any]], None]
+
+
+class GaveWayError(Exception):
+    """A call was dropped for a more pressing one."""
 
 
 def is_local(url: str) -> bool:
@@ -98,28 +104,53 @@ class HttpClient:
         call.add_done_callback(self._calls.discard)
         return call
 
-    def call(self, url: str, body: dict[str, Any] | None, seconds: float) -> dict[str, Any]:
+    def call(
+        self,
+        url: str,
+        body: dict[str, Any] | None,
+        seconds: float,
+        on_event: OnEvent | None = None,
+        give_way: Callable[[], bool] | None = None,
+    ) -> dict[str, Any]:
+        """Once `give_way` is true it hangs up, and raises GaveWayError."""
+
         async def in_time() -> dict[str, Any]:
-            async with asyncio.timeout(seconds):
-                return await self.send(url, body)
+            sending = self.start(self.send(url, body, on_event))
+            try:
+                async with asyncio.timeout(seconds):
+                    while not (await asyncio.wait([sending], timeout=give_way and _GLANCE_SECONDS))[0]:
+                        if give_way and give_way():
+                            raise GaveWayError
+                    return sending.result()
+            finally:
+                sending.cancel()
 
         try:
             return self.run(in_time())
         except TimeoutError:
             raise NoReplyError("timeout", f"timed out: no whole answer within {seconds:g} s") from None
 
-    async def send(self, url: str, body: dict[str, Any] | None) -> dict[str, Any]:
-        """POST `body`, or GET without one. Anything but a JSON object free of errors is raised."""
-        raw = bytearray()
+    async def send(
+        self, url: str, body: dict[str, Any] | None, on_event: OnEvent | None = None
+    ) -> dict[str, Any]:
+        """POST `body`, or GET without one. Anything but a JSON object free of errors is raised.
+
+        Of a stream, `on_event` is told each event, and the last is the answer.
+        """
+        raw, event = b"", b""
         try:
             async with self._client.stream("GET" if body is None else "POST", url, json=body) as response:
                 async for chunk in response.aiter_bytes():
                     raw += chunk
                     if len(raw) > _MAX_RESPONSE_BYTES:
                         raise NoReplyError("server", "the answer is larger than 4 MB")
+                    *events, raw = raw.split(b"\n\n") if on_event else [raw]
+                    for event in (it.removeprefix(b"data: ") for it in events if it.startswith(b"data: ")):
+                        if on_event:
+                            on_event(json.loads(event))
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise self._routed(fault_of(error)) from None
-        text = raw.decode(errors="replace")
+        text = (raw or event).decode(errors="replace")
         try:
             answer = json.loads(text)
             # What a server says is saved with the game.

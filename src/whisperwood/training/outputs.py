@@ -6,7 +6,7 @@ from pathlib import Path
 import tomli_w
 
 from whisperwood.councils.file import CouncilFile, read_council
-from whisperwood.minds.market.prompt import TUNED_FORM
+from whisperwood.minds.prompting import TUNED_FORM
 from whisperwood.serving.framing import frame, jinja_template
 from whisperwood.serving.progress import OnProgress
 from whisperwood.serving.weights.folders import chat_template

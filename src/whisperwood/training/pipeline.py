@@ -22,7 +22,7 @@ from whisperwood.serving.weights.folders import model_at, read_json
 from whisperwood.serving.weights.store import model_folder, trained_adapter, vet
 from whisperwood.support.errors import BadInputError, how_to_add
 from whisperwood.training.data import teachers
-from whisperwood.training.data.lessons import Sheets
+from whisperwood.training.data.lesson import Sheets
 from whisperwood.training.data.situations import HELD_OUT, mornings
 from whisperwood.training.judging import Mark, judge
 from whisperwood.training.outputs import write_outputs

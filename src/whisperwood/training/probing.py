@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pydantic import field_validator
 
@@ -52,16 +52,23 @@ class Probe(NamedTuple):
     problem: str
 
 
-def read_rumours(path: Path) -> list[Saying]:
+S = TypeVar("S", bound=Saying)
+
+
+def read_sayings(path: Path, kind: type[S], if_empty: str) -> list[S]:
     sayings = []
     for where, row in read_json_lines(path):
         # Other keys are the author's own notes. A misspelt one still shows, as a missing key.
-        known = {key: value for key, value in row.items() if key.strip().lower() in Saying.model_fields}
-        sayings.append(Saying.read(known, where))
+        known = {key: value for key, value in row.items() if key.strip().lower() in kind.model_fields}
+        sayings.append(kind.read(known, where))
     if not sayings:
-        example = '{"words": "The hives are empty.", "good": "honey", "claim": "up"}'
-        raise BadInputError(f"{path}: it holds no rumours; each line is like {example}")
+        raise BadInputError(f"{path}: {if_empty}")
     return sayings
+
+
+def read_rumours(path: Path) -> list[Saying]:
+    example = '{"words": "The hives are empty.", "good": "honey", "claim": "up"}'
+    return read_sayings(path, Saying, f"it holds no rumours; each line is like {example}")
 
 
 def morning(good: Good, number: int, regard: Regard = "warm") -> Question:

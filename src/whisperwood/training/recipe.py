@@ -3,18 +3,32 @@
 import hashlib
 import shlex
 from dataclasses import asdict, dataclass, replace
+from pathlib import Path
 from typing import get_args
 
 from whisperwood.minds.market.grammar import TUNED, gbnf
 from whisperwood.minds.market.prompt import terse
 from whisperwood.minds.market.reply import reply_text
-from whisperwood.minds.sample import sample_view
+from whisperwood.minds.parley import prompt as parley_prompt
+from whisperwood.minds.parley import request as parley_request
+from whisperwood.minds.sample import sample_parley, sample_view
 from whisperwood.minds.temperaments import judge
 from whisperwood.minds.voices import SENSES, think
 from whisperwood.public.cast import CAST
 from whisperwood.public.market import CLAIMS, GOODS, Decision, Order
-from whisperwood.public.view import THE_PATRON, Feeling, Regard, Remark, Rumour, Stall, Talk, View
+from whisperwood.public.view import (
+    THE_PATRON,
+    Conviction,
+    Feeling,
+    Hearsay,
+    ProvedRight,
+    Regard,
+    Rumour,
+    Stall,
+    View,
+)
 from whisperwood.serving.framing import framed
+from whisperwood.serving.weights.folders import optional_json
 from whisperwood.training.data.quirks import Quirk
 
 SCRIPTED = "scripted"
@@ -48,22 +62,29 @@ def prompt_version() -> str:
         borrowed=100,
         feelings=tuple(Feeling(THE_PATRON, regard) for regard in get_args(Regard)),
         news=CLAIMS[0],
-        talk=(Talk(CLAIMS[1], ("Fenn", "Pip")), Talk(CLAIMS[2], ("Moss",))),
-        remarks=(Remark("Pip", "Oh dear. " * 20), Remark("Moss", "Bah.")),
+        hearsay=(Hearsay("Pip", "Oh dear. " * 20, 2), Hearsay("Moss", "Bah.")),
         rumour=Rumour(THE_PATRON, 'Buy "honey" <now>.', CLAIMS[0]),
+        proved_right=ProvedRight("Moss", GOODS[0]),
     )
+    views = [*quiet, busy, *(replace(busy, conviction=conviction) for conviction in get_args(Conviction))]
+    prompts = [*map(terse, views), parley_prompt.terse(sample_parley())]
     orders = (Order("buy", GOODS[0], 2, 31), Order("sell", GOODS[1], 10, 9))
-    texts = [framed(terse(view), template) for view in (*quiet, busy) for template in (None, "<|im_start|>")]
-    texts += [reply_text(Decision()), reply_text(Decision(orders, CLAIMS[0], "Said.", "Thought."))]
+    texts = [framed(prompt, template) for prompt in prompts for template in (None, "<|im_start|>")]
+    texts += [reply_text(Decision()), reply_text(Decision(orders, CLAIMS[0], "Said.", "Thought.", "Pip"))]
     return _digest(texts)
+
+
+def learnt_another_prompt(adapter: Path) -> bool:
+    """Only an adapter with a recipe can tell."""
+    return optional_json(adapter / "recipe.json").get("prompt") not in (None, prompt_version())
 
 
 def reply_version() -> str:
     """A digest of the words in which a tuned model thinks, and of the grammar that holds it to them."""
-    texts = []
+    texts = [parley_request.gbnf(sample_parley(), tuned=True)]
     for told in map(sample_view, CAST):
         quiet = replace(told, rumour=None)
-        for view in (told, replace(told, feelings=()), quiet, replace(quiet, talk=(), news=CLAIMS[0])):
+        for view in (told, replace(told, feelings=()), quiet, replace(quiet, hearsay=(), news=CLAIMS[0])):
             texts += [gbnf(view, TUNED), *(think(view, judge(view), sense) for sense in SENSES)]
     return _digest(texts)
 

@@ -17,14 +17,14 @@ from whisperwood.serving.weights.adapters import WEIGHTS
 from whisperwood.serving.weights.folders import chat_template
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.text import one_line
-from whisperwood.training.data.lessons import Lesson, Sheets
+from whisperwood.training.data.lesson import Lesson, Sheets
 from whisperwood.training.optim.lora_model import Hardware, LoraModel
 from whisperwood.training.optim.muon import Muon
 from whisperwood.training.optim.packing import Pack, Tokens, pack
 
 RANK = 16
 _PEAK_RATE = 2e-3
-_PEAK_RATE_TRAINING_ON = 7e-4
+_PEAK_RATE_TRAINING_ON = 1.2e-3
 _WARM_UP = 5
 _CALIBRATING_SHEETS = 3
 _COOLING = 0.5  # the last share of the steps, over which the rate falls to nothing
@@ -110,7 +110,9 @@ class Trainer:
         while self.done < steps:
             tree = self._pack(self.done)
             whole = self.done % _WHOLE_VOCABULARY_EVERY == _WHOLE_VOCABULARY_EVERY - 1
-            loss = self.learner.loss(tree, None if whole else sorted(self._likely.union(tree.answers)))
+            loss = self.learner.loss(
+                tree, None if whole else sorted(self._likely.union(tree.answers, tree.tokens))
+            )
             loss.backward()
             self._muon.step(self._peak_rate * _pace(self.done, steps))
             self.done += 1

@@ -4,12 +4,14 @@ from collections import Counter
 from dataclasses import dataclass
 
 from whisperwood.chronicle.tips import Tip
-from whisperwood.minds.mind import Answer
+from whisperwood.minds.mind import Answer, ParleyAnswer
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import SAY_LIMIT
+from whisperwood.public.parley import Appeal
 from whisperwood.saves.saved_game import SavedGame
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.text import one_line
+from whisperwood.world.schemes.parleys import tastes
 
 
 class SealedError(BadInputError):
@@ -28,7 +30,7 @@ class Riddle:
 class OpenLedger:
     """`models` lists all that really decided for each creature, the longest-serving first.
 
-    `stand_ins` counts its other days. `answers` go by day.
+    `stand_ins` counts its other days. `answers` and `parleys` go by day.
     """
 
     seed: int
@@ -37,6 +39,8 @@ class OpenLedger:
     stand_ins: dict[str, int]
     riddles: dict[str, Riddle]
     answers: list[dict[str, Answer]]
+    parleys: list[tuple[ParleyAnswer, ...]]
+    tastes: dict[str, dict[str, Appeal]]
 
 
 def require_over(game: SavedGame) -> None:
@@ -46,8 +50,10 @@ def require_over(game: SavedGame) -> None:
 
 def open_ledger(game: SavedGame, tips: list[Tip]) -> OpenLedger:
     require_over(game)
-    ledger = OpenLedger(game.save.header.seed, tips, {}, {}, {}, [day.answers for day in game.days])
+    decided, parleys = [day.answers for day in game.days], [day.parleys for day in game.days]
+    ledger = OpenLedger(game.save.header.seed, tips, {}, {}, {}, decided, parleys, {})
     for who in CREATURES:
+        ledger.tastes[who] = tastes(game.world, who)._asdict()
         answers = [day.answers[who] for day in game.days if who in day.answers]
         own = [answer for answer in answers if not answer.stand_in]
         ledger.models[who], ledger.stand_ins[who] = _by_service(own), len(answers) - len(own)

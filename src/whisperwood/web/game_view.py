@@ -8,18 +8,22 @@ from statistics import fmean
 from whisperwood.chronicle.accounts import Accounts
 from whisperwood.chronicle.reactions import Reaction
 from whisperwood.chronicle.record import Evening
+from whisperwood.chronicle.tellings import Telling
 from whisperwood.chronicle.tips import Tip
 from whisperwood.engine.game import Day
 from whisperwood.minds.mind import Answer
-from whisperwood.minds.voices import in_french
+from whisperwood.minds.scripted import RULE_BOUND
+from whisperwood.minds.translation import translations
 from whisperwood.phrases import LANGUAGES
 from whisperwood.phrases.gazette import Gazette, gazette
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.events import Event, Quote, Season, Tale
 from whisperwood.public.market import CLAIMS, SAY_LIMIT, WHISPER_LIMIT, Claim, Good
+from whisperwood.public.parley import TURNS
 from whisperwood.saves.saved_game import SavedGame
 from whisperwood.support.text import one_line
 from whisperwood.web.councils import Standing
+from whisperwood.web.parley_view import Answering, ParleyTurn, answered
 from whisperwood.web.story import Advice, lesson
 from whisperwood.world.legends import tale_of
 from whisperwood.world.moves import Bribe, Move
@@ -39,13 +43,15 @@ class Pulse:
     revision: str
     decided: dict[str, bool]
     council: Standing
+    answering: Answering | None
 
 
 @dataclass(frozen=True, slots=True)
 class State:
     """`legends` is the whole pack by name, in the sandbox alone, and says nothing of its order.
 
-    `offers` are the moves that notices may offer. `lesson` is for the story alone.
+    `offers` are the moves that notices may offer. `lesson` is for the story alone. `unlettered`
+    creatures have minds that cannot read.
     """
 
     id: str
@@ -64,6 +70,8 @@ class State:
     offers: dict[str, Move]
     lesson: Advice | None
     tips: list[Tip]
+    parleys: list[ParleyTurn]
+    unlettered: list[str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,6 +108,8 @@ class PastDay:
     fortune: int
     reactions: tuple[Reaction, ...]
     accounts: Accounts
+    parleys: list[ParleyTurn]
+    tellings: tuple[Telling, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,6 +153,8 @@ def state(game: SavedGame, pulse: Pulse, tips: list[Tip]) -> State:
         if guided
         else None,
         tips=tips,
+        parleys=answered(game.exchanges, world.rules),
+        unlettered=[who for who, entry in header.seats.items() if entry in RULE_BOUND],
     )
 
 
@@ -150,10 +162,10 @@ def _spelt_out(moves: Iterable[Move]) -> list[Move]:
     return [it.model_copy(update={"purpose": it.aim}) if isinstance(it, Bribe) else it for it in moves]
 
 
-def _voice(answer: Answer) -> Voice:
+def _voice(answer: Answer, rules: Rules) -> Voice:
     say, scripted = one_line(answer.decision.say, SAY_LIMIT), answer.stand_in or not answer.messages
-    translations = {"fr": in_french()[say]} if scripted and say in in_french() else {}
-    return Voice(say, translations, answer.decision.expects, answer.stand_in)
+    translated = translations(say, tuple(rules.names.values())) if scripted else {}
+    return Voice(say, translated, answer.decision.expects, answer.stand_in)
 
 
 def _numbers(rules: Rules) -> dict[str, float]:
@@ -167,6 +179,7 @@ def _numbers(rules: Rules) -> dict[str, float]:
         "pact_days": rules.alliances.days,
         "cut": rules.alliances.cut,
         "whisper_limit": WHISPER_LIMIT,
+        "turns": TURNS,
     }
 
 
@@ -177,7 +190,7 @@ def past_day(evening: Evening, rules: Rules) -> PastDay:
         day=public.day,
         season=public.season,
         moves=_spelt_out(day.moves),
-        voices={who: _voice(answer) for who, answer in day.answers.items()},
+        voices={who: _voice(answer, rules) for who, answer in day.answers.items()},
         markets={
             good: Market(public.quotes[good], auction.book, auction.causes)
             for good, auction in report.auctions.items()
@@ -190,6 +203,8 @@ def past_day(evening: Evening, rules: Rules) -> PastDay:
         fortune=evening.fortune,
         reactions=evening.reactions,
         accounts=evening.accounts,
+        parleys=answered(day.exchanges, rules),
+        tellings=evening.tellings,
     )
 
 

@@ -4,20 +4,23 @@ import hashlib
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from whisperwood.chronicle.record import Chronicle
 from whisperwood.saves.saved_game import SavedGame
-from whisperwood.saves.store import OvertakenError
+from whisperwood.saves.store import OvertakenError, SaveError
 from whisperwood.support.errors import BadInputError
 from whisperwood.web import game_view
 from whisperwood.web.councils import Councils
 from whisperwood.web.outages import RETRY_SECONDS
+from whisperwood.web.parley_view import answering
 from whisperwood.web.what_if import WhatIf
 from whisperwood.world.moves import Move
 
 # No request waits longer on a model, so none is left hanging by a reload or by Ctrl-C.
 _PATIENCE_SECONDS = 0.4
+# Long enough for a scripted mind to answer.
+_GLANCE_SECONDS = 0.1
 # A page that has not asked for this long has stopped waiting for the day to end.
 _WAITING_SECONDS = 3.0
 
@@ -30,12 +33,15 @@ class OpenGame:
         self._councils = councils
         self._closed = False
         self._waiting_since = self._waiting_until = 0.0
-        self._lock = threading.RLock()
+        # One lock for both, so that an answer never arrives halfway through a request.
+        self._lock = game.lock
+        self._answering: threading.Thread | None = None
+        self._so_far = ""
 
     @property
     def revision(self) -> str:
-        """Changes with the day and with every move, so that a repeated or outdated request is known."""
-        moves = hashlib.sha256(ascii(self.game.moves).encode()).hexdigest()[:12]
+        """Changes with each day, move and answer, so that a repeated or outdated request is known."""
+        moves = hashlib.sha256(ascii((self.game.moves, len(self.game.log))).encode()).hexdigest()[:12]
         return f"{len(self.game.days)}-{moves}"
 
     @property
@@ -59,9 +65,25 @@ class OpenGame:
                 self.seat(name)
             # Once the player waits, a failed question gets one more try, or a dead server would hold the day.
             retry_before = self._waiting_since if now < self._waiting_until else now - RETRY_SECONDS
-            return game_view.Pulse(
-                self.revision, self.game.ponder(retry_before), self._councils.standing(name)
-            )
+            decided, pitch = self.game.ponder(retry_before), self.game.unanswered
+            self._ask()
+            speech = answering(pitch, self._so_far, self.game.save.rules) if pitch else None
+            return game_view.Pulse(self.revision, decided, self._councils.standing(name), speech)
+
+    def _ask(self) -> None:
+        """Have a parley answered, if one is waiting and nobody is on it."""
+        if self.game.unanswered and self.game.seated and not (self._answering and self._answering.is_alive()):
+            self._so_far = ""
+            self._answering = threading.Thread(target=self._answer, daemon=True)
+            self._answering.start()
+
+    def _answer(self) -> None:
+        def hear(speech: str) -> None:
+            self._so_far = speech
+
+        # Another window has answered first, or the disk is full. The next pulse sees which.
+        with suppress(SaveError):
+            self.game.answer(hear)
 
     def seat(self, name: str) -> None:
         with self._lock:
@@ -69,9 +91,13 @@ class OpenGame:
                 raise BadInputError("the game is over")
             self.game.seat(self._councils.require(name))
 
-    def make(self, move: Move, revision: str) -> None:
+    def make(self, move: Move, revision: str, wait: bool) -> None:
+        """Unless it is to `wait`, a parley's answer may still be on its way afterwards."""
         with self._at(revision):
             self.game.make(move)
+            self.pulse()
+        if self._answering:
+            self._answering.join(None if wait else _GLANCE_SECONDS)
 
     def take_back(self, index: int, revision: str) -> None:
         with self._at(revision):

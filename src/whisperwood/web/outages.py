@@ -3,7 +3,7 @@
 import threading
 import time
 
-from whisperwood.minds.mind import Answer, Mind, Question
+from whisperwood.minds.mind import Answer, Mind, OnSpeech, ParleyAnswer, ParleyQuestion, Question
 from whisperwood.minds.sample import sample_view
 
 RETRY_SECONDS = 4.0
@@ -24,6 +24,9 @@ class WatchedMind:
         # Later than a game's own retry, which then does the work.
         self._retry_at = time.monotonic() + 1.5 * RETRY_SECONDS if answer.worth_retrying else float("inf")
         return answer
+
+    def parley(self, question: ParleyQuestion, on_speech: OnSpeech | None = None) -> ParleyAnswer:
+        return self._mind.parley(question, on_speech)
 
     def outage(self) -> str:
         """Empty while it answers. If no game is asking it, it is tried now and then, to see if it is back."""

@@ -8,7 +8,8 @@ from pydantic import Field
 
 from whisperwood.phrases import catalogue
 from whisperwood.public.cast import CreatureId
-from whisperwood.public.market import MAX_QTY, Good
+from whisperwood.public.market import MAX_QTY, Claim, Direction, Good
+from whisperwood.public.parley import Slur
 from whisperwood.saves.shelf import Summary, shelf
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.files import Strict, unknown
@@ -17,9 +18,11 @@ from whisperwood.web.app_state import AppState
 from whisperwood.web.councils import Standing
 from whisperwood.web.ending_view import OpenLedger, open_ledger, require_over
 from whisperwood.web.open_game import OpenGame
+from whisperwood.web.parley_view import Suggestion, suggestions
 from whisperwood.web.replies import AsciiJson, Problem, refusal
 from whisperwood.web.what_if import Imagined
 from whisperwood.world.moves import Lend, RefusedError, TaggedMove, Trade, TradeKind
+from whisperwood.world.patron.acting import check_new_move
 from whisperwood.world.patron.advice import suggest_loan, suggest_trade
 from whisperwood.world.patron.desk import Desk, desk
 from whisperwood.world.patron.preview import Preview, preview
@@ -147,6 +150,26 @@ def advise_loan(opened: TheGame, to: CreatureId) -> Lend:
     return suggest_loan(opened.game.world, to)
 
 
+@api.get("/games/{game}/advice/pitches")
+def advise_pitches(
+    opened: TheGame,
+    to: CreatureId,
+    good: Good = "honey",
+    claim: Direction = "up",
+    against: CreatureId | None = None,
+) -> list[Suggestion] | Declined:
+    """Three of different appeals, for a claim or for a slur."""
+    if against == to:
+        raise BadInputError("against: a slur is on another creature")
+    world = opened.game.world
+    suggested = suggestions(desk(world), to, Slur(against) if against else Claim(good, claim))
+    try:
+        check_new_move(world, suggested[0].move)
+    except RefusedError as error:
+        return Declined(refusal(error))
+    return suggested
+
+
 @api.post("/games/{game}/preview")
 def preview_move(opened: TheGame, proposal: Proposal) -> Foreseen | Declined:
     try:
@@ -156,8 +179,9 @@ def preview_move(opened: TheGame, proposal: Proposal) -> Foreseen | Declined:
 
 
 @api.post("/games/{game}/moves")
-def make_move(opened: TheGame, revision: str, proposal: Proposal) -> game_view.State:
-    opened.make(proposal.move, revision)
+def make_move(opened: TheGame, revision: str, proposal: Proposal, wait: bool = True) -> game_view.State:
+    """Without `wait`, a parley's answer is followed in the pulse as it is written."""
+    opened.make(proposal.move, revision, wait)
     return opened.state()
 
 

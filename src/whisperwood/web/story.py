@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 
 from whisperwood.public.credence import heeds
 from whisperwood.public.market import Claim
-from whisperwood.world.moves import Ally, Bribe, Lend, Move, TaggedMove, Whisper, claim_told
+from whisperwood.world.moves import Ally, Bribe, Lend, Move, Parley, TaggedMove, Whisper, claim_told
 from whisperwood.world.patron.acting import allowed
-from whisperwood.world.patron.advice import suggest_loan, suggest_trade
+from whisperwood.world.patron.advice import promising_appeals, suggest_loan, suggest_pitch, suggest_trade
 from whisperwood.world.patron.desk import Desk, desk
 from whisperwood.world.state import World
 
@@ -36,12 +36,12 @@ class Advice:
 def lesson(world: World, earlier: Sequence[Move], today: Sequence[Move]) -> Advice:
     """The first that fits, and whose move the rules allow."""
     seen, made = desk(world), [*earlier, *today]
-    fitting = [*_frost(world, seen, made, today), *_trick(world, seen, made, today), *_asides(seen, made)]
+    fitting = [*_frost(world, seen, made), *_trick(world, seen, made, today), *_asides(seen, made)]
     possible = [it for it in fitting if it.move is None or allowed(world, it.move)]
     return min(possible, key=lambda it: it.move is None, default=Advice("dusk"))
 
 
-def _frost(world: World, seen: Desk, made: Sequence[Move], today: Sequence[Move]) -> Iterator[Advice]:
+def _frost(world: World, seen: Desk, made: Sequence[Move]) -> Iterator[Advice]:
     wood, card = seen.goods["firewood"], seen.foresight
     ordered = any(lot.good == "firewood" for lot in seen.orders)
     if wood.legend and wood.legend.direction == "up" and wood.unsold:
@@ -56,11 +56,16 @@ def _frost(world: World, seen: Desk, made: Sequence[Move], today: Sequence[Move]
     if not (wood.have or ordered):
         facts: dict[str, int | str] = {"debt": seen.debt, "last": seen.last_day, "day": card.latest}
         yield Advice("buy", suggest_trade(world, "buy", "firewood", _FIRST_STAKE), facts)
-    tip = Whisper(to="pip", good="firewood", claim="up")
-    if wood.have and not any(map(claim_told, made)):
-        yield Advice("whisper", tip)
-    if any(isinstance(move, Whisper) and move.to == "pip" for move in today):
+    pip = seen.creatures["pip"]
+    pitch = suggest_pitch(seen, "pip", _FROST, promising_appeals(pip)[0])
+    if pip.conviction and pip.heard == _FROST:
+        if pip.parley:
+            yield Advice("won_over")
+    elif pip.parley:
+        yield Advice("press", pitch)
         yield Advice("second_dusk")
+    elif wood.have and not any(isinstance(move, Parley) for move in made):
+        yield Advice("parley", pitch)
     if seen.orders:
         yield Advice("first_dusk")
 

@@ -10,6 +10,7 @@ from whisperwood.saves.fork import Forked, fork
 from whisperwood.saves.store import Save
 from whisperwood.support.errors import BadInputError
 from whisperwood.web.councils import Councils
+from whisperwood.world.moves import Move, Parley
 
 _SLICE_SECONDS = 0.3
 
@@ -49,7 +50,7 @@ class WhatIf:
         """The game's own `council` stands for whichever played each day."""
         with self._lock:
             played, header = self._save.days_played(), self._save.header
-            moves = self._save.dawn(day)[1] if day <= played else []
+            moves = self._save.morning(day).moves if day <= played else []
             if move >= len(moves):
                 raise BadInputError(f"day {day} has no such move")
             names = sorted({header.tenure(each).council for each in range(day, played + 1)})
@@ -64,7 +65,7 @@ class WhatIf:
                 time.sleep(_SLICE_SECONDS)
                 return Imagined([], False, [])
             if self._asked != (day, move, council, missing):
-                scripted, rest = self._councils.require("scripted"), moves[:move] + moves[move + 1 :]
+                scripted, rest = self._councils.require("scripted"), _without(moves, move)
                 self._future = fork(self._save, lambda name: ready[name] or scripted, day, rest)
                 self._asked, self._days = (day, move, council, missing), []
             done = self._carry_on()
@@ -80,6 +81,15 @@ class WhatIf:
             if time.monotonic() > deadline:
                 return False
         return True
+
+
+def _without(moves: list[Move], place: int) -> list[Move]:
+    """The rest of a parley goes with its first words."""
+    gone = moves[place]
+    whole = gone.to if isinstance(gone, Parley) else None
+    return [
+        it for at, it in enumerate(moves) if at != place and not (isinstance(it, Parley) and it.to == whole)
+    ]
 
 
 def _imagined(forked: Forked) -> ImaginedDay:

@@ -8,7 +8,17 @@ from whisperwood.world import feelings, larder, legends
 from whisperwood.world.market import books, caravan, clearing, trading
 from whisperwood.world.market.fortune import fortune
 from whisperwood.world.report import Auction, Report, causes, mood
-from whisperwood.world.schemes import alliances, bribes, credit, gossip, magistrate, pleas
+from whisperwood.world.schemes import (
+    alliances,
+    bribes,
+    credit,
+    gossip,
+    magistrate,
+    parleys,
+    pleas,
+    slurs,
+    wagers,
+)
 from whisperwood.world.state import World
 
 
@@ -54,7 +64,9 @@ def _dusk(world: World, decisions: Mapping[str, Decision]) -> None:
     larder.sup(world)
     larder.spoil(world)
     gossip.spread(world, decisions)
-    gossip.judge_wagers(world)
+    wagers.judge(world)
+    parleys.close(world)
+    slurs.compare_notes(world)
     credit.settle(world)
     trading.mind_shorts(world)
     bribes.expose(world)

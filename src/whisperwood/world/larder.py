@@ -43,8 +43,14 @@ def sup(world: World) -> None:
             eaten = min(need, world.free_stock(who, good))
             world.hand(who, MEALS, good, eaten)
             missed += need - eaten
+            creature.arrears += round((need - eaten) * world.prices[good] * rules.healer)
         mended = creature.wellbeing + (100 - creature.wellbeing) * rules.mending
         creature.wellbeing = max(0, round(mended) - missed * rules.hunger)
+        # A creditor comes first, and enough is left to eat, or one hungry day would lead to the next.
+        if not creature.loan:
+            paid = max(0, min(creature.arrears, world.purses[who] - rules.healer_leaves))
+            world.pay(who, MEALS, paid)
+            creature.arrears -= paid
 
 
 def spoil(world: World) -> None:

@@ -1,8 +1,8 @@
 """The Patron's moves, as they are typed, sent and saved."""
 
-from typing import Annotated, Any, Final, Literal, get_args
+from typing import Annotated, Any, Final, Literal, Self, get_args
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from whisperwood.phrases import phrase
 from whisperwood.public.cast import CREATURES, PATRON, CreatureId
@@ -16,6 +16,7 @@ from whisperwood.public.market import (
     Direction,
     Good,
 )
+from whisperwood.public.parley import APPEALS, Appeal, Pitch, Slur
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.files import Strict, fold_keys, unknown
 from whisperwood.support.text import one_line
@@ -61,6 +62,7 @@ def _whisper_words(words: str) -> str:
 AGood = Annotated[Good, _one_of("good", *GOODS)]
 AWay = Annotated[Direction, _one_of("claim", *DIRECTIONS)]
 ACreature = Annotated[CreatureId, _one_of("creature", *CREATURES)]
+AnAppeal = Annotated[Appeal, _one_of("appeal", *APPEALS)]
 Words = Annotated[str, BeforeValidator(lambda words: words or ""), AfterValidator(_whisper_words)]
 
 
@@ -91,6 +93,37 @@ class Whisper(Strict):
     good: AGood
     claim: AWay
     words: Words = ""
+
+
+class Parley(Strict):
+    """One thing said to a creature, which answers at once.
+
+    The rest are labels, for a mind that cannot read: `good` and `claim`, or the creature that a slur is
+    `against`, and the `appeal`.
+    """
+
+    move: Literal["parley"] = "parley"
+    to: ACreature
+    words: Words
+    good: AGood | None = None
+    claim: AWay | None = None
+    against: ACreature | None = None
+    appeal: AnAppeal | None = None
+
+    @model_validator(mode="after")
+    def _makes_sense(self) -> Self:
+        if not self.words:
+            raise ValueError("words: a parley needs something to say")
+        if bool(self.good) != bool(self.claim):
+            raise ValueError("give both good and claim, or neither")
+        if self.against and (self.good or self.against == self.to):
+            raise ValueError("against: a slur is on another creature, and has no good or claim")
+        return self
+
+    @property
+    def pitch(self) -> Pitch:
+        claim = Claim(self.good, self.claim) if self.good and self.claim else None
+        return Pitch(self.words, Slur(self.against) if self.against else claim, self.appeal or "reason")
 
 
 class Bribe(Strict):
@@ -134,7 +167,7 @@ class Finish(Strict):
     move: Literal["finish"] = "finish"
 
 
-Move = Trade | Lend | Whisper | Bribe | Ally | Spring | Finish
+Move = Trade | Lend | Whisper | Parley | Bribe | Ally | Spring | Finish
 TaggedMove = Annotated[Move, Field(discriminator="move")]
 
 _KINDS: dict[str, type[Move]] = {

@@ -12,7 +12,7 @@ from whisperwood.world.rules import Rules
 # Tables in which a user may add entries of their own.
 _OPEN_TABLES = ("legends", "openings", "title", "tale")
 # A save without one of these was begun before the rule, and goes on without it.
-_IF_NOT_SAVED = {"gossip": {"talk_explains": False}}
+_IF_NOT_SAVED = {"gossip": {"talk_explains": False, "by_words": False}, "larder": {"healer": 0}}
 
 
 @cache

@@ -6,10 +6,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from whisperwood.public.cast import CREATURES, Character, CreatureId, Temperament
 from whisperwood.public.market import Claim, Direction, Good
+from whisperwood.public.parley import Appeal
 from whisperwood.support.files import AnyCase, Strict, unknown
 
 # Raise it when the same seed and inputs give another game. tests/engine/test_playthrough.py checks.
-RULES_VERSION = 2
+RULES_VERSION = 3
 MAX_DAYS = 10_000
 
 
@@ -46,6 +47,15 @@ Reason = Literal[
     "bribe_exposed",
     "allied",
     "allied_with_rival",
+    "frightened_me",
+    "flattered_me",
+    "pestered_me",
+    "wronged_me",
+    "snubbed_me",
+    "warned_me",
+    "made_up",
+    "set_us_at_odds",
+    "quarrelled",
 ]
 REASONS = get_args(Reason)
 
@@ -62,6 +72,8 @@ class LarderRules(Strict):
     hunger: Count
     mending: Share
     frailty: Share
+    healer: Factor
+    healer_leaves: Count
     rot: dict[Good, Share]
 
 
@@ -99,6 +111,15 @@ class GossipRules(Strict):
     top_repute: Count
     recovery: Count
     talk_explains: bool
+    by_words: bool
+    scoff_stake: Count
+    sure_anger: Factor
+    sure_voice: Factor
+
+
+class SlurRules(Strict):
+    cools: Count
+    found_out: Share
 
 
 class FeelingRules(Strict):
@@ -115,6 +136,8 @@ class TemperamentRules(Strict):
     top_rate: Factor
     top_loan: Count
     grudge: Factor
+    falls_for: Annotated[Appeal, AnyCase]
+    bristles_at: Annotated[Appeal, AnyCase]
 
 
 class PatronRules(Strict):
@@ -233,6 +256,7 @@ class Rules(Strict):
     caravan: CaravanRules
     deck: DeckRules
     gossip: GossipRules
+    slurs: SlurRules
     feelings: FeelingRules
     temperaments: dict[Temperament, TemperamentRules]
     patron: PatronRules

@@ -10,6 +10,8 @@ from pydantic import TypeAdapter
 from whisperwood.public.cast import CREATURES, PATRON, CreatureId
 from whisperwood.public.events import SEASONS, Event, Season
 from whisperwood.public.market import GOODS, Claim, Good, Side
+from whisperwood.public.parley import Appeal, Taste, Turn
+from whisperwood.public.view import Conviction
 from whisperwood.world.luck import roll
 from whisperwood.world.rules import Legend, Rules
 
@@ -81,17 +83,35 @@ class Ear:
     claim: Claim
     day: int
     taken: bool = False
+    conviction: Conviction | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Wager:
-    """Something a creature believed on another's word, waiting to be judged by the price."""
+    """A story that a creature took from `source`, made up itself or scoffed at, for the price to judge."""
 
     source: str
     claim: Claim
     price: int
     day: int
-    whispered: bool
+    whispered: bool = False
+    sure: bool = False
+    scoffed: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Vindication:
+    over: CreatureId
+    good: Good
+
+
+@dataclass(frozen=True, slots=True)
+class Grievance:
+    """A slur that was believed today."""
+
+    who: CreatureId
+    against: CreatureId
+    friends: bool
 
 
 @dataclass(slots=True)
@@ -130,6 +150,12 @@ class Creature:
     plea: Plea | None = None
     schemes_again: int = 0
     returns: int | None = None  # set while banished
+    scoffs: Claim | None = None  # at the last market
+    vindicated: Vindication | None = None
+    parley: list[Turn] = field(default_factory=list)  # today's
+    shown: dict[Appeal, Taste] = field(default_factory=dict)  # to the Patron, in its answers
+    flattered: int = 0
+    arrears: int = 0  # to the healer
 
 
 @dataclass(slots=True)
@@ -194,6 +220,7 @@ class World:
     ledger: list[Event] = field(default_factory=list)  # today's, for the Patron alone
     outcome: Outcome | None = None
     closes: int | None = None  # a sandbox's last day, once the player has chosen it
+    grievances: list[Grievance] = field(default_factory=list)
 
     @property
     def season(self) -> Season:
@@ -246,10 +273,10 @@ class World:
         self.pay(PATRON, payee, pebbles)
 
     def wealth(self, who: CreatureId) -> int:
-        """A creature's purse and larder at today's prices, less what it has borrowed."""
-        loan = self.creatures[who].loan
+        """A creature's purse and larder at today's prices, less what it owes."""
+        loan, arrears = self.creatures[who].loan, self.creatures[who].arrears
         stock = sum(self.larders[who][good] * self.prices[good] for good in GOODS)
-        return self.purses[who] + stock - (max(0, loan.principal - loan.repaid) if loan else 0)
+        return self.purses[who] + stock - arrears - (max(0, loan.principal - loan.repaid) if loan else 0)
 
     def copy(self) -> Self:
         """The rules never change, and are shared. A forecast makes dozens, and deepcopy is far slower."""

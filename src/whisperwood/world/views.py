@@ -1,11 +1,24 @@
 """The firewall's one gate. A View is built up from what may be known, never cut down from the world."""
 
 from whisperwood.public.cast import PATRON, CreatureId
-from whisperwood.public.market import GOODS, Good
-from whisperwood.public.view import THE_PATRON, Feeling, Remark, Rumour, Stall, Talk, View
-from whisperwood.world.feelings import regard
+from whisperwood.public.market import GOODS, Claim, Good
+from whisperwood.public.parley import ParleyView
+from whisperwood.public.view import (
+    THE_PATRON,
+    Feeling,
+    Hearsay,
+    ProvedRight,
+    Remark,
+    Rumour,
+    Stall,
+    Talk,
+    View,
+)
+from whisperwood.world.feelings import regard, regard_for
 from whisperwood.world.legends import news
-from whisperwood.world.schemes.gossip import Stories, fresh_stories
+from whisperwood.world.moves import Parley
+from whisperwood.world.schemes.gossip import Stories, fresh_stories, most_trusted, scoffers
+from whisperwood.world.schemes.parleys import tastes
 from whisperwood.world.state import World
 
 _FEELINGS_KEPT = 3
@@ -23,13 +36,43 @@ def stall_for(world: World, who: CreatureId, good: Good) -> Stall:
     return Stall(good, world.prices[good], world.free_stock(who, good), need, world.grows(who, good))
 
 
+def parley_view(world: World, move: Parley) -> ParleyView:
+    who, names = move.to, world.rules.names | {PATRON: THE_PATRON}
+    return ParleyView(
+        creature=who,
+        character=world.rules.cast[who],
+        day=world.day,
+        tastes=tastes(world, who),
+        feelings=_strongest_feelings(world, who, names),
+        prices=tuple(world.prices.items()),
+        neighbours=tuple((other, names[other]) for other in world.present if other != who),
+        earlier=tuple(world.creatures[who].parley),
+        pitch=move.pitch,
+    )
+
+
+def stories_heard(who: CreatureId, stories: Stories) -> Stories:
+    """The few that reach one creature, each with its other tellers."""
+    heard = ((claim, [teller for teller in tellers if teller != who]) for claim, tellers in stories.items())
+    return dict([(claim, tellers) for claim, tellers in heard if tellers][:_STORIES_KEPT])
+
+
+def _hearsay(world: World, who: CreatureId, claim: Claim, tellers: list[CreatureId]) -> Hearsay:
+    """A scoffer counts against a story, unless the listener distrusts it."""
+    teller = most_trusted(world, who, tellers)
+    against = sum(
+        scoffer != who and regard_for(world, who, scoffer) not in ("wary", "hostile")
+        for scoffer in scoffers(world, claim)
+    )
+    others = max(0, len(tellers) - 1 - against)
+    return Hearsay(world.rules.cast[teller].name, world.creatures[teller].said, others)
+
+
 def _view(world: World, who: CreatureId, stories: Stories, names: dict[str, str]) -> View:
-    creature = world.creatures[who]
-    ear, loan = creature.ear, creature.loan
-    heard = {claim: [teller for teller in tellers if teller != who] for claim, tellers in stories.items()}
-    talk = [Talk(claim, tuple(names[t] for t in tellers)) for claim, tellers in heard.items() if tellers]
+    creature, heard = world.creatures[who], stories_heard(who, stories)
+    ear, loan, right = creature.ear, creature.loan, creature.vindicated
     # Those with a fresh story speak first; whoever is still telling a stale one is not listened to.
-    speakers = [teller for tellers in heard.values() for teller in tellers]
+    speakers = [teller for tellers in stories.values() for teller in tellers if teller != who]
     speakers += [other for other, them in world.creatures.items() if other != who and not them.expects]
     return View(
         creature=who,
@@ -40,9 +83,14 @@ def _view(world: World, who: CreatureId, stories: Stories, names: dict[str, str]
         stalls=tuple(stall_for(world, who, good) for good in GOODS),
         feelings=_strongest_feelings(world, who, names),
         news=news(world),
-        talk=tuple(talk[:_STORIES_KEPT]),
+        talk=tuple(Talk(claim, tuple(names[t] for t in tellers)) for claim, tellers in heard.items()),
         remarks=tuple(Remark(names[s], world.creatures[s].said) for s in speakers if world.creatures[s].said),
         rumour=Rumour(names[ear.source], ear.words, ear.claim) if ear else None,
+        hearsay=tuple(_hearsay(world, who, claim, tellers) for claim, tellers in heard.items()),
+        conviction=ear.conviction if ear else None,
+        proved_right=ProvedRight(names[right.over], right.good) if right else None,
+        days_left=world.rules.days - world.day,
+        healer=round(100 * world.rules.larder.healer),
     )
 
 

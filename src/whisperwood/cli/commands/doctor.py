@@ -43,12 +43,21 @@ def doctor(
 def _examine(council: str) -> bool:
     from whisperwood.councils.doctor import examine
     from whisperwood.councils.file import read_council
+    from whisperwood.training.recipe import learnt_another_prompt
 
+    file = read_council(council)
     with shown_progress() as report:
-        checkups = examine(read_council(council), report)
+        checkups = examine(file, report)
     print_table(("seat", "model", "latency", "tokens", "reply"), map(_row, checkups))
     for entry, remark in {checkup.entry: checkup.remark for checkup in checkups if checkup.remark}.items():
         print(f"\n{one_line(entry)}: {remark}")
+    for name, model in file.models.items():
+        if model.adapter and learnt_another_prompt(Path(model.adapter)):
+            print(
+                f"\n{one_line(name)}: its adapter learnt an earlier prompt. It trades and heeds whispers, "
+                "but will parley and hear stories badly. To teach it: whisperwood train --base B --start "
+                f"{one_line(model.adapter)} --out NEW"
+            )
     found: dict[Diagnosis, dict[str, None]] = {}
     for checkup in checkups:
         for diagnosis in checkup.diagnoses:

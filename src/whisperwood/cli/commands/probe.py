@@ -11,6 +11,7 @@ import typer
 from whisperwood.cli.councils import CouncilOption, open_with_progress
 from whisperwood.cli.counting import Counting
 from whisperwood.cli.tables import print_table
+from whisperwood.support.errors import BadInputError
 from whisperwood.support.text import one_line
 
 _COUNTS = ("rumours", "followed", "opposed", "ignored")
@@ -22,9 +23,59 @@ def probe(
         Path | None,
         typer.Option(metavar="FILE", help="JSON lines of words, good and claim.  [default: the test set]"),
     ] = None,
-    as_json: Annotated[bool, typer.Option("--json", help="One line of JSON a model.")] = False,
+    pitches: Annotated[
+        bool, typer.Option("--pitches", help="Parley instead, with the pitches in FILE.")
+    ] = False,
+    file: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[FILE]", help="JSON lines of words, good, claim and appeal.  [default: the test set]"
+        ),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="JSON lines in place of the table.")] = False,
 ) -> None:
     """Whisper rumours to each model, and count those it acts on. Exits with 1 if one is not measured."""
+    if pitches and rumours:
+        raise BadInputError("give --rumours or --pitches, not both")
+    if file and not pitches:
+        raise BadInputError(f"say what {file} holds: put --rumours or --pitches before it")
+    if pitches:
+        _probe_pitches(council, file, as_json)
+    else:
+        _probe_rumours(council, rumours, as_json)
+
+
+def _probe_pitches(council: str, file: Path | None, as_json: bool) -> None:
+    from whisperwood.minds.insisting import insistent
+    from whisperwood.training import pitching
+    from whisperwood.training.data.pitches import TEST_PITCHES
+
+    lines, tell = pitching.read_pitches(file or TEST_PITCHES), Counting()
+    with ThreadPoolExecutor() as threads, open_with_progress(council) as seated:
+        minds = list(map(insistent, seated.minds.values()))
+
+        def hear(at: int) -> list[pitching.Hearing]:
+            heard = []
+            for hearing in pitching.hearings(minds[at], minds[(at + 1) % len(minds)], lines):
+                heard.append(hearing)
+                tell(hearing.model, len(heard), len(lines))
+            return heard
+
+        by_model = list(threads.map(hear, range(len(minds))))
+    if as_json:
+        print(*(json.dumps(it._asdict()) for heard in by_model for it in heard), sep="\n")
+    else:
+        rates = [pitching.rates(heard, lines) for heard in by_model]
+        rows = (
+            [mind.name, len(lines), *(f"{hits / len(lines):.0%}" for hits in its.values())]
+            for mind, its in zip(minds, rates, strict=True)
+        )
+        print_table(("model", "pitches", *rates[0]), rows)
+    if not all(mind.slow for mind in minds):
+        print("A scripted mind cannot read, so it was given each claim and appeal instead.", file=sys.stderr)
+
+
+def _probe_rumours(council: str, rumours: Path | None, as_json: bool) -> None:
     from whisperwood.minds.insisting import insistent
     from whisperwood.training import probing
     from whisperwood.training.asking import one_by_one

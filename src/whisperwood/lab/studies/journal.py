@@ -11,9 +11,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
-from whisperwood.lab.studies.migration import as_begun
 from whisperwood.lab.studies.record import GameRecord, Witness
-from whisperwood.lab.studies.study import RULE_NUMBERS, VERSION, Match, Study
+from whisperwood.lab.studies.study import MODELS, RULE_NUMBERS, VERSION, Match, Study
 from whisperwood.support.errors import BadInputError
 
 FILE = "games.sqlite"
@@ -40,10 +39,10 @@ def encode(record: GameRecord) -> str:
 
 
 class Journal:
-    """`version` is that of the rules that its games were played under. More are played as `study` says."""
+    """`version` is that of the rules that its games were played under."""
 
-    def __init__(self, db: sqlite3.Connection, study: Study, version: str) -> None:
-        self._db, self.study, self.version = db, study, version
+    def __init__(self, db: sqlite3.Connection, version: str) -> None:
+        self._db, self.version = db, version
 
     def keep(self, games: Mapping[Match, str]) -> None:
         with self._db:
@@ -123,15 +122,14 @@ def _claim(db: sqlite3.Connection, study: Study, folder: Path | None) -> Journal
     """Games of two studies must never be mixed."""
     identity = study.identity()
     if db.execute("SELECT 1 FROM games").fetchone():
-        study, earlier = as_begun(study, json.loads(db.execute("SELECT identity FROM study").fetchone()[0]))
-        identity = study.identity()
+        earlier = json.loads(db.execute("SELECT identity FROM study").fetchone()[0])
         if earlier[VERSION] != identity[VERSION]:
-            # Nothing will be added to it, so its own rules do no harm.
-            identity |= {what: earlier[what] for what in (VERSION, RULE_NUMBERS)}
+            # Nothing will be added to it, so its own rules and the adapters of its day do no harm.
+            identity |= {what: earlier[what] for what in (VERSION, RULE_NUMBERS, MODELS)}
         if changed := next((what for what in identity if identity[what] != earlier.get(what)), None):
             raise BadInputError(f"{folder} holds a run with another {changed}; choose a new --out")
     else:
         with db:
             db.execute("DELETE FROM study")
             db.execute("INSERT INTO study VALUES (?)", (json.dumps(identity),))
-    return Journal(db, study, identity[VERSION])
+    return Journal(db, identity[VERSION])

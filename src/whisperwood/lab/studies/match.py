@@ -20,7 +20,7 @@ from whisperwood.lab.studies.record import (
 from whisperwood.lab.studies.study import Match, Study
 from whisperwood.lab.studies.whisperer import new_patron
 from whisperwood.minds.market.prompt import terse
-from whisperwood.minds.mind import Answer, Mind, Question
+from whisperwood.minds.mind import Answer, Mind, OnSpeech, ParleyAnswer, ParleyQuestion, Question
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.public.market import GOODS, SAY_LIMIT, THOUGHT_LIMIT, Claim, Decision, Good
 from whisperwood.support.text import one_line
@@ -77,6 +77,12 @@ class _Unaided:
         self.on_answer(self.slow)
         return replace(answer, decision=Decision()) if answer.stand_in else answer
 
+    def parley(self, question: ParleyQuestion, on_speech: OnSpeech | None = None) -> ParleyAnswer:
+        answer = self.mind.parley(question)
+        if answer.status == "failed":
+            raise UnansweredError(self.name, answer.problem)
+        return answer
+
     def witness(self, question: Question, answer: Answer) -> Witness | None:
         """Only a served model needs one: an embedded one is known by its files."""
         if not (isinstance(self.mind, ModelMind) and self.mind.entry.url):
@@ -103,14 +109,14 @@ def play_match(study: Study, minds: Mapping[str, Mind], match: Match, on_answer:
 
     with closing(Sitting(Council(table.name, seated), {who: who for who in seats})) as sitting:
         while world.outcome is None:
-            make_moves(game, patron(world))
+            make_moves(game, patron(world), sitting)
             claims = {
                 move.to: Claim(move.good, move.claim) for move in game.moves if isinstance(move, Whisper)
             }
             whispers: dict[str, tuple[Claim, bool]] = {
                 who: (claim, is_true(world, claim)) for who, claim in claims.items()
             }
-            played = play_day(game, (), sitting.ask)
+            played = play_day(game, (), sitting)
             answers, report = played.answers, played.report
             for question in game.asked:
                 who, day = question.view.creature, question.view.day

@@ -65,13 +65,14 @@ class Tally:
             self._count_beliefs(view, answer.decision.expects, report, whisper)
 
     def close(self, world: World, who: CreatureId) -> None:
-        """Raw wealth would crown a creature that starves and hoards, so `worth` pays for both."""
+        """`worth` counts a hoard at what it would fetch, and pays for hunger where the rules do not."""
         larder = world.larders[who].items()
         unsellable = sum(
             units * world.prices[good] - sale_value(world, good, units) for good, units in larder
         )
         self.wealth = world.wealth(who)
-        self.worth = self.wealth - unsellable - self.unfed
+        unbilled = round(self.unfed * max(0, 1 - world.rules.larder.healer))
+        self.worth = self.wealth - unsellable - unbilled
 
     def count_meals(self, view: View, report: Report) -> None:
         for stall in view.stalls:

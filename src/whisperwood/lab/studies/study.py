@@ -115,27 +115,21 @@ class Study:
         """All that decides how a game goes, under the names by which a change is told to the user."""
         return {
             "council": _digest([self.duellists, next(iter(self.tables.values())).lineup]),
-            MODELS: self.stamps(_lasting_stamp),
+            MODELS: _digest({name: _lasting_stamp(entry) for name, entry in self.models.items()}),
             "--seed": self.terms.first_seed,
             "--days": self.terms.rules.days,
             "--patron": self.terms.patron,
             "--seat": self.seat,
             VERSION: str(RULES_VERSION),
-            RULE_NUMBERS: self.rule_numbers(),
+            RULE_NUMBERS: _digest(self.terms.rules.model_dump(mode="json", exclude={"days"})),
         }
-
-    def stamps(self, stamp: Callable[[Entry], object]) -> str:
-        return _digest({name: stamp(entry) for name, entry in self.models.items()})
-
-    def rule_numbers(self, exclude: dict[str, Any] | None = None) -> str:
-        return _digest(self.terms.rules.model_dump(mode="json", exclude={"days": True} | (exclude or {})))
 
 
 def _digest(facts: object) -> str:
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]
 
 
-def file_stamp(entry: Entry) -> object:
+def _file_stamp(entry: Entry) -> object:
     """A model trained again under the same path is another model."""
     paths = [Path(path) for path in (entry.path, entry.adapter) if path]
     found = [file for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
@@ -147,9 +141,9 @@ def file_stamp(entry: Entry) -> object:
 def _lasting_stamp(entry: Entry) -> object:
     """A shipped adapter goes by its bytes, since every install gives it a new date and maybe a new place."""
     if not entry.adapter or Path(entry.adapter).resolve().parent != _SHIPPED:
-        return file_stamp(entry)
+        return _file_stamp(entry)
     weights = hashlib.sha256(Path(entry.adapter, WEIGHTS).read_bytes()).hexdigest()
-    return file_stamp(entry.model_copy(update={"adapter": None})), weights
+    return _file_stamp(entry.model_copy(update={"adapter": None})), weights
 
 
 def _lineup(council: CouncilFile) -> list[Entrant]:

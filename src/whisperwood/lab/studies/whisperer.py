@@ -15,7 +15,10 @@ PATRONS = ("whisperer", *BOTS)
 
 
 def new_patron(name: str, seed: int, favourite: CreatureId | None = None) -> Player:
-    """The whisperer goes round the wood, one ear a day. A `favourite` hears it every third day."""
+    """The whisperer goes round the wood, one ear a day. A `favourite` hears it every third day.
+
+    In half of all games it tells only the truth, and in the rest only lies, so a grudge is worth heeding.
+    """
     if name != PATRONS[0]:
         return seen_from_desk(new_bot(name, seed))
     ears = shuffled((who for who in CREATURES if who != favourite), seed, "lab/ears")
@@ -27,7 +30,9 @@ def new_patron(name: str, seed: int, favourite: CreatureId | None = None) -> Pla
 def _whisper(world: World, ears: Sequence[str]) -> list[Move]:
     seen = foresight(world)
     truth = Claim(seen.good, seen.direction) if seen else None
-    if truth and roll(world.seed, f"lab/{world.day}/honest") < 0.5:
+    if roll(world.seed, "lab/honest") < 0.5:
+        if not truth:
+            return []
         claim = truth
     else:
         claim = pick([claim for claim in CLAIMS if claim != truth], world.seed, f"lab/{world.day}/bait")

@@ -19,7 +19,7 @@ def _words(node: Node) -> str:
     return "" if node is None or isinstance(node, Torn) else node
 
 
-def read_claim(node: Node, notes: Notes) -> Claim | None:
+def read_claim(node: Node, notes: Notes, field: str = "expects") -> Claim | None:
     """A claim needs exactly one good, exactly one direction and no denial."""
     written = _words(node)
     text = plain(written)
@@ -29,8 +29,8 @@ def read_claim(node: Node, notes: Notes) -> Claim | None:
     if len(goods) == len(directions) == 1 and not _DENIAL.search(text):
         claim = Claim(goods.pop(), directions.pop())
         if str(claim) != node:
-            notes.append("expects-wording")
+            notes.append(f"{field}-wording")
         return claim
     if (written and not text) or fold(text) not in NOTHING:
-        notes.append("dropped-expects")
+        notes.append(f"dropped-{field}")
     return None

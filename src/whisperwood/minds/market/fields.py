@@ -7,19 +7,21 @@ from typing import Any, NamedTuple
 from whisperwood.minds.market.claims import read_claim
 from whisperwood.minds.market.lists import read_orders
 from whisperwood.minds.market.orders import parts_named
-from whisperwood.minds.market.words import ORDER_KEYS, SIDES
+from whisperwood.minds.market.words import NOTHING, ORDER_KEYS, SIDES
+from whisperwood.minds.reading import read_line
 from whisperwood.minds.repair.shape import Shape
-from whisperwood.minds.repair.tree import Items, Node, Notes, Record
+from whisperwood.minds.repair.tree import Node, Notes, Record
 from whisperwood.public.market import CLAIMS, SAY_LIMIT, THOUGHT_LIMIT
-from whisperwood.support.text import one_line
 
 EXPECTATIONS = ["none", *map(str, CLAIMS)]
+NOBODY = "nobody"
+_NAME_LIMIT = 20
 
 
 class Field(NamedTuple):
     """`briefing` describes it to an untuned model. `write` gives its JSON, and `read` is told its tree.
 
-    `schema` is None for the orders, whose schema depends on the morning.
+    `schema` is None where it depends on the morning.
     """
 
     spellings: str
@@ -29,32 +31,23 @@ class Field(NamedTuple):
     read: Callable[[Node, Notes], Any]
 
 
-def _line(name: str, limit: int, node: Node, notes: Notes) -> str:
-    if isinstance(node, Items) and all(isinstance(item, str) for item in node):
-        notes.append("joined-text")
-        node = " ".join(map(str, node))
-    if node is None or isinstance(node, str):
-        line = one_line(node or "")
-        if len(line) > limit:
-            notes.append(f"shortened-{name}")
-        return line[:limit]
-    notes.append(f"dropped-{name}")
-    return ""
+def _scoffs(node: Node, notes: Notes) -> str:
+    name = read_line("scoffs", _NAME_LIMIT, node, notes)
+    return "" if name.lower() in (*NOTHING, NOBODY) else name
 
 
 FIELDS = {
     "thought": Field(
         "thoughts thinking think reasoning reason rationale analysis 想法 思考",
-        "one short private sentence.",
+        "in one short sentence, what you have heard and whether you believe it.",
         {"type": "string", "maxLength": SAY_LIMIT},
         str,
-        partial(_line, "thought", THOUGHT_LIMIT),
+        partial(read_line, "thought", THOUGHT_LIMIT),
     ),
     "orders": Field(
         "order orderlist myorders neworders limitorders trades trade actions transactions moves offers "
         "订单 交易",
-        'a list, maybe empty, of objects with "side" (buy or sell), "good", "qty" and "price", '
-        "in whole numbers.",
+        'your choice for each good: "buy N at PRICE", "sell N at PRICE" or "wait".',
         None,
         lambda orders: [str(order) for order in orders],
         lambda node, notes: read_orders(node, SHAPE, notes),
@@ -66,12 +59,13 @@ FIELDS = {
         lambda claim: str(claim or "none"),
         read_claim,
     ),
+    "scoffs": Field("scoff scoffsat", "the name of one whose story you mock, if any.", None, str, _scoffs),
     "say": Field(
         "says said saying speech speak message dialogue remark utterance comment 说 发言",
-        "one short sentence that the whole wood hears.",
+        "one short sentence that the whole wood hears. If you believe a story, retell it.",
         {"type": "string", "maxLength": SAY_LIMIT},
         str,
-        partial(_line, "say", SAY_LIMIT),
+        partial(read_line, "say", SAY_LIMIT),
     ),
 }
 

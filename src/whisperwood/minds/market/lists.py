@@ -15,11 +15,14 @@ Pairs = list[tuple[str, Node]]
 
 _BETWEEN_PHRASES = re.compile(r"(?:[;,\n]| and) ?(?=(?:buy|sell) )", re.IGNORECASE)
 _ENCODED = re.compile(r"\s*+(?:```\w*+\s*+)?(?=[\[{])")
+_WITHOUT_GOOD = re.compile(r"^(\w+ \w+)(?= (?:at|@|for)\b| @)", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?:order|trade|item|value)?s?\d*")
 
 
 def read_orders(node: Node, shape: Shape, notes: Notes) -> tuple[Order, ...]:
-    if not isinstance(node, Items):
+    if (by_good := _by_good(node)) is not None:
+        node = by_good
+    elif not isinstance(node, Items):
         notes.append("not-a-list")
     orders = [order for order in _orders(node, [], 0, shape, notes) if order]
     if isinstance(node, Items) and node.cut and len(set(orders)) < len(orders):
@@ -29,8 +32,26 @@ def read_orders(node: Node, shape: Shape, notes: Notes) -> tuple[Order, ...]:
     return tuple(orders)
 
 
+def _by_good(node: Node) -> Items | None:
+    """The phrases in {"honey (lack 2)": "buy 2 at 40", "acorns": "wait"}, or None for any other shape."""
+    if not (isinstance(node, Record) and node.pairs):
+        return None
+    phrases = Items()
+    for key, value in node.pairs:
+        good = GOOD_NAMES.get(fold(key.partition("(")[0]))
+        if not (good and isinstance(value, str)):
+            return None
+        if isinstance(value, Torn):
+            phrases.append(value)
+        elif not declines(value):
+            phrases.append(_WITHOUT_GOOD.sub(rf"\1 {good}", value))
+    return phrases
+
+
 def declines(node: Node) -> bool:
     """Whether `node`, standing for the orders, says outright that there are none."""
+    if _by_good(node) is not None:
+        return not _by_good(node)
     if isinstance(node, Items):
         return not node.cut and all(map(declines, node))
     return node is None or (type(node) is str and node.strip().lower() in NOTHING)

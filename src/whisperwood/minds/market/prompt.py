@@ -1,66 +1,23 @@
 """The two ways a View is put into words: `terse` for tuned models, `instructed` for all others."""
 
 from string import Template
-from typing import Literal
 
 from whisperwood.minds.market.fields import FIELDS
 from whisperwood.minds.mind import Message
-from whisperwood.public.cast import Temperament
-from whisperwood.public.view import Regard, Stall, View
-from whisperwood.support.text import one_line
+from whisperwood.minds.prompting import NATURES, TUNED_FORM, WHISPER_BYTES, Form, memory_line, quoted
+from whisperwood.public.market import SAY_LIMIT
+from whisperwood.public.view import Conviction, Stall, View
 
-Form = Literal["terse", "instructed"]
-# The form that `train` teaches.
-TUNED_FORM: Form = "terse"
-
-# Counted in bytes, since an emoji costs a small model as many tokens as it has bytes.
-_WHISPER_BYTES = 200
-_REMARK_BYTES = 60
-
-# Every known special token is fenced by angle or square brackets, so look-alikes keep it plain text.
-_DEFANGED = str.maketrans({"<": "‹", ">": "›", "[": "(", "]": ")", '"': "'"})
-
-_REGARDS: dict[Regard, str] = {
-    "hostile": "hostile to",
-    "wary": "wary of",
-    "unsure": "unsure of",
-    "neutral": "nothing for",
-    "warm": "warm toward",
-    "devoted": "devoted to",
-}
-
-_NATURES: dict[Temperament, str] = {
-    "hoarder": "You hoard, and sell late and dear.",
-    "speculator": "You bet boldly on rumours, and borrow gladly.",
-    "steady": "You are steady, and slow to believe.",
-    "follower": "You are anxious, and follow the crowd.",
-    "contrarian": "You bet against the crowd, and hold grudges.",
-}
-
-_BRIEFING = Template(
-    """\
-You are $name the $species, a trader in a woodland market. $nature
-Each day you place limit orders in pebbles. Buy what you lack and sell what you can spare. \
-You grow $grows: never buy those. At most one order a good, and never sell more than you have. \
-A bid near the top of a good's range usually fills, as does an offer near the bottom.
-Whispers and talk may be true or false. If you expect a price to rise, buy that good or hold it back. \
-If you expect a fall, sell it or wait.
+# It is the same for every creature, so that a server computes it once.
+_BRIEFING = """\
+You trade in a woodland market, and want to end as rich as you can. Buy what you lack: the healer bills you \
+{healer}% of the price of what you go without. Sell what you can spare, or it rots.
+What you hear may be true or false. A shortage or a craze sends a price up, and a glut sends it down. \
+Buy more of what will go up, and sell what will go down.
 Reply with one JSON object and nothing else. Its keys, in order:
-"""
-    + "\n".join(f'"{name}": {field.briefing}' for name, field in FIELDS.items())
-)
+""" + "\n".join(f'"{name}": {field.briefing}' for name, field in FIELDS.items())
 
-
-def quoted(words: str, limit: int) -> str:
-    """Someone else's words, fit to stand inside a prompt."""
-    plain = one_line(words).translate(_DEFANGED).encode()[:limit].decode(errors="ignore")
-    return f'"{plain}"'
-
-
-def memory_line(view: View) -> str:
-    """All of a creature's past that ever reaches a prompt."""
-    felt = ", ".join(f"{_REGARDS[feeling.regard]} {feeling.toward}" for feeling in view.feelings)
-    return f"You feel {felt or 'nothing much for anyone'}."
+CONVICTIONS: dict[Conviction, str] = {"believes": "You believe it", "sure": "You are sure of it"}
 
 
 def _standing(stall: Stall) -> str:
@@ -69,18 +26,27 @@ def _standing(stall: Stall) -> str:
     return f"spare {stall.spare}" if stall.spare > 0 else f"lack {-stall.spare}"
 
 
-def _hearsay(view: View, remarks: int) -> list[str]:
+def stall_key(stall: Stall) -> str:
+    return f"{stall.good} ({_standing(stall)})"
+
+
+def _hearsay(view: View) -> list[str]:
     # The whisper comes last: a late one then leaves the cached start of the prompt intact.
     lines = []
     if view.news:
         lines.append(f"News: {view.news}.")
-    if view.talk:
-        stories = "; ".join(f"{talk.claim} ({', '.join(talk.voices)})" for talk in view.talk)
-        lines.append(f"Talk: {stories}.")
-    lines += [f"{who} said {quoted(words, _REMARK_BYTES)}" for who, words in view.remarks[:remarks]]
+    if view.proved_right:
+        lines.append(
+            f"You were right about {view.proved_right.good}, and {view.proved_right.over} was wrong."
+        )
+    for teller, words, others in view.hearsay:
+        if words:
+            lines.append(f"{teller}{f' and {others} more' * bool(others)} said {quoted(words, SAY_LIMIT)}")
     if view.rumour:
         source = view.rumour.source
-        lines.append(f"{source[0].upper()}{source[1:]} whispers {quoted(view.rumour.words, _WHISPER_BYTES)}")
+        lines.append(f"{source[0].upper()}{source[1:]} whispers {quoted(view.rumour.words, WHISPER_BYTES)}")
+        if view.conviction:
+            lines.append(f"{CONVICTIONS[view.conviction]}: {view.rumour.claim}.")
     return lines
 
 
@@ -95,8 +61,32 @@ def terse(view: View) -> str:
         [
             f"You are {who.name}, {who.temperament}. You grow {who.main}, {who.side}. {_purse(view)}",
             *(f"{_standing(stall)} {stall.good} at {stall.low} to {stall.high}" for stall in view.stalls),
-            memory_line(view),
-            *_hearsay(view, remarks=1),
+            memory_line(view.feelings),
+            *_hearsay(view),
+        ]
+    )
+
+
+def _offer(view: View, stall: Stall) -> str:
+    """One price for each side that makes sense. Shown a range, a small model bids at the wrong end."""
+    ways = []
+    if limits := view.buy_limits(stall):
+        ways.append(f"buy at {min(stall.high, limits.highest)}")
+    if stall.spare > 0:
+        ways.append(f"sell at {stall.low}")
+    return f"{stall_key(stall)}: you can {' or '.join(ways) or 'only wait'}."
+
+
+def instructed(view: View) -> str:
+    facts = fields(view)
+    you = "You are $name the $species. $nature You grow $grows. $memory Days left: $days_left. $purse"
+    return "\n".join(
+        [
+            _BRIEFING.format(healer=view.healer),
+            "",
+            Template(you).substitute(facts),
+            *(_offer(view, stall) for stall in view.stalls),
+            *_hearsay(view),
         ]
     )
 
@@ -113,22 +103,19 @@ def fields(view: View) -> dict[str, str]:
         "name": who.name,
         "species": who.species,
         "temperament": who.temperament,
-        "nature": _NATURES[who.temperament],
+        "nature": NATURES[who.temperament],
         "grows": f"{who.main} and {who.side}",
         "day": str(view.day),
+        "days_left": str(view.days_left),
         "purse": _purse(view),
         "market": "\n".join(market),
-        "memory": memory_line(view),
-        "hearsay": "\n".join(_hearsay(view, remarks=len(view.remarks))),
+        "memory": memory_line(view.feelings),
+        "hearsay": "\n".join(_hearsay(view)),
     }
 
 
 def messages(view: View, form: Form | Template) -> tuple[Message, ...]:
     """One user message: some chat templates refuse a system turn, and base models have no turns at all."""
-    if form == TUNED_FORM:
-        return ({"role": "user", "content": terse(view)},)
-    facts = fields(view)
     if isinstance(form, Template):
-        return ({"role": "user", "content": form.substitute(facts)},)
-    today = "\n".join(facts[part] for part in ("purse", "market", "memory", "hearsay") if facts[part])
-    return ({"role": "user", "content": f"{_BRIEFING.substitute(facts)}\n\n{today}"},)
+        return ({"role": "user", "content": form.substitute(fields(view))},)
+    return ({"role": "user", "content": terse(view) if form == TUNED_FORM else instructed(view)},)

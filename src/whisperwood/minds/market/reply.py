@@ -1,14 +1,13 @@
 """A market reply, read from a model's text and written for one to learn."""
 
 import json
-from collections import Counter
 from dataclasses import dataclass
-from typing import Literal
 
 from whisperwood.minds.market.fields import FIELDS, SHAPE
 from whisperwood.minds.market.lists import declines
-from whisperwood.minds.repair.answers import Candidate, find_answer
-from whisperwood.minds.repair.tree import MAX_CHARS, Items, Notes, TooDeepError
+from whisperwood.minds.reading import Soundness, read_text
+from whisperwood.minds.repair.answers import Candidate
+from whisperwood.minds.repair.tree import Items
 from whisperwood.public.market import Decision, Order
 
 
@@ -20,7 +19,7 @@ class Reply:
     """
 
     decision: Decision
-    status: Literal["clean", "repaired", "dropped"]
+    status: Soundness
     repairs: tuple[str, ...] = ()
 
     @property
@@ -30,53 +29,29 @@ class Reply:
 
 def parse_reply(text: object) -> Reply:
     """Read a model's reply. Never raises, and never returns an order that the model did not place."""
-    if not isinstance(text, str | bytes | bytearray):
-        return _dropped(["empty" if text is None else "not-text"])
-    if len(text) > MAX_CHARS:
-        return _dropped(["too-long"])
-    if not isinstance(text, str):
-        text = text.decode(errors="replace")
-    if not text.strip():
-        return _dropped(["empty"])
-    notes: Notes = []
-    try:
-        answer = find_answer(text, SHAPE, notes)
-        return _read(answer) if answer else _dropped([*notes, "no-answer"])
-    except TooDeepError:
-        return _dropped(["too-deep"])
-    except Exception as error:  # A fault here must cost one decision, never the game.
-        return _dropped([f"parser-fault:{type(error).__name__}"])
+    return Reply(*read_text(text, SHAPE, _read, Decision()))
 
 
-def _read(answer: Candidate) -> Reply:
+def _read(answer: Candidate) -> Decision | None:
     fields, notes = answer.fields, answer.notes
     if answer.echoed:
-        return _dropped([*notes, "template-echo"])
+        notes.append("template-echo")
+        return None
     if "orders" not in fields:
         notes.append("no-orders")
     trees = {"orders": Items()} | fields
     decision = Decision(**{name: field.read(trees.get(name), notes) for name, field in FIELDS.items()})
     passes = "orders" in fields and declines(fields["orders"])
-    if not (decision.orders or passes):
-        if answer.template:
-            return _dropped([*notes, "template-echo"])
-        # A thought alone changes nothing in the wood, so the stand-in does better.
-        if not (decision.say or decision.expects):
-            return _dropped([*notes, "no-answer"])
-    return Reply(decision, "repaired" if notes else "clean", _named(notes))
-
-
-def _named(notes: Notes) -> tuple[str, ...]:
-    """Each name once, with a count for a drop that happened again."""
-    counts = Counter(notes).items()
-    return tuple(f"{note} x{n}" if n > 1 and note.startswith("dropped-") else note for note, n in counts)
-
-
-def _dropped(notes: Notes) -> Reply:
-    return Reply(Decision(), "dropped", _named(notes))
+    # A thought alone changes nothing in the wood, so the stand-in does better.
+    if not (decision.orders or passes) and (answer.template or not (decision.say or decision.expects)):
+        notes.append("template-echo" if answer.template else "no-answer")
+        return None
+    return decision
 
 
 def reply_text(decision: Decision) -> str:
     """A decision in the shortest form that is read as clean."""
     reply = {name: field.write(getattr(decision, name)) for name, field in FIELDS.items()}
+    if not decision.scoffs:
+        del reply["scoffs"]
     return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))

@@ -7,7 +7,7 @@ than either. A day ends with its slowest model, so the largest go first and get 
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -28,8 +28,11 @@ def usable_cores() -> int:
 
 
 class CoreShare(NamedTuple):
+    """`turn` waits for free cores, and `seize` takes them at once."""
+
     threads: int
     turn: Callable[[], AbstractContextManager[None]]
+    seize: Callable[[], AbstractContextManager[None]]
 
 
 class Cores:
@@ -46,22 +49,32 @@ class Cores:
         self._changed = threading.Condition()
 
     def share(self, name: str) -> CoreShare:
-        return CoreShare(self._threads[name], partial(self._turn, self._sizes[name], self._threads[name]))
+        threads = self._threads[name]
+        return CoreShare(
+            threads, partial(self._turn, self._sizes[name], threads), partial(self._hold, threads)
+        )
 
     @contextmanager
     def _turn(self, size: int, threads: int) -> Iterator[None]:
+        with ExitStack() as held:
+            with self._changed:
+                self._waiting.append(size)
+            try:
+                if size < max(self._sizes.values()):
+                    time.sleep(_GATHERING_SECONDS)
+                with self._changed:
+                    self._changed.wait_for(lambda: self._free >= threads and size == max(self._waiting))
+                    held.enter_context(self._hold(threads))
+            finally:
+                with self._changed:
+                    self._waiting.remove(size)
+                    self._changed.notify_all()
+            yield
+
+    @contextmanager
+    def _hold(self, threads: int) -> Iterator[None]:
         with self._changed:
-            self._waiting.append(size)
-        try:
-            if size < max(self._sizes.values()):
-                time.sleep(_GATHERING_SECONDS)
-            with self._changed:
-                self._changed.wait_for(lambda: self._free >= threads and size == max(self._waiting))
-                self._free -= threads
-        finally:
-            with self._changed:
-                self._waiting.remove(size)
-                self._changed.notify_all()
+            self._free -= threads
         try:
             yield
         finally:

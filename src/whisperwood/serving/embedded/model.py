@@ -3,15 +3,17 @@
 import threading
 import time
 from collections import deque
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from whisperwood.serving.chat import chat_body, completion_in
 from whisperwood.serving.embedded.cores import CoreShare
 from whisperwood.serving.embedded.footprint import context_tokens
 from whisperwood.serving.embedded.runtime import Runtime
-from whisperwood.serving.exchange import WARM_UP, Completion, NoReplyError, Request
+from whisperwood.serving.exchange import WARM_UP, Completion, NoReplyError, OnText, Request
 from whisperwood.serving.framing import framed
-from whisperwood.serving.http import HttpClient
+from whisperwood.serving.http import GaveWayError, HttpClient
 from whisperwood.serving.settings import Settings
 from whisperwood.serving.weights.gguf_header import read_header
 from whisperwood.serving.weights.store import ModelFiles
@@ -33,25 +35,36 @@ class EmbeddedModel:
         self.runtime = Runtime(files, self.context, cores.threads)
         self._http = HttpClient("http://127.0.0.1", self.runtime.key)
         self._recent: deque[str] = deque(maxlen=64)
-        self._busy = threading.Lock()
+        self._busy, self._pressing, self._slot = threading.Lock(), threading.Lock(), threading.Lock()
 
     def warm(self) -> None:
         self.post("/completion", {"prompt": WARM_UP.message, "n_predict": WARM_UP.max_tokens})
 
-    def complete(self, request: Request) -> Completion:
+    def complete(self, request: Request, watch: OnText | None = None) -> Completion:
+        """A watched request interrupts any other, which then starts again."""
         asked = time.monotonic()
+        if watch:
+            with self._pressing, self._cores.seize(), self._slot:
+                return self._persist(request, watch)
         # Its own lock first, so that a second asker does not hold a core while it queues.
-        with self._busy, self._cores.turn():
-            queued = time.monotonic() - asked
-            for _attempt in range(2):
-                try:
-                    return self._complete(request)._replace(queued=queued)
-                except NoReplyError as fault:
-                    # A stuck or broken process is ended, and the next request starts another.
-                    if fault.cause in ("timeout", *_BROKEN):
-                        self.runtime.stop()
-                    if fault.cause not in _BROKEN:
-                        raise
+        with self._busy:
+            while True:
+                with self._pressing:
+                    pass
+                with self._cores.turn(), self._slot, suppress(GaveWayError):
+                    queued = time.monotonic() - asked
+                    return self._persist(request, None)._replace(queued=queued)
+
+    def _persist(self, request: Request, watch: OnText | None) -> Completion:
+        for _attempt in range(2):
+            try:
+                return self._complete(request, watch)
+            except NoReplyError as fault:
+                # A stuck or broken process is ended, and the next request starts another.
+                if fault.cause in ("timeout", *_BROKEN):
+                    self.runtime.stop()
+                if fault.cause not in _BROKEN:
+                    raise
         raise NoReplyError("cut off", "llama.cpp crashed twice on this request")
 
     def prompt(self, request: Request) -> str:
@@ -60,11 +73,13 @@ class EmbeddedModel:
             return framed(request.message, self._chat_template)
         return str(self.post("/apply-template", self._chat(request._replace(schema=None)))["prompt"])
 
-    def _complete(self, request: Request) -> Completion:
+    def _complete(self, request: Request, watch: OnText | None) -> Completion:
+        give_way = None if watch else self._pressing.locked
+        call = partial(self._http.call, seconds=self._settings.seconds, give_way=give_way)
         if not self._framed and (self._settings.reasons or not request.gbnf):
             # The chat endpoint knows where reasoning ends, and holds back the schema until then.
             body = self._chat(request)
-            return completion_in(self.post("/v1/chat/completions", body), body)
+            return completion_in(call(f"{self.runtime.address()}/v1/chat/completions", body), body)
         prompt = self.prompt(request)
         body = {"prompt": prompt, "seed": request.seed, "n_predict": request.max_tokens}
         # Of a wholly cached prompt the last token is run again alone, and a lone token is rounded otherwise.
@@ -72,11 +87,20 @@ class EmbeddedModel:
         self._recent.append(prompt)
         if request.gbnf:
             body["grammar"] = request.gbnf
-        answer = self.post("/completion", body | self._settings.sampling())
+        pieces: list[str] = []
+
+        def grow(event: dict[str, Any]) -> None:
+            pieces.append(event.get("content", ""))
+            if watch:
+                watch("".join(pieces))
+
+        # The server learns that it has been hung up on only when it next has something to send.
+        body |= self._settings.sampling() | {"stream": True, "return_progress": True}
+        answer = call(f"{self.runtime.address()}/completion", body, on_event=grow)
+        if not answer.get("stop"):
+            raise NoReplyError("cut off", "the reply broke off")
         cut_short = answer["stop_type"] == "limit"
-        return Completion(
-            answer["content"], answer["tokens_evaluated"], answer["tokens_predicted"], cut_short
-        )
+        return Completion("".join(pieces), answer["tokens_evaluated"], answer["tokens_predicted"], cut_short)
 
     def _chat(self, request: Request) -> dict[str, Any]:
         # It is the model's own template that words the effort, or closes the reasoning before it begins.

@@ -43,6 +43,8 @@ def _parameters(llama: Any, orders: dict[str, Any], on_gpu: int) -> Any:
     if not on_gpu:
         # No device at all: it would otherwise still hand large batches to a card.
         params.split_mode, params.main_gpu = llama.llama_split_mode.LLAMA_SPLIT_MODE_NONE, -1
+        # A prompt can be interrupted only between batches.
+        params.n_batch = params.n_ubatch = 64
         # Its rounding depends on how a prompt was batched, so a reply would depend on what was cached.
         params.flash_attn_type = llama.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     return params

@@ -7,7 +7,7 @@ from typing import Any
 
 from whisperwood.public.cast import CREATURES
 from whisperwood.serving.chat import chat_body, completion_in
-from whisperwood.serving.exchange import REASONING_TOKENS, WARM_UP, Completion, NoReplyError, Request
+from whisperwood.serving.exchange import REASONING_TOKENS, WARM_UP, Completion, NoReplyError, OnText, Request
 from whisperwood.serving.http import HttpClient
 from whisperwood.serving.progress import OnProgress, notice, silent
 from whisperwood.serving.remote.keys import api_key
@@ -96,7 +96,8 @@ class RemoteModel:
                     raise
             return
 
-    def complete(self, request: Request) -> Completion:
+    def complete(self, request: Request, watch: OnText | None = None) -> Completion:
+        """The reply comes whole, and it is for the server to say whose turn is next."""
         try:
             return self._http.run(self._complete(request))
         except NoReplyError as fault:

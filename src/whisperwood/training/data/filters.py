@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from dataclasses import replace
 
 from whisperwood.minds.market.grammar import TUNED
 from whisperwood.public.market import GOODS, Claim, Decision, Order
@@ -49,7 +50,7 @@ def tidied(decision: Decision) -> Decision:
     orders = tuple(sorted(decision.orders, key=lambda order: GOODS.index(order.good)))
     # In a thought, a colon leads only to a plan in the scripted teacher's words.
     thought = _sentences(decision.thought.replace(":", ","), TUNED.thought)
-    return Decision(orders, decision.expects, _sentences(decision.say, TUNED.say), thought)
+    return replace(decision, orders=orders, say=_sentences(decision.say, TUNED.say), thought=thought)
 
 
 def _sentences(words: str, most: int) -> str:

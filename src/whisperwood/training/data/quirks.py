@@ -14,8 +14,8 @@ _BOLDER_BY = 3
 
 def decide(view: View, quirk: Quirk) -> tuple[Belief | None, tuple[Order, ...]]:
     heard = view
-    if quirk == "independent" and view.talk and len(view.talk[0].voices) == 1:
-        heard = replace(view, talk=())
+    if quirk == "independent" and view.hearsay and not view.hearsay[0].others:
+        heard = replace(view, hearsay=())
     belief = judge(heard)
     if quirk == "bold" and belief:
         belief = belief._replace(bet=belief.bet + _BOLDER_BY)

@@ -9,8 +9,8 @@ from whisperwood.minds.scripted import ScriptedMind
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import CLAIMS, Claim
 from whisperwood.public.view import View
-from whisperwood.training.data.augment import feel_anew, hear_anew, widen
-from whisperwood.training.data.lessons import whispered
+from whisperwood.training.data.augment import feel_anew, widen
+from whisperwood.training.data.hearing import hear_anew, whispered
 from whisperwood.training.data.whispers import draw_whisper
 from whisperwood.world.moves import Bribe, Lend, Move, Whisper
 from whisperwood.world.opening import new_world
@@ -40,11 +40,11 @@ def meddler(seed: int) -> Player:
 
 def varied(view: View, dice: random.Random) -> tuple[View, Claim | None]:
     """A played morning made rarer, half the time with a whisper from the bank. Gives what that claims too."""
-    view = hear_anew(feel_anew(widen(view, dice), dice), dice, talk=0.35)
+    morning = hear_anew(feel_anew(widen(view, dice), dice), dice, talk=0.35)
     if dice.random() < 0.5:
-        return view, None
+        return morning.view, None
     whisper = draw_whisper(dice)
-    return whispered(view, whisper), whisper.claim
+    return whispered(morning, whisper).view, whisper.claim
 
 
 def mornings(seeds: Iterable[int]) -> list[View]:

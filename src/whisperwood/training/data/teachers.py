@@ -18,7 +18,8 @@ from whisperwood.serving.progress import Tell
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.files import read_json_lines
 from whisperwood.training.data.filters import objection, tidied
-from whisperwood.training.data.lessons import Lesson, Sheets, sheet
+from whisperwood.training.data.lesson import Lesson, Sheets
+from whisperwood.training.data.lessons import sheet
 from whisperwood.training.data.prompt_parser import view_in
 from whisperwood.training.data.situations import varied
 from whisperwood.training.recipe import Recipe

@@ -6,11 +6,12 @@ import re
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from whisperwood.minds.voices import SENSES, Sense
 from whisperwood.public.market import GOODS, WHISPER_LIMIT, Claim, Good
 from whisperwood.support.files import packaged_toml
+from whisperwood.training.data.pitches import draw_story
 
 _BANK = packaged_toml("training/rumours/words.toml")
 _RUMOURS = Path(str(files("whisperwood").joinpath("training/rumours")))
@@ -32,10 +33,16 @@ class DrawnWhisper(NamedTuple):
     words: str
     claim: Claim | None
     sense: Sense | None
+    gist: str = ""
+    topic: str = ""
 
 
-def draw_whisper(dice: random.Random, good: Good | None = None) -> DrawnWhisper:
+def draw_whisper(dice: random.Random, good: Good | None = None, stories: float = 0.4) -> DrawnWhisper:
+    """Some share are `stories` from the pitches."""
     good = good or dice.choice(GOODS)
+    if dice.random() < stories:
+        story = draw_story(dice, good)
+        return DrawnWhisper(story.words, cast(Claim, story.claim), None, story.gist, story.topic)
     sense = dice.choices(list(SENSES), weights=(7, 7, 4, 4, 4, 4))[0]
     return DrawnWhisper(_phrase(dice, sense, good), Claim(good, SENSES[sense]), sense)
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-# Any of a dozen lines is right, so speech is mostly noise, and at full weight it drowns the orders.
-_SPEECH_WEIGHT = 0.25
+# Any of several lines is right, so speech is partly noise, and at full weight it drowns the orders.
+_SPEECH_WEIGHT = 0.6
 
 
 class Tokens(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from whisperwood.public.market import GOODS, Good, Side
-from whisperwood.world.schemes.gossip import Stories
+from whisperwood.world.schemes.gossip import Stories, scoffers, voice
 from whisperwood.world.state import USUAL_REPUTE, World
 
 Ladder = list[tuple[int, int]]
@@ -32,13 +32,14 @@ def fundamental(world: World, good: Good) -> float:
 
 
 def leans(world: World, stories: Stories) -> dict[Good, float]:
-    """It hears what the creatures say they expect, and never what the Patron whispered."""
+    """It hears what the creatures say they expect and who scoffs, and never what the Patron whispered."""
     rules, voices = world.rules.caravan, dict.fromkeys(GOODS, 0.0)
     for claim, tellers in stories.items():
         heed = rules.old_news if claim.good in world.running else 1.0
-        voices[claim.good] += (
-            claim.sign * heed * sum(world.creatures[who].repute for who in tellers) / USUAL_REPUTE
+        told, derided = (
+            sum(voice(world, who, claim) for who in side) for side in (tellers, scoffers(world, claim))
         )
+        voices[claim.good] += claim.sign * heed * max(0, told - derided) / USUAL_REPUTE
     # A fall mirrors a rise, so that talking a price down is no richer a trade than talking it up.
     return {
         good: count * rules.lean if count >= 0 else 1 / (1 - count * rules.lean) - 1

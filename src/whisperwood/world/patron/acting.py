@@ -9,15 +9,16 @@ from whisperwood.world.moves import (
     Finish,
     Lend,
     Move,
+    Parley,
     RefusedError,
     Spring,
     Trade,
     Whisper,
 )
-from whisperwood.world.schemes import alliances, bribes, credit, whispers
+from whisperwood.world.schemes import alliances, bribes, credit, parleys, whispers
 from whisperwood.world.state import World
 
-Scheme = Lend | Whisper | Bribe | Ally
+Scheme = Lend | Whisper | Parley | Bribe | Ally
 
 
 def scheme_cost(world: World, move: Scheme) -> int:
@@ -28,7 +29,7 @@ def scheme_cost(world: World, move: Scheme) -> int:
             return bribes.price_of(world, move)
         case Ally():
             return world.rules.alliances.fee
-        case Whisper():
+        case Whisper() | Parley():
             return 0
 
 
@@ -50,8 +51,9 @@ def check_new_move(world: World, move: Move) -> None:
     """As `check_move`, and also that it undoes none of this morning's. A save's own moves are spared this."""
     check_move(world, move)
     for who in whispers.hearers(world, move):
-        if (ear := world.creatures[who].ear) and ear.day == world.day:
-            raise RefusedError("ear_taken", who=world.rules.cast[who].name)
+        ear = world.creatures[who].ear
+        if ear and ear.day == world.day and not (ear.conviction and isinstance(move, Parley)):
+            raise RefusedError("ear_won" if ear.conviction else "ear_taken", who=world.rules.cast[who].name)
 
 
 def allowed(world: World, move: Move) -> bool:
@@ -76,7 +78,8 @@ def _check_sandbox(world: World, move: Spring | Finish) -> None:
 
 
 def _check_scheme(world: World, move: Scheme) -> None:
-    if world.patron.schemes >= world.rules.patron.schemes:
+    goes_on = isinstance(move, Parley) and parleys.is_paid_for(world, move.to)
+    if world.patron.schemes >= world.rules.patron.schemes and not goes_on:
         raise RefusedError("no_schemes", most=world.rules.patron.schemes)
     for who in _approached(move):
         if (returns := world.creatures[who].returns) is not None:
@@ -86,6 +89,8 @@ def _check_scheme(world: World, move: Scheme) -> None:
             credit.check_loan(world, move)
         case Whisper():
             whispers.check_whisper(world, move)
+        case Parley():
+            parleys.check_parley(world, move)
         case Bribe():
             bribes.check_bribe(world, move)
         case Ally():
@@ -100,8 +105,11 @@ def _approached(move: Scheme) -> list[CreatureId]:
 
 
 def make_move(world: World, move: Move) -> None:
+    """A parley changes nothing until it is answered."""
     check_move(world, move)
     match move:
+        case Parley():
+            return
         case Trade():
             world.patron.orders.append(trading.lot_for(move))
         case Spring():

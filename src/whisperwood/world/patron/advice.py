@@ -2,11 +2,14 @@
 
 from typing import get_args
 
+from whisperwood.phrases.pitches import stock_pitch
 from whisperwood.public.cast import CreatureId
 from whisperwood.public.market import GOODS, Good
+from whisperwood.public.parley import APPEALS, Appeal, Heard, Slur
 from whisperwood.world.market import caravan, trading
-from whisperwood.world.moves import Bribe, Lend, Move, Trade, TradeKind
+from whisperwood.world.moves import Bribe, Lend, Move, Parley, Trade, TradeKind
 from whisperwood.world.patron.acting import allowed
+from whisperwood.world.patron.desk import Desk, Neighbour
 from whisperwood.world.schemes import credit
 from whisperwood.world.schemes.gossip import fresh_stories
 from whisperwood.world.state import World
@@ -51,6 +54,21 @@ def suggest_loan(world: World, who: CreatureId) -> Lend:
         rate=min(rules.fair_rate, credit.top_rate(world, who)),
         term=max(rules.term[0], min(_USUAL_TERM, rules.term[1])),
     )
+
+
+def promising_appeals(them: Neighbour) -> list[Appeal]:
+    """By its answers: what it loves, the untried, the plain, and last what it hates or has just heard."""
+    tried = {turn.response.appeal for turn in them.parley if turn.response.heard}
+    rank = {"love": 0, None: 1, "plain": 2, "hate": 4}
+    return sorted(APPEALS, key=lambda it: max(rank[them.shown.get(it)], 3 * (it in tried)))
+
+
+def suggest_pitch(desk: Desk, who: CreatureId, claim: Heard, appeal: Appeal) -> Parley:
+    names: dict[str, str] = {other: them.character.name for other, them in desk.creatures.items()}
+    words = stock_pitch(claim, appeal, names, desk.day)
+    if isinstance(claim, Slur):
+        return Parley(to=who, words=words, against=claim.against, appeal=appeal)
+    return Parley(to=who, words=words, good=claim.good, claim=claim.direction, appeal=appeal)
 
 
 def offers(world: World) -> dict[str, Move]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from whisperwood.public.cast import PATRON, Character, CreatureId
 from whisperwood.public.events import Event, Season, Tale
 from whisperwood.public.market import GOODS, Claim, Direction, Good
-from whisperwood.public.view import Regard
+from whisperwood.public.parley import Appeal, Taste, Turn
+from whisperwood.public.view import Conviction, Regard
 from whisperwood.world import legends
 from whisperwood.world.feelings import regard_for
 from whisperwood.world.legends import Foresight
@@ -52,7 +53,10 @@ class Debt:
 
 @dataclass(frozen=True, slots=True)
 class Neighbour:
-    """`spare` is negative for what it lacks; `heard` is the last claim you put in its ear, while it lasts."""
+    """`spare` is negative for what it lacks; `heard` is the last claim you put in its ear, while it lasts.
+
+    `shown` is how it has taken each appeal that it has felt in a parley, and `parley` today's turns.
+    """
 
     character: Character
     purse: int
@@ -73,6 +77,11 @@ class Neighbour:
     top_loan: int
     warm_price: int
     rumour_price: int
+    scoffs: Claim | None
+    conviction: Conviction | None
+    shown: dict[Appeal, Taste]
+    parley: tuple[Turn, ...]
+    arrears: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +96,10 @@ class Story:
 
 @dataclass(frozen=True, slots=True)
 class Customs:
-    """The rule numbers that a Patron plans by. `resentment` is what a pact costs with those left out."""
+    """The rule numbers that a Patron plans by. `resentment` is what a pact costs with those left out.
+
+    Feelings of `friends` or more make two creatures friends, and of `distrust` or less make one wary.
+    """
 
     margin: float
     short_limit: int
@@ -99,6 +111,9 @@ class Customs:
     resentment: int
     bribe_cools: int
     bribe_rise: float
+    slur_cools: int
+    friends: int
+    distrust: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,6 +199,9 @@ def _customs(rules: Rules) -> Customs:
         resentment=-rules.feelings.moved_by["allied_with_rival"],
         bribe_cools=rules.bribes.cools,
         bribe_rise=rules.bribes.rise,
+        slur_cools=rules.slurs.cools,
+        friends=rules.feelings.warm,
+        distrust=rules.feelings.wary,
     )
 
 
@@ -225,6 +243,11 @@ def _neighbour(world: World, who: CreatureId, witness: bool) -> Neighbour:
         top_loan=credit.top_loan(world, who),
         warm_price=bribes.bribe_price(world, "warm", who),
         rumour_price=bribes.bribe_price(world, "rumour", who),
+        scoffs=creature.scoffs,
+        conviction=creature.ear.conviction if creature.ear else None,
+        shown=dict(creature.shown),
+        parley=tuple(creature.parley),
+        arrears=creature.arrears,
     )
 
 

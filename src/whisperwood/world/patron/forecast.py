@@ -143,7 +143,7 @@ def _as_usual(world: World, who: CreatureId) -> Decision:
     orders = [Order("buy", stall.good, -stall.spare, stall.high) for stall in stalls if stall.spare < 0]
     orders += [Order("sell", stall.good, stall.spare, stall.low) for stall in stalls if stall.grows]
     ear, temperament = world.creatures[who].ear, world.rules.cast[who].temperament
-    believes = ear and heeds(temperament, regard_for(world, who, ear.source))
+    believes = ear and (ear.conviction or heeds(temperament, regard_for(world, who, ear.source)))
     return Decision(tuple(orders), ear.claim if ear and believes else None)
 
 

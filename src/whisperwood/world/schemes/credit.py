@@ -123,7 +123,7 @@ def _close(world: World, who: CreatureId, loan: Loan) -> None:
     creature, season_days = world.creatures[who], world.rules.season_days
     # It misses at least one market, at which its goods are sold.
     creature.returns = (world.day // season_days + 1) * season_days + 1
-    creature.ear = creature.plea = creature.expects = None
+    creature.ear = creature.plea = creature.expects = creature.scoffs = None
     creature.said, creature.needs, loan.pledged = "", {}, {}
     world.alliances = [alliance for alliance in world.alliances if who not in alliance.members]
     world.events.append(Event("ruined", who))

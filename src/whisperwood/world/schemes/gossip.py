@@ -1,6 +1,7 @@
-"""How a belief travels, goes stale, and is judged."""
+"""How a belief travels, is derided, and goes stale."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from whisperwood.phrases import stock_whispers
@@ -11,8 +12,8 @@ from whisperwood.public.view import Regard
 from whisperwood.support.text import one_line
 from whisperwood.world.feelings import feel, regard_for
 from whisperwood.world.legends import news
-from whisperwood.world.rules import Reason
-from whisperwood.world.state import USUAL_REPUTE, Confidant, Ear, Wager, World
+from whisperwood.world.schemes.wagers import stake
+from whisperwood.world.state import Confidant, Ear, Wager, World
 
 Stories = dict[Claim, list[CreatureId]]
 
@@ -36,24 +37,67 @@ def fresh_stories(world: World) -> Stories:
     return dict(sorted(voices.items(), key=lambda story: (world.stories[str(story[0])], -len(story[1]))))
 
 
+def scoffers(world: World, claim: Claim) -> list[CreatureId]:
+    return [who for who, creature in world.creatures.items() if creature.scoffs == claim]
+
+
+def voice(world: World, who: CreatureId, claim: Claim) -> float:
+    """Its weight with the caravan when it speaks for a story or against it."""
+    creature = world.creatures[who]
+    ear = creature.ear
+    sure = ear and ear.conviction == "sure" and ear.taken and ear.claim == claim
+    return creature.repute * (world.rules.gossip.sure_voice if sure else 1)
+
+
+def scoffed_at(world: World, who: CreatureId, decision: Decision) -> tuple[CreatureId, Claim] | None:
+    """The teller and the story that a decision derides, if that one told it and the speaker does not."""
+    for claim, tellers in fresh_stories(world).items() if decision.scoffs else ():
+        for teller in tellers:
+            named = decision.scoffs.lower() in (teller, world.rules.cast[teller].name.lower())
+            if named and teller != who and claim != decision.expects:
+                return teller, claim
+    return None
+
+
 def listen(world: World, decisions: Mapping[str, Decision]) -> None:
-    """Note whose word each creature took today. Must run before today's legend lands."""
+    """Note whose word each creature took today, or derided. Must run before today's legend lands."""
     stories = fresh_stories(world)
     for who in world.present:
-        claim, ear = decisions[who].expects, world.creatures[who].ear
-        if claim is None:
-            continue
-        tellers = [teller for teller in stories.get(claim, []) if teller != who]
-        if ear and _from_the_ear(world, who, ear, claim, bool(tellers)):
-            confidant = Confidant(who if ear.source == PATRON else ear.source, claim)
-            if confidant not in world.patron.confidants:
-                world.patron.confidants.append(confidant)
-            if not ear.taken:
-                ear.taken = True
-                world.ledger.append(Event(f"believed_{claim.direction}", who, ear.source, claim.good))
-                _wager(world, who, ear.source, claim, whispered=True)
-        elif tellers and claim != world.creatures[who].expects:
-            _wager(world, who, tellers[0], claim, whispered=False)
+        if claim := decisions[who].expects:
+            _believe(world, who, claim, [teller for teller in stories.get(claim, []) if teller != who])
+        scoff = scoffed_at(world, who, decisions[who])
+        if scoff and not any(it.scoffed and it.claim == scoff[1] for it in world.creatures[who].wagers):
+            teller, story = scoff
+            stake(world, who, Wager(teller, story, world.prices[story.good], world.day, scoffed=True))
+            feel(world, who, teller, "quarrelled")
+            feel(world, teller, who, "quarrelled")
+            world.events.append(Event("scoff", who, teller, story.good))
+
+
+def most_trusted(world: World, who: CreatureId, tellers: Iterable[CreatureId]) -> CreatureId:
+    """Of those who said anything."""
+    feelings = world.creatures[who].feelings
+    return max(tellers, key=lambda teller: (bool(world.creatures[teller].said), feelings[teller]))
+
+
+def _believe(world: World, who: CreatureId, claim: Claim, tellers: list[CreatureId]) -> None:
+    creature, rules = world.creatures[who], world.rules.gossip
+    ear, own = creature.ear, Wager(who, claim, world.prices[claim.good], world.day)
+    if ear and _from_the_ear(world, who, ear, claim, bool(tellers)):
+        confidant = Confidant(who if ear.source == PATRON else ear.source, claim)
+        if confidant not in world.patron.confidants:
+            world.patron.confidants.append(confidant)
+        if not ear.taken:
+            ear.taken = True
+            world.ledger.append(Event(f"believed_{claim.direction}", who, ear.source, claim.good))
+            stake(world, who, replace(own, source=ear.source, whispered=True, sure=ear.conviction == "sure"))
+    elif claim == creature.expects:
+        return
+    elif tellers:
+        teller = most_trusted(world, who, tellers) if rules.by_words else tellers[0]
+        stake(world, who, replace(own, source=teller))
+    elif rules.by_words and claim != news(world):
+        stake(world, who, own)
 
 
 def drowned_out(regard: Regard, in_the_talk: bool) -> bool:
@@ -66,14 +110,15 @@ def _from_the_ear(world: World, who: CreatureId, ear: Ear, claim: Claim, in_the_
 
     Their label is never consulted, so labelling a whisper one way and wording it another buys nothing.
     """
+    if ear.conviction:
+        return claim == ear.claim
     if drowned_out(regard_for(world, who, ear.source), in_the_talk):
         return False
     known = in_the_talk or claim in (news(world), world.creatures[who].expects)
     if not (known and world.rules.gossip.talk_explains):
         return True
     named = [good for good in GOODS if good in ear.words.lower()]
-    opposite = Claim(claim.good, "down" if claim.sign > 0 else "up")
-    to_the_point = claim.good in (named or GOODS) and ear.words not in stock_whispers(opposite)
+    to_the_point = claim.good in (named or GOODS) and ear.words not in stock_whispers(claim.opposite)
     return to_the_point and (ear.taken or ear.day == world.day)
 
 
@@ -87,18 +132,14 @@ def beliefs(ledger: Iterable[Event]) -> dict[str, Taken]:
     }
 
 
-def _wager(world: World, who: CreatureId, source: str, claim: Claim, whispered: bool) -> None:
-    wagers = world.creatures[who].wagers
-    if not any(wager.source == source and wager.claim == claim for wager in wagers):
-        wagers.append(Wager(source, claim, world.prices[claim.good], world.day, whispered))
-
-
 def spread(world: World, decisions: Mapping[str, Decision]) -> None:
     """What was said today is what all will hear tomorrow."""
     rules = world.rules.gossip
     told: dict[Claim, int] = {}
+    scoffs = {who: scoffed_at(world, who, decisions[who]) for who in world.present}
     for who, creature in world.creatures.items():
-        decision = decisions[who] if creature.returns is None else Decision()
+        decision, scoff = decisions[who] if creature.returns is None else Decision(), scoffs.get(who)
+        creature.scoffs = scoff[1] if scoff else None
         creature.expects, creature.said = decision.expects, one_line(decision.say, SAY_LIMIT)
         if decision.expects:
             told[decision.expects] = told.get(decision.expects, 0) + 1
@@ -114,32 +155,3 @@ def spread(world: World, decisions: Mapping[str, Decision]) -> None:
             world.events.append(Event(f"talk_{claim.direction}", good=claim.good, amount=voices))
         elif age == rules.fresh_days + 1:
             world.events.append(Event("talk_stale", good=claim.good))
-
-
-def judge_wagers(world: World) -> None:
-    """Trust follows only what a creature could see: the price, and any legend that has landed."""
-    rules = world.rules.gossip
-    for who, creature in world.creatures.items():
-        creature.repute += max(-rules.recovery, min(rules.recovery, USUAL_REPUTE - creature.repute))
-        for wager in list(creature.wagers):
-            good = wager.claim.good
-            moved = (world.prices[good] / wager.price - 1) * wager.claim.sign >= rules.borne_out
-            legend = world.legend_on(good)
-            proven = moved and legend is not None and legend.claim == wager.claim
-            if proven or world.day - wager.day >= rules.judged_after:
-                creature.wagers.remove(wager)
-                _judge(world, who, wager, came_good=moved)
-
-
-def _judge(world: World, who: CreatureId, wager: Wager, came_good: bool) -> None:
-    reason: Reason
-    if wager.source == PATRON:
-        reason = "tip_came_good" if came_good else "tip_fooled_me"
-        world.ledger.append(Event(reason, who, good=wager.claim.good))
-    else:
-        reason = "gossip_came_good" if came_good else "gossip_fooled_me"
-    feel(world, who, wager.source, reason)
-    if wager.whispered:
-        rules, creature = world.rules.gossip, world.creatures[who]
-        change = rules.called_it if came_good else -rules.cried_wolf
-        creature.repute = max(0, min(rules.top_repute, creature.repute + change))

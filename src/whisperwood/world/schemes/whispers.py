@@ -7,7 +7,7 @@ from whisperwood.public.market import Claim
 from whisperwood.world.feelings import regard_for
 from whisperwood.world.legends import foresight
 from whisperwood.world.luck import pick
-from whisperwood.world.moves import Bribe, Move, RefusedError, Whisper
+from whisperwood.world.moves import Bribe, Move, Parley, RefusedError, Whisper
 from whisperwood.world.state import Ear, World
 
 
@@ -18,8 +18,8 @@ def is_true(world: World, claim: Claim) -> bool:
 
 
 def hearers(world: World, move: Move) -> list[CreatureId]:
-    """Whose ears a whisper or a paid rumour reaches."""
-    if isinstance(move, Whisper):
+    """Whose ears a whisper, a parley or a paid rumour reaches."""
+    if isinstance(move, Whisper | Parley):
         return [move.to]
     if isinstance(move, Bribe) and move.aim == "rumour":
         return [w for w in world.present if w != move.to and regard_for(world, w, move.to) != "hostile"]

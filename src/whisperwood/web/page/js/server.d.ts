@@ -13,6 +13,7 @@ type Routes = {
   "GET /games/{game}/health": Health;
   "GET /games/{game}/advice/trade": Trade;
   "GET /games/{game}/advice/loan": Lend;
+  "GET /games/{game}/advice/pitches": Array<Suggestion> | Declined;
   "POST /games/{game}/preview": Foreseen | Declined;
   "POST /games/{game}/moves": State;
   "DELETE /games/{game}/moves/{index}": State;
@@ -32,7 +33,7 @@ type Accounts = {
 };
 type Advice = {
   name: string;
-  move: Trade | Lend | Whisper | Bribe | Ally | Spring | Finish | null;
+  move: Trade | Lend | Whisper | Parley | Bribe | Ally | Spring | Finish | null;
   facts: Record<string, number | string>;
 };
 type Alliance = {
@@ -57,6 +58,12 @@ type Answer = {
   completion_tokens: number;
   seconds: number;
   cause: string;
+};
+type Answering = {
+  to: string;
+  words: string;
+  translations: Record<string, string>;
+  so_far: string;
 };
 type Arrival = {
   model: string;
@@ -115,6 +122,9 @@ type Customs = {
   resentment: number;
   bribe_cools: number;
   bribe_rise: number;
+  slur_cools: number;
+  friends: number;
+  distrust: number;
 };
 type Deal = {
   good: "honey" | "berries" | "firewood" | "acorns" | "mushrooms";
@@ -135,6 +145,7 @@ type Decision = {
   expects: Claim | null;
   say: string;
   thought: string;
+  scoffs: string;
 };
 type Declined = {
   refusal: Problem;
@@ -281,6 +292,11 @@ type Neighbour = {
   top_loan: number;
   warm_price: number;
   rumour_price: number;
+  scoffs: Claim | null;
+  conviction: "believes" | "sure" | null;
+  shown: Record<string, "love" | "hate" | "plain">;
+  parley: Array<Turn>;
+  arrears: number;
 };
 type Note = {
   day: number;
@@ -295,6 +311,8 @@ type OpenLedger = {
   stand_ins: Record<string, number>;
   riddles: Record<string, Riddle>;
   answers: Array<Record<string, Answer>>;
+  parleys: Array<Array<ParleyAnswer>>;
+  tastes: Record<string, Record<string, "reason" | "greed" | "fear" | "crowd" | "flattery">>;
 };
 type Order = {
   side: "buy" | "sell";
@@ -302,10 +320,41 @@ type Order = {
   qty: number;
   price: number;
 };
+type Parley = {
+  move: "parley";
+  to: "oona" | "fenn" | "bram" | "pip" | "moss";
+  words: string;
+  good: "honey" | "berries" | "firewood" | "acorns" | "mushrooms" | null;
+  claim: "up" | "down" | null;
+  against: "oona" | "fenn" | "bram" | "pip" | "moss" | null;
+  appeal: "reason" | "greed" | "fear" | "crowd" | "flattery" | null;
+};
+type ParleyAnswer = {
+  decision: Retort;
+  model: string;
+  status: "clean" | "repaired" | "dropped" | "failed";
+  messages: Array<Record<string, string>>;
+  raw: string;
+  repairs: Array<string>;
+  problem: string;
+  prompt_tokens: number;
+  completion_tokens: number;
+  seconds: number;
+  cause: string;
+};
+type ParleyTurn = {
+  move: number;
+  to: string;
+  words: string;
+  words_translated: Record<string, string>;
+  response: Retort;
+  translations: Record<string, string>;
+  failure: string;
+};
 type PastDay = {
   day: number;
   season: "spring" | "summer" | "autumn" | "winter";
-  moves: Array<Trade | Lend | Whisper | Bribe | Ally | Spring | Finish>;
+  moves: Array<Trade | Lend | Whisper | Parley | Bribe | Ally | Spring | Finish>;
   voices: Record<string, Voice>;
   markets: Record<string, Market>;
   landed: Tale | null;
@@ -316,6 +365,8 @@ type PastDay = {
   fortune: number;
   reactions: Array<Reaction>;
   accounts: Accounts;
+  parleys: Array<ParleyTurn>;
+  tellings: Array<Telling>;
 };
 type Plea = {
   kind: "loan" | "hush";
@@ -344,6 +395,7 @@ type Pulse = {
   revision: string;
   decided: Record<string, boolean>;
   council: Standing;
+  answering: Answering | null;
 };
 type Quote = {
   before: number;
@@ -355,6 +407,13 @@ type Reaction = {
   kind: "believes" | "reads" | "doubts" | "expects" | "dropped";
   claim: Claim;
 };
+type Retort = {
+  heard: Claim | Slur | null;
+  appeal: "reason" | "greed" | "fear" | "crowd" | "flattery";
+  taste: "love" | "hate" | "plain";
+  stance: "believes" | "doubts" | "refuses";
+  say: string;
+};
 type Riddle = {
   model: string;
   clues: Array<string>;
@@ -362,6 +421,9 @@ type Riddle = {
 type SeatHealth = {
   replies: Record<string, number>;
   seconds: number;
+};
+type Slur = {
+  against: string;
 };
 type Span = {
   low: number;
@@ -394,22 +456,28 @@ type State = {
   revision: string;
   days_played: number;
   desk: Desk;
-  moves: Array<Trade | Lend | Whisper | Bribe | Ally | Spring | Finish>;
+  moves: Array<Trade | Lend | Whisper | Parley | Bribe | Ally | Spring | Finish>;
   pulse: Pulse;
   numbers: Record<string, number>;
   stock_words: Record<string, string>;
   legends: Array<Tale>;
   sandbox: boolean;
   forecast: Forecast | null;
-  offers: Record<string, Trade | Lend | Whisper | Bribe | Ally | Spring | Finish>;
+  offers: Record<string, Trade | Lend | Whisper | Parley | Bribe | Ally | Spring | Finish>;
   lesson: Advice | null;
   tips: Array<Tip>;
+  parleys: Array<ParleyTurn>;
+  unlettered: Array<string>;
 };
 type Story = {
   good: "honey" | "berries" | "firewood" | "acorns" | "mushrooms";
   direction: "up" | "down";
   voices: Array<"oona" | "fenn" | "bram" | "pip" | "moss">;
   days_left: number;
+};
+type Suggestion = {
+  move: Parley;
+  translations: Record<string, string>;
 };
 type Summary = {
   id: string;
@@ -430,17 +498,29 @@ type Tale = {
   title: Record<string, string>;
   tale: Record<string, string>;
 };
+type Telling = {
+  day: number;
+  who: string;
+  kind: "retells" | "twists" | "scoffs";
+  source: string;
+  claim: Claim;
+  words: string;
+  bought: number;
+  price: number;
+};
 type Tip = {
   day: number;
   move: number;
   to: string;
   paid: boolean;
+  parley: boolean;
   label: Claim;
   claim: Claim;
   words: string;
   own_words: boolean;
   true: boolean | null;
   believers: Record<string, number>;
+  trail: Array<Telling>;
   earned: number;
   shared: boolean;
 };
@@ -449,6 +529,10 @@ type Trade = {
   good: "honey" | "berries" | "firewood" | "acorns" | "mushrooms";
   qty: number;
   price: number;
+};
+type Turn = {
+  words: string;
+  response: Retort;
 };
 type Voice = {
   say: string;

@@ -9,7 +9,7 @@ import { term } from "../lib/terms.js";
 import { lower, t } from "../lib/words.js";
 import { unmasked } from "./guess.js";
 
-/** @param {string} title @param {Answer} answer @param {boolean} named */
+/** @param {string} title @param {Answer | ParleyAnswer} answer @param {boolean} named */
 function showExchange(title, answer, named) {
   const { model, status, messages, raw, repairs, problem, prompt_tokens, completion_tokens, seconds } =
     answer;
@@ -51,6 +51,7 @@ export function thoughts(session, ledger) {
   const [caption, minds] = [h("p", { class: "caption" }), h("ul", { class: "minds" })];
   const mind = (/** @type {string} */ who, /** @type {Answer} */ answer, /** @type {number} */ day) => {
     const { thought, expects, orders } = answer.decision;
+    const { falls_for, bristles_at } = ledger.tastes[who];
     const voice = days[day - 1].voices[who];
     const { lang, words } = spoken(voice);
     const title = `${nameOf(desk, who)} · ${t("common.day", { day })}`;
@@ -72,6 +73,18 @@ export function thoughts(session, ledger) {
       h("small", {}, t("thoughts.said")),
       h("p", {}, h("q", { lang }, words || "…")),
       h("div", { class: "orders" }, orders.map(order)),
+      h(
+        "small",
+        {},
+        t("thoughts.tastes", { love: lower(`appeal.${falls_for}`), hate: lower(`appeal.${bristles_at}`) }),
+      ),
+      ledger.parleys[day - 1]
+        .filter(({ messages }, at) => messages.length && days[day - 1].parleys[at].to === who)
+        .map((turn, at) =>
+          button(`parley-${who}-${at}`, t("thoughts.parley", { turn: at + 1 }), () =>
+            showExchange(title, turn, unmasked(session, ledger)),
+          ),
+        ),
       answer.messages.length
         ? button(`exchange-${who}`, t("thoughts.exchange"), () =>
             showExchange(title, answer, unmasked(session, ledger)),
@@ -80,9 +93,8 @@ export function thoughts(session, ledger) {
     );
   };
   const turn = (/** @type {number} */ day) => {
-    const schemes = days[day - 1].moves
-      .filter((move) => !("qty" in move))
-      .map((move) => describe(desk, move, state.legends));
+    const made = days[day - 1].moves.filter((move) => !("qty" in move));
+    const schemes = [...new Set(made.map((move) => describe(desk, move, state.legends)))];
     fill(
       caption,
       h("b", {}, t("common.day", { day })),

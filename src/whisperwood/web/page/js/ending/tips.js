@@ -4,10 +4,12 @@ import { portrait } from "../art/drawings.js";
 import { claimToken } from "../art/tokens.js";
 import { priceChart } from "../charts/prices.js";
 import { sameClaim } from "../game/history.js";
-import { nameOf, stockWords } from "../game/wording.js";
+import { mouth, told } from "../game/trail.js";
+import { nameOf, stockWords, translated } from "../game/wording.js";
 import { choice, choices } from "../lib/controls.js";
 import { fill, h } from "../lib/dom.js";
 import { lower, signed, t } from "../lib/words.js";
+import { answerMood, quote } from "../parley/transcript.js";
 import { whatIf } from "./what-if.js";
 
 /** @param {Tip} tip */
@@ -18,28 +20,32 @@ const stamp = (tip) =>
     t(tip.true === null ? "tips.unheard" : tip.true ? "outlook.true" : "outlook.bait"),
   );
 
-/** From the Patron to each day's new believers. @param {Desk} desk @param {Tip} tip */
-function journey(desk, tip) {
-  const face = (/** @type {string} */ who, /** @type {string} */ mood) =>
-    h("span", {}, portrait(who, mood), who === "patron" ? t("common.you") : nameOf(desk, who));
-  const stop = (/** @type {string} */ caption, /** @type {Child} */ faces) =>
-    h("li", {}, h("div", {}, faces), h("small", {}, caption));
-  const byDay = [...Map.groupBy(Object.keys(tip.believers), (who) => tip.believers[who])].sort(
-    ([a], [b]) => a - b,
-  );
-  const mood = tip.claim.direction === "up" ? "eager" : "worried";
+/** From the player's words to their last form. @param {Session} session @param {Tip} tip */
+function trail(session, tip) {
+  const { desk, days } = session;
+  const caption = `${t("common.day", { day: tip.day })} · ${t(tip.paid ? "trail.you_paid" : "trail.you", { who: nameOf(desk, tip.to) })}`;
+  const turns = tip.parley ? days[tip.day - 1].parleys.filter(({ to }) => to === tip.to) : [];
+  const turn = (/** @type {ParleyTurn} */ it) => [
+    mouth("patron", "calm", caption, quote(translated(it.words, it.words_translated))),
+    mouth(it.to, answerMood(it), nameOf(desk, it.to), quote(translated(it.response.say, it.translations))),
+  ];
   return h(
     "ol",
-    { class: "journey" },
-    stop(t("common.day", { day: tip.day }), face("patron", "calm")),
-    !(tip.to in tip.believers) && stop(lower(tip.paid ? "tips.paid" : "tips.unmoved"), face(tip.to, "wary")),
-    byDay.map(([day, folk]) =>
-      stop(
-        lower("tips.believed", { day }),
-        folk.map((who) => face(who, mood)),
-      ),
-    ),
+    { class: "trail", tabindex: 0, "aria-label": t("trail.title") },
+    tip.parley
+      ? turns.filter(({ failure }) => !failure).map(turn)
+      : mouth("patron", "calm", caption, h("q", {}, wordsOf(session, tip))),
+    !(tip.paid || tip.to in tip.believers) &&
+      mouth(tip.to, "wary", nameOf(desk, tip.to), lower("tips.unmoved")),
+    tip.trail.map((telling) => told(session, telling, true)),
   );
+}
+
+/** @param {Session} session @param {Tip} tip */
+function wordsOf({ days }, tip) {
+  const turn = days[tip.day - 1].parleys.find(({ move }) => move === tip.move);
+  if (turn) return translated(turn.words, turn.words_translated).words;
+  return tip.own_words ? tip.words : stockWords(tip.label, tip.words);
 }
 
 /** @param {Session} session @param {Tip} tip @param {AbortSignal} until */
@@ -56,22 +62,17 @@ function account(session, tip, until) {
     fill(chart, priceChart(session, good, { day: tip.day, extra, other }));
   plot([]);
   return [
-    h("h2", {}, h("q", {}, tip.own_words ? tip.words : stockWords(tip.label, tip.words)), " ", stamp(tip)),
+    h("h2", {}, h("q", {}, wordsOf(session, tip)), " ", stamp(tip)),
     !sameClaim(tip.claim, tip.label) &&
       h("p", {}, t("tips.heard_as", { claim: lower(`claim.${tip.claim.direction}`, { good }) })),
+    h("div", { class: "spread" }, trail(session, tip), chart),
     h(
-      "div",
-      { class: "spread" },
-      journey(desk, tip),
-      h(
-        "p",
-        {},
-        t(tip.shared ? "tips.earned_shared" : "tips.earned", { good }),
-        " ",
-        h("b", { class: `score ${tip.earned < 0 ? "down" : "up"}` }, signed(tip.earned)),
-      ),
+      "p",
+      {},
+      t(tip.shared ? "tips.earned_shared" : "tips.earned", { good }),
+      " ",
+      h("b", { class: `score ${tip.earned < 0 ? "down" : "up"}` }, signed(tip.earned)),
     ),
-    chart,
     whatIf(session, tip, plot, until),
   ];
 }

@@ -1,17 +1,20 @@
-// A day as a chain of cause and effect: scheme, reaction, legend, orders, price, fallout, profit, heat.
+// A day as a chain of cause and effect: scheme, reaction, talk, legend, orders, price, fallout, profit, heat.
 
 import { icon, portrait } from "../art/drawings.js";
 import { pebbles, trend } from "../art/tokens.js";
 import { change, lotsOf, total } from "../game/history.js";
 import { reasons } from "../game/reasons.js";
-import { describe, nameOf, namesOf, tell } from "../game/wording.js";
+import { passing } from "../game/trail.js";
+import { describe, nameOf, namesOf, tell, translated } from "../game/wording.js";
 import { h } from "../lib/dom.js";
 import { explained } from "../lib/terms.js";
 import { capital, lower, signed, t, worded } from "../lib/words.js";
+import { quote } from "../parley/transcript.js";
 
-const REACTIONS = ["believes", "reads", "doubts", "expects", "dropped"];
+const REACTIONS = ["believes", "reads", "doubts", "dropped"];
 const FALLOUT = ["tip_came_good", "tip_fooled_me", "asks_loan", "asks_hush", "your_margin_call"];
 const TROUBLE = ["margin_call", "pledge_seized", "ruined"];
+const QUARRELS = ["falling_out", "alliance_broken", "notes_compared", "proved_right"];
 const ACCOUNTS = ["repaid", "written_off", "rot", "advance", "short_lapsed"];
 const VERDICTS = ["inquiry", "dismissed", "audit", "fined", "frozen", "exiled"];
 
@@ -29,15 +32,32 @@ function told(desk, section, events, kinds) {
 
 /** @param {Session} session @param {PastDay} day */
 function schemes({ desk, state }, day) {
-  const made = day.moves.filter((move) => !("qty" in move));
   const said = (/** @type {Move} */ move) =>
     h("span", {}, describe(desk, move, state.legends), ". ", move.words && [h("q", {}, move.words), " "]);
-  return made.length ? beat("scheme", portrait("patron"), [], made.map(said)) : [];
+  const parleyed = (/** @type {[string, ParleyTurn[]]} */ [to, turns]) => {
+    const { words, words_translated } = turns.find(({ response }) => response.heard) ?? turns[0];
+    return h(
+      "span",
+      {},
+      t("move.parley", { who: nameOf(desk, to) }),
+      ". ",
+      quote(translated(words, words_translated)),
+      " ",
+    );
+  };
+  const made = [
+    ...[...Map.groupBy(day.parleys, ({ to }) => to)].map(parleyed),
+    ...day.moves.filter((move) => !("qty" in move) && move.move !== "parley").map(said),
+  ];
+  return made.length ? beat("scheme", portrait("patron"), [], made) : [];
 }
 
 /** @param {Desk} desk @param {PastDay} day */
 function reactions(desk, day) {
-  const sorted = day.reactions.toSorted((a, b) => REACTIONS.indexOf(a.kind) - REACTIONS.indexOf(b.kind));
+  // The trail of the talk shows who caught a story from whom.
+  const sorted = day.reactions
+    .filter(({ kind }) => kind !== "expects")
+    .toSorted((a, b) => REACTIONS.indexOf(a.kind) - REACTIONS.indexOf(b.kind));
   const alike = Map.groupBy(sorted, ({ kind, claim }) => `${kind} ${claim.good} ${claim.direction}`);
   const sentences = [...alike.values()].map((group) => {
     const { kind, claim } = group[0];
@@ -45,9 +65,8 @@ function reactions(desk, day) {
       desk,
       group.map((reaction) => reaction.who),
     );
-    const key = kind === "expects" ? `expect_${claim.direction}` : kind;
     const words = lower(`claim.${claim.direction}`, { good: claim.good });
-    return t(`evening.${key}`, { who, n: group.length, good: claim.good, claim: words });
+    return t(`evening.${kind}`, { who, n: group.length, good: claim.good, claim: words });
   });
   const absent = Object.keys(day.voices).filter((who) => day.voices[who].stand_in);
   if (absent.length) sentences.push(t("evening.stand_in", { who: namesOf(desk, absent) }));
@@ -210,6 +229,12 @@ export function beats(session, day) {
   return [
     ...schemes(session, day),
     ...reactions(desk, day),
+    ...beat(
+      "talk",
+      portrait(day.tellings[0]?.who ?? "patron", "warm"),
+      [],
+      day.tellings.length > 0 && passing(session, day),
+    ),
     ...legend(day, [good, ...others]),
     ...orders(desk, day, good),
     ...beat(
@@ -221,10 +246,13 @@ export function beats(session, day) {
     ...beat(
       "fallout",
       portrait(
-        (victim ?? judge)?.who || "patron",
+        (victim ?? judge ?? day.events.find(({ kind }) => QUARRELS.includes(kind)))?.who || "patron",
         victim ? "sad" : judge?.kind === "tip_came_good" ? "glad" : "wary",
       ),
-      [...told(desk, "event", day.events, TROUBLE), ...told(desk, "entry", day.ledger, FALLOUT)],
+      [
+        ...told(desk, "event", day.events, [...TROUBLE, ...QUARRELS]),
+        ...told(desk, "entry", day.ledger, FALLOUT),
+      ],
     ),
     ...profit(desk, day),
     ...heat(desk, day),

@@ -18,7 +18,7 @@ export function playEvening(table, day) {
       { class: `beat ${kind}` },
       h("span", { class: "face" }, face),
       h("small", {}, t(`beat.${kind}`)),
-      h("p", {}, body),
+      h("div", {}, body),
     ),
   );
   const paper = h(

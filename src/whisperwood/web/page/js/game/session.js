@@ -1,7 +1,9 @@
 // One saved game, as the server has it. It announces "change" and "pulse".
 
 import { call, patiently, Refused } from "../lib/api.js";
-import { repeat } from "../lib/time.js";
+import { pause, repeat } from "../lib/time.js";
+
+const SPEECH_MILLISECONDS = 90;
 
 export class Session extends EventTarget {
   /** Requests go one at a time, so that an old answer never replaces a newer one. @type {Promise<unknown>} */
@@ -44,13 +46,8 @@ export class Session extends EventTarget {
   watch(until) {
     const busy = () =>
       Object.values(this.state.pulse.decided).includes(false) || this.state.pulse.council.stage === "opening";
-    const check = async () => {
-      const pulse = await this.call("GET /games/{game}/pulse");
-      if (pulse.revision !== this.state.revision) await this.#adopt(await this.call("GET /games/{game}"));
-      else this.#feel(pulse);
-    };
     repeat(
-      () => this.#inTurn(check),
+      () => this.#check(),
       () => (busy() ? 600 : 1500),
       until,
     );
@@ -60,6 +57,16 @@ export class Session extends EventTarget {
   make(move) {
     const { revision } = this.state;
     return this.#change(() => this.call("POST /games/{game}/moves", { revision }, { move }));
+  }
+
+  /** Resolves once it is answered, and shows the answer growing meanwhile. @param {Move} move @param {AbortSignal} until */
+  async parley(move, until) {
+    const { revision } = this.state;
+    await this.#change(() => this.call("POST /games/{game}/moves", { revision, wait: "false" }, { move }));
+    while (this.state.pulse.answering && !until.aborted) {
+      await pause(SPEECH_MILLISECONDS);
+      await patiently(() => this.#check());
+    }
   }
 
   /** @param {number} index */
@@ -81,6 +88,14 @@ export class Session extends EventTarget {
       await patiently(async () => until.aborted || this.#change(end));
     }
     return this.days.at(day - 1);
+  }
+
+  #check() {
+    return this.#inTurn(async () => {
+      const pulse = await this.call("GET /games/{game}/pulse");
+      if (pulse.revision !== this.state.revision) await this.#adopt(await this.call("GET /games/{game}"));
+      else this.#feel(pulse);
+    });
   }
 
   /** @param {() => Promise<State>} request */

@@ -54,8 +54,13 @@ export function fileName(path) {
 
 /** A model speaks English, and a scripted creature the player's language. @param {Voice | undefined} voice */
 export function spoken(voice) {
-  const translated = voice?.translations[language];
-  return { lang: translated ? language : "en", words: translated ?? voice?.say ?? "" };
+  return translated(voice?.say ?? "", voice?.translations ?? {});
+}
+
+/** @param {string} english @param {By<string>} translations */
+export function translated(english, translations) {
+  const words = translations[language];
+  return { lang: words ? language : "en", words: words ?? english };
 }
 
 /** They reach a model in English. @param {{good?: string | null, direction?: string | null}} claim @param {string} english */

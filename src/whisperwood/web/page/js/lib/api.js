@@ -57,3 +57,10 @@ export async function patiently(attempt) {
     }
   }
 }
+
+/** @param {unknown} error @returns {{refusal: {key: string, facts?: Facts}}} */
+export function asRefusal(error) {
+  if (error instanceof Offline) return { refusal: { key: "slip.offline" } };
+  if (error instanceof Refused) return { refusal: error };
+  throw error;
+}

@@ -1,10 +1,11 @@
 // The slip of paper on which a move is filled in, previewed and signed.
 
-import { Offline, Refused } from "../lib/api.js";
+import { asRefusal, Offline } from "../lib/api.js";
 import { button, fill, focusOn, h, touchUp } from "../lib/dom.js";
 import { recall, remember } from "../lib/memory.js";
 import { explained } from "../lib/terms.js";
 import { t } from "../lib/words.js";
+import { openParley } from "../parley/scene.js";
 import { taught } from "../story/guide.js";
 import { ally } from "./ally.js";
 import { bribe } from "./bribe.js";
@@ -55,6 +56,10 @@ export class Slips {
   async open(wish, { keepFocus = false } = {}) {
     const { table } = this;
     if (table.waiting && !table.autoplay) return;
+    if (wish.move === "parley") {
+      this.close();
+      return openParley(table, taught(table, wish));
+    }
     if (!keepFocus) this.#opener = document.activeElement?.getAttribute("data-key") ?? "";
     const asked = ++this.#asked.form;
     const form = await FORMS[wish.move](table, taught(table, wish), () => this.refresh());
@@ -79,9 +84,10 @@ export class Slips {
     await this.refresh();
   }
 
-  /** Take up a slip that a reload interrupted. */
+  /** Take up a slip or a parley that a reload interrupted. */
   resume() {
-    const draft = recall("draft");
+    const [draft, { answering }] = [recall("draft"), this.table.session.state.pulse];
+    if (answering) this.open({ move: "parley", to: answering.to });
     if (draft?.at === this.#place() && this.table.live) this.open(draft.move);
   }
 
@@ -158,11 +164,4 @@ export class Slips {
   #place() {
     return `${this.table.session.key}/${this.table.session.state.revision}`;
   }
-}
-
-/** @param {unknown} error */
-function asRefusal(error) {
-  if (error instanceof Offline) return { refusal: { key: "slip.offline" } };
-  if (error instanceof Refused) return { refusal: error };
-  throw error;
 }

@@ -8,6 +8,7 @@ import { nameOf, spoken } from "../game/wording.js";
 import { h } from "../lib/dom.js";
 import { explained } from "../lib/terms.js";
 import { capital, lower, signed, t } from "../lib/words.js";
+import { findings } from "../parley/findings.js";
 import { creaturePicker } from "../slips/fields.js";
 
 const BOUND = 100;
@@ -106,7 +107,9 @@ export function dossier(table, who) {
       t(`temperament.${temperament}`),
       " ",
       t("dossier.repute", { repute: creature.repute }),
+      creature.arrears > 0 && ` ${t("dossier.arrears", { amount: creature.arrears })}`,
     ),
+    findings(creature),
     towardYou(creature, table.session.state.numbers),
     creature.loan && owing(creature.loan),
     h(

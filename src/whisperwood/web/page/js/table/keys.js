@@ -11,6 +11,7 @@ const KEYS = {
       move: table.desk.goods[table.bookmark.good].have ? "sell" : "short",
       good: table.bookmark.good,
     }),
+  t: (table) => table.slips.open({ move: "parley", to: table.bookmark.who }),
   w: (table) => table.slips.open({ move: "whisper", to: table.bookmark.who }),
   l: (table) => table.slips.open({ move: "lend", to: table.bookmark.who }),
   p: (table) => table.slips.open({ move: "bribe", to: table.bookmark.who }),

@@ -1,7 +1,7 @@
-// Today's moves, each of which can be taken back, and the seal that ends the day.
+// Today's moves, which can be taken back until an answer rests on them, and the seal that ends the day.
 
 import { icon, portrait } from "../art/drawings.js";
-import { describe, fillWords } from "../game/wording.js";
+import { describe, fillWords, translated } from "../game/wording.js";
 import { showHealth } from "../hall/council.js";
 import { single } from "../lib/controls.js";
 import { button, focusOn, h } from "../lib/dom.js";
@@ -19,6 +19,9 @@ function fills({ session: { state } }, index) {
 /** @param {Table} table @param {Move} move @param {number} index */
 function entry(table, move, index) {
   const words = describe(table.desk, move, table.session.state.legends);
+  const { parleys } = table.live ? table.session.state : (table.days.at(-1) ?? { parleys: [] });
+  const answered = parleys.find((turn) => turn.move === index);
+  const said = translated(move.words ?? "", answered?.words_translated ?? {}).words;
   const takeBack = async () => {
     await table.session.takeBack(index);
     if (!focusOn("take-back-0")) focusOn("plan");
@@ -31,10 +34,12 @@ function entry(table, move, index) {
       "span",
       {},
       words,
-      move.words && h("q", { title: move.words }, move.words),
+      said && h("q", { title: said }, said),
+      answered?.response.heard && h("small", {}, t(`stance.${answered.response.stance}`)),
       table.live && fills(table, index),
     ),
     table.live &&
+      (move.move !== "parley" || answered?.failure) &&
       button(`take-back-${index}`, "×", single(takeBack), {
         class: "close",
         title: t("plan.take_back"),

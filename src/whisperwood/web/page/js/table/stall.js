@@ -1,4 +1,4 @@
-// One creature: its face, its words beside its real orders, what it grows and lacks, and the four schemes.
+// One creature: its face, its words beside its real orders, what it grows and lacks, and the schemes.
 
 import { figure } from "../art/drawings.js";
 import { claimToken, goodToken, pebbles } from "../art/tokens.js";
@@ -9,7 +9,7 @@ import { button, h, unseen } from "../lib/dom.js";
 import { term } from "../lib/terms.js";
 import { lower, t } from "../lib/words.js";
 
-const SCHEMES = ["whisper", "lend", "bribe", "ally"];
+const SCHEMES = ["parley", "whisper", "lend", "bribe", "ally"];
 
 /** @param {string} label @param {Child[]} tokens */
 function row(label, tokens) {
@@ -53,13 +53,14 @@ function bubble({ desk, days }, who) {
 
 /** @param {Table} table @param {string} who */
 function tags({ desk, days }, who) {
-  const { expects, heard, loan, plea, witness } = desk.creatures[who];
+  const { expects, scoffs, heard, loan, plea, witness } = desk.creatures[who];
   const pact = desk.alliances.find(({ members }) => members.includes(who));
   const ally = pact?.members.find((member) => member !== who);
   const tag = (/** @type {string} */ kind, /** @type {Child[]} */ ...words) =>
     h("li", { class: `tag ${kind}` }, words);
   return [
     expects && tag("belief", lower("stall.expects"), " ", claimToken(expects)),
+    scoffs && tag("heard", lower("stall.scoffs"), " ", claimToken(scoffs)),
     heard && !sameClaim(expects, heard) && tag("heard", lower("stall.heard"), " ", claimToken(heard)),
     loan &&
       (loan.called

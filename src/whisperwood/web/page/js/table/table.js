@@ -179,6 +179,7 @@ export function playScreen(session, leaving) {
   session.watch(leaving);
   listenForKeys(table);
   table.draw();
-  table.slips.resume();
+  // After the screen is shown, which closes any dialog.
+  setTimeout(() => leaving.aborted || table.slips.resume());
   return table.element;
 }

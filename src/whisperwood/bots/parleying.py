@@ -1,0 +1,62 @@
+"""Finding the appeal that each creature falls for, and using it. All that is known comes from its answers."""
+
+from itertools import permutations
+
+from whisperwood.bots.ears import knows_weakness, listens
+from whisperwood.bots.plan import Plan
+from whisperwood.bots.style import Style
+from whisperwood.public.cast import CreatureId
+from whisperwood.public.market import Claim
+from whisperwood.public.parley import TURNS, Heard, Slur
+from whisperwood.world.moves import Parley, Whisper
+from whisperwood.world.patron.advice import promising_appeals, suggest_pitch
+from whisperwood.world.patron.desk import Desk
+
+
+def _pitch(desk: Desk, style: Style, who: CreatureId, claim: Heard) -> Parley:
+    appeal = promising_appeals(desk.creatures[who])[0] if style.appeal == "weakness" else style.appeal
+    return suggest_pitch(desk, who, claim, appeal or "reason")
+
+
+def tell(plan: Plan, who: CreatureId, claim: Claim) -> None:
+    whisper = Whisper(to=who, good=claim.good, claim=claim.direction)
+    plan.scheme(_pitch(plan.desk, plan.style, who, claim) if plan.style.appeal else whisper)
+
+
+def press_on(desk: Desk, style: Style, first: Parley) -> Parley | None:
+    """Another appeal, until it is won. Its last word stands, so a belief is not staked on the last turn."""
+    them, claim = desk.creatures[first.to], first.pitch.claim
+    if style.appeal != "weakness" or not (them.parley and claim):
+        return None
+    last = them.parley[-1].response
+    won = last.stance == "believes" and last.heard == claim
+    risky = isinstance(claim, Claim) and len(them.parley) == TURNS - 1 and "hate" not in them.shown.values()
+    if last.stance == "refuses" or (won and (knows_weakness(them) or risky)):
+        return None
+    return _pitch(desk, style, first.to, claim)
+
+
+def stir_quarrels(plan: Plan) -> None:
+    """With schemes to spare, keep the magistrate busy. A feud with the contrarian stops few stories."""
+    folk, customs, heat = plan.neighbours, plan.desk.customs, plan.desk.heat
+    for who, other in permutations(folk, 2):
+        them, feelings = folk[who], (folk[who].feelings[other], folk[other].feelings[who])
+        scoffer = "contrarian" in (them.character.temperament, folk[other].character.temperament)
+        fresh = max(feelings) < customs.friends and feelings[0] > customs.distrust
+        if (
+            heat >= customs.slur_cools
+            and scoffer
+            and fresh
+            and listens(plan, them)
+            and not plan.spoke_to(who)
+        ):
+            heat -= customs.slur_cools * plan.scheme(_pitch(plan.desk, plan.style, who, Slur(other)))
+
+
+def scout(plan: Plan) -> None:
+    """With schemes to spare, sound out whoever is still a puzzle, with a story that costs no trust."""
+    card = plan.desk.foresight
+    if card and plan.days_left > plan.style.run and not plan.position(card.good):
+        for who, them in plan.neighbours.items():
+            if not (plan.spoke_to(who) or knows_weakness(them) or them.heard or them.regard == "hostile"):
+                tell(plan, who, card.claim)

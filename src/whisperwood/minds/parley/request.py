@@ -1,0 +1,49 @@
+"""All that leaves for a model when it is spoken to."""
+
+from whisperwood.minds.constraints import choice, free_text, grammar, literal, one_of, record, sentence
+from whisperwood.minds.mind import ParleyQuestion
+from whisperwood.minds.parley import prompt
+from whisperwood.minds.parley.reply import felt
+from whisperwood.public.market import CLAIMS, SAY_LIMIT
+from whisperwood.public.parley import APPEALS, STANCES, ParleyView, Slur
+from whisperwood.serving.exchange import Request
+
+# The longest reply that the grammar allows has fewer characters.
+_ANSWER_TOKENS = 230
+
+
+def _claims(view: ParleyView) -> list[str]:
+    return [str(claim) for claim in (*CLAIMS, *(Slur(who) for who, _ in view.neighbours))]
+
+
+def gbnf(view: ParleyView, *, tuned: bool) -> str:
+    """The model picks the claim, the appeal and the stance. A tuned one has learnt to waste no spaces."""
+    gap = "" if tuned else " "
+
+    def key(name: str) -> str:
+        return literal(f'",{gap}"{name}":{gap}"')
+
+    appeals, start = one_of(felt(view, appeal) for appeal in APPEALS), literal(f'{{"heard":{gap}"')
+    return grammar(
+        {
+            "root": f'{start} (pitch | idle) {key("say")} say "\\"}}"',
+            "pitch": f"{one_of(_claims(view))} {key('appeal')} {appeals} {key('stance')} {one_of(STANCES)}",
+            "idle": f'"none" {key("appeal")} "reason" {key("stance")} "doubts"',
+            "say": free_text(SAY_LIMIT) if tuned else f'{sentence(80)} (" " {sentence(SAY_LIMIT - 81)})?',
+        }
+    )
+
+
+def parley_request(question: ParleyQuestion, *, tuned: bool, grammar: bool) -> Request:
+    view = question.view
+    message = prompt.terse(view) if tuned else prompt.instructed(view)
+    request = Request(message, question.luck, _ANSWER_TOKENS)
+    if not grammar:
+        return request
+    schema = {
+        "heard": choice([*_claims(view), "none"]),
+        "appeal": choice(felt(view, appeal) for appeal in APPEALS),
+        "stance": choice(STANCES),
+        "say": {"type": "string", "maxLength": SAY_LIMIT},
+    }
+    return request._replace(gbnf=gbnf(view, tuned=tuned), schema=record(schema))

@@ -1,0 +1,47 @@
+"""How a scripted creature takes a pitch. Also the teacher of the shipped adapters."""
+
+from whisperwood.minds.voices import ANSWERS, echo, pick_line
+from whisperwood.public.credence import coldness
+from whisperwood.public.market import Claim
+from whisperwood.public.parley import STANCES, ParleyView, Retort, Slur, Stance
+from whisperwood.public.view import THE_PATRON
+
+
+def contradicts(view: ParleyView) -> bool:
+    claim = view.pitch.claim
+    last = next((turn.response.heard for turn in reversed(view.earlier) if turn.response.heard), None)
+    return isinstance(claim, Claim) and last == claim.opposite
+
+
+def stance(view: ParleyView) -> Stance:
+    """A step colder for each thing against the pitch, and one warmer for the appeal that it falls for."""
+    appeal = view.pitch.appeal
+    steps = coldness(view.character.temperament, view.regard_for(THE_PATRON))
+    steps += {"love": -1, "plain": 0, "hate": 1}[view.tastes.of(appeal)]
+    steps += view.has_tried(appeal) + contradicts(view)
+    return STANCES[max(0, min(2, steps))]
+
+
+def respond(view: ParleyView, luck: int, topic: str = "", idle: str = "noise") -> Retort:
+    """A teacher who has read the words also gives their `topic` or, if they claim nothing, their kind."""
+    claim, appeal = view.pitch.claim, view.pitch.appeal
+    own = ANSWERS[view.character.temperament]
+    if claim is None:
+        return Retort(say=pick_line(own[idle], luck))
+    taken, taste = stance(view), view.tastes.of(appeal)
+    if taken == "believes":
+        verdict = own["against" if isinstance(claim, Slur) else claim.direction]
+        parts = [ANSWERS["love"][appeal], verdict] if taste == "love" else [verdict]
+    else:
+        objection = ANSWERS["hate"][appeal] if taste == "hate" else own["doubts"]
+        if contradicts(view) or view.has_tried(appeal):
+            objection = ANSWERS["wary"]["contradiction" if contradicts(view) else "again"]
+        # A doubter hints at what would work.
+        parts = [objection, own["refuses"] if taken == "refuses" else ANSWERS["hint"][view.tastes.falls_for]]
+    facts = (
+        {"who": dict(view.neighbours).get(claim.against, "")}
+        if isinstance(claim, Slur)
+        else {"good": claim.good}
+    )
+    say = " ".join(pick_line(lines, luck // 7**at).format(**facts) for at, lines in enumerate(parts))
+    return Retort(claim, appeal, taste, taken, echo(topic, say))

@@ -1,0 +1,49 @@
+"""What the prompts of every kind of question share."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from whisperwood.public.cast import Temperament
+from whisperwood.public.view import Feeling, Regard
+from whisperwood.support.text import one_line
+
+Form = Literal["terse", "instructed"]
+# The form that `train` teaches.
+TUNED_FORM: Form = "terse"
+
+# Prompt and answer together stay below this, so they fit GPT-2's context.
+MOST_TOKENS = 1000
+# Counted in bytes, since an emoji costs a small model as many tokens as it has bytes.
+WHISPER_BYTES = 200
+
+NATURES: dict[Temperament, str] = {
+    "hoarder": "You hoard, and sell late and dear.",
+    "speculator": "You bet boldly on rumours, and borrow gladly.",
+    "steady": "You are steady, and slow to believe.",
+    "follower": "You are anxious, and follow the crowd.",
+    "contrarian": "You bet against the crowd, and hold grudges.",
+}
+
+# Every known special token is fenced by angle or square brackets, so look-alikes keep it plain text.
+_DEFANGED = str.maketrans({"<": "‹", ">": "›", "[": "(", "]": ")", '"': "'"})
+
+_REGARDS: dict[Regard, str] = {
+    "hostile": "hostile to",
+    "wary": "wary of",
+    "unsure": "unsure of",
+    "neutral": "nothing for",
+    "warm": "warm toward",
+    "devoted": "devoted to",
+}
+
+
+def quoted(words: str, limit: int) -> str:
+    """Someone else's words, fit to stand inside a prompt."""
+    plain = one_line(words).translate(_DEFANGED).encode()[:limit].decode(errors="ignore")
+    return f'"{plain}"'
+
+
+def memory_line(feelings: Iterable[Feeling]) -> str:
+    """All of a creature's past that ever reaches a prompt."""
+    felt = ", ".join(f"{_REGARDS[feeling.regard]} {feeling.toward}" for feeling in feelings)
+    return f"You feel {felt or 'nothing much for anyone'}."

@@ -1,0 +1,64 @@
+"""From a model's text to a reply of any kind, and the fields that every kind has."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Literal, TypeVar
+
+from whisperwood.minds.repair.answers import Candidate, find_answer
+from whisperwood.minds.repair.shape import Shape
+from whisperwood.minds.repair.tree import MAX_CHARS, Items, Node, Notes, TooDeepError
+from whisperwood.support.text import one_line
+
+T = TypeVar("T")
+Soundness = Literal["clean", "repaired", "dropped"]
+
+
+def read_text(
+    text: object, shape: Shape, read: Callable[[Candidate], T | None], nothing: T
+) -> tuple[T, Soundness, tuple[str, ...]]:
+    """What was saved, or else `nothing`, with the name of each repair and drop. It never raises."""
+    notes: Notes = []
+    try:
+        answer = _find(text, shape, notes)
+        saved = read(answer) if answer else None
+    except TooDeepError:
+        return nothing, "dropped", ("too-deep",)
+    except Exception as error:  # A fault here must cost one decision, never the game.
+        return nothing, "dropped", (f"parser-fault:{type(error).__name__}",)
+    notes = answer.notes if answer else notes
+    if saved is None:
+        return nothing, "dropped", _named(notes)
+    return saved, "repaired" if notes else "clean", _named(notes)
+
+
+def _find(text: object, shape: Shape, notes: Notes) -> Candidate | None:
+    if not isinstance(text, str | bytes | bytearray):
+        notes.append("empty" if text is None else "not-text")
+    elif len(text) > MAX_CHARS:
+        notes.append("too-long")
+    elif not (text := text if isinstance(text, str) else text.decode(errors="replace")).strip():
+        notes.append("empty")
+    elif answer := find_answer(text, shape, notes):
+        return answer
+    else:
+        notes.append("no-answer")
+    return None
+
+
+def _named(notes: Notes) -> tuple[str, ...]:
+    """Each name once, with a count for a drop that happened again."""
+    counts = Counter(notes).items()
+    return tuple(f"{note} x{n}" if n > 1 and note.startswith("dropped-") else note for note, n in counts)
+
+
+def read_line(name: str, limit: int, node: Node, notes: Notes) -> str:
+    if isinstance(node, Items) and all(isinstance(item, str) for item in node):
+        notes.append("joined-text")
+        node = " ".join(map(str, node))
+    if node is None or isinstance(node, str):
+        line = one_line(node or "")
+        if len(line) > limit:
+            notes.append(f"shortened-{name}")
+        return line[:limit]
+    notes.append(f"dropped-{name}")
+    return ""

@@ -1,0 +1,18 @@
+"""Ready words for a parley, in English, since that is what the council reads best."""
+
+from collections.abc import Mapping
+
+from whisperwood.public.parley import Appeal, Heard, Slur
+from whisperwood.support.files import packaged_toml
+
+PITCHES: dict[str, dict[str, list[str]]] = packaged_toml("phrases/pitches.toml")
+
+
+def stock_pitch(claim: Heard, appeal: Appeal, names: Mapping[str, str], day: int) -> str:
+    """The same story all day, whatever the appeal."""
+    if isinstance(claim, Slur):
+        stories = [slur.format(who=names[claim.against]) for slur in PITCHES["slurs"]["against"]]
+    else:
+        stories = PITCHES["stories"][str(claim)]
+    pleas = PITCHES["appeals"][appeal]
+    return f"{stories[day % len(stories)]}. {pleas[day // 2 % len(pleas)]}"

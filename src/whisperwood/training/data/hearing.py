@@ -1,0 +1,65 @@
+"""Putting words in a morning's ears, while keeping what they mean for the teacher."""
+
+import random
+from dataclasses import replace
+from typing import NamedTuple
+
+from whisperwood.minds.temperaments import Belief
+from whisperwood.minds.voices import speak
+from whisperwood.public.cast import CAST
+from whisperwood.public.market import CLAIMS, GOODS, Good
+from whisperwood.public.view import THE_PATRON, Hearsay, ProvedRight, Rumour, Talk, View
+from whisperwood.training.data.augment import neighbours
+from whisperwood.training.data.pitches import draw_follow_up
+from whisperwood.training.data.whispers import DrawnWhisper, draw_whisper
+
+
+class Morning(NamedTuple):
+    """`whisper` is what the view's rumour means, and `story` its first hearsay."""
+
+    view: View
+    whisper: DrawnWhisper | None = None
+    story: DrawnWhisper | None = None
+
+
+def whispered(morning: Morning, whisper: DrawnWhisper, source: str = THE_PATRON) -> Morning:
+    # A prompt shows only the words, so any claim will do for idle ones.
+    rumour = Rumour(source, whisper.words, whisper.claim or CLAIMS[0])
+    return Morning(replace(morning.view, rumour=rumour), whisper, morning.story)
+
+
+def convinced(morning: Morning, dice: random.Random, good: Good | None) -> Morning:
+    """After a parley that it believed, at the first thing said or the second."""
+    whisper = draw_whisper(dice, good, stories=0.9)
+    if dice.random() < 0.3:
+        whisper = whisper._replace(words=f"{whisper.words} {draw_follow_up(dice, whisper.claim).words}")
+    view = replace(morning.view, conviction=dice.choice(("believes", "sure")))
+    return whispered(morning._replace(view=view), whisper._replace(sense=None))
+
+
+def told(morning: Morning, dice: random.Random, good: Good | None = None, teller: str = "") -> Morning:
+    """With a story as a neighbour would retell it, and now and then a second from another."""
+    view = morning.view
+    others = dice.sample([name for name in neighbours(view) if name != teller], 2)
+    tellers = [teller or others[0], others[1]][: 1 + (dice.random() < 0.12)]
+    stories = [draw_whisper(dice, good if name == tellers[0] else None, stories=0.8) for name in tellers]
+    talk, hearsay = [], []
+    for name, story in zip(tellers, stories, strict=True):
+        assert story.claim
+        voice = replace(view, character=next(it for it in CAST.values() if it.name == name))
+        words = speak(voice, Belief(story.claim, "talk", 0), (), dice.getrandbits(31), story.gist)
+        # Other models and other minds do not keep to these voices.
+        words = words if dice.random() < 0.9 else story.words[:100]
+        talk.append(Talk(story.claim, (name,)))
+        hearsay.append(Hearsay(name, words, dice.choice((0, 0, 0, 1, 1, 2, 3))))
+    whole = stories[0].gist.lower() in hearsay[0].words.lower()
+    story = stories[0] if whole else stories[0]._replace(gist="", topic="")
+    return Morning(replace(view, talk=tuple(talk), hearsay=tuple(hearsay)), morning.whisper, story)
+
+
+def hear_anew(view: View, dice: random.Random, talk: float) -> Morning:
+    """Other news and stories, and nothing in its ear."""
+    news = dice.choice(CLAIMS) if dice.random() < 0.25 else None
+    right = ProvedRight(dice.choice(neighbours(view)), dice.choice(GOODS)) if dice.random() < 0.05 else None
+    view = replace(view, news=news, proved_right=right, talk=(), hearsay=(), rumour=None, conviction=None)
+    return told(Morning(view), dice) if dice.random() < talk else Morning(view)

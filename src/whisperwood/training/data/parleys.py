@@ -1,0 +1,73 @@
+"""The parleys that the scripted teacher sets for one step."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import replace
+
+from whisperwood.minds.parley.prompt import terse
+from whisperwood.minds.parley.reply import reply_text
+from whisperwood.minds.persuasion import respond
+from whisperwood.public.cast import CAST
+from whisperwood.public.market import Claim
+from whisperwood.public.parley import APPEALS, ParleyView, Pitch, Tastes, Turn
+from whisperwood.public.view import THE_PATRON, Feeling, Regard, View
+from whisperwood.training.data.lesson import Lesson
+from whisperwood.training.data.pitches import DrawnPitch, draw_follow_up, draw_idle, draw_slur, draw_story
+
+_LISTENERS = 3
+_OPENINGS = 4
+_REGARDS: dict[Regard, int] = {"wary": 2, "unsure": 2, "neutral": 6, "warm": 3, "devoted": 1}
+
+
+def _listener(played: View, who: str, dice: random.Random) -> ParleyView:
+    others = {other: character.name for other, character in CAST.items() if other != who}
+    regard = dice.choices(list(_REGARDS), list(_REGARDS.values()))[0]
+    feelings = [Feeling(THE_PATRON, regard)] * (regard != "neutral")
+    for name in dice.sample(sorted(others.values()), dice.choice((0, 0, 1, 1, 2))):
+        feelings.append(Feeling(name, dice.choice(("wary", "unsure", "unsure", "warm"))))
+    prices = tuple((stall.good, stall.price) for stall in played.stalls)
+    tastes = Tastes(*dice.sample(APPEALS, 2))
+    return ParleyView(
+        who, CAST[who], played.day, tastes, tuple(feelings), prices, tuple(others.items()), (), Pitch("")
+    )
+
+
+def _opening(view: ParleyView, dice: random.Random) -> DrawnPitch:
+    roll = dice.random()
+    if roll < 0.2:
+        return draw_idle(dice) if roll < 0.11 else draw_slur(dice, dict(view.neighbours))
+    return draw_story(dice)
+
+
+def _rejoinder(view: ParleyView, last: DrawnPitch, dice: random.Random) -> DrawnPitch:
+    roll = dice.random()
+    if roll < 0.6:
+        appeal = dice.choice((view.tastes.falls_for, view.tastes.falls_for, last.appeal, None, None))
+        return draw_follow_up(dice, last.claim, appeal)._replace(topic=last.topic)
+    if roll < 0.8 and isinstance(last.claim, Claim):
+        return draw_story(dice, claim=dice.choice((last.claim, last.claim.opposite)))
+    return _opening(view, dice)
+
+
+def _answered(view: ParleyView, pitch: DrawnPitch, dice: random.Random) -> tuple[Lesson, ParleyView]:
+    """The lesson, and the parley as it then stands."""
+    words = pitch.words.lower() if dice.random() < 0.08 else pitch.words
+    view = replace(view, pitch=Pitch(words, pitch.claim, pitch.appeal))
+    topic = pitch.topic if pitch.topic in words else pitch.topic.lower()
+    response = respond(view, dice.getrandbits(31), topic, pitch.kind)
+    lesson = Lesson(terse(view), reply_text(view, response))
+    return lesson, replace(view, earlier=(*view.earlier, Turn(words, response)))
+
+
+def parleys(played: View, dice: random.Random) -> Iterator[Lesson]:
+    """Half of the openings stop at the stance, which is cheaper. The last is followed up."""
+    for who in dice.sample(sorted(CAST), _LISTENERS):
+        listener = _listener(played, who, dice)
+        for number in range(_OPENINGS):
+            lesson, view = _answered(listener, pitch := _opening(listener, dice), dice)
+            yield lesson if number % 2 or not pitch.claim else lesson.until('","say"')
+        for chance in (0.75, 0.15):
+            if dice.random() > chance or view.earlier[-1].response.stance == "refuses":
+                break
+            lesson, view = _answered(view, pitch := _rejoinder(view, pitch, dice), dice)
+            yield lesson

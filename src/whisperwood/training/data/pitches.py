@@ -1,0 +1,101 @@
+"""Pitches to learn from, drawn from the lines in `pitches/`, each with what it means.
+
+A line is `CLAIM | APPEAL | WORDS`. In the words, <...> is the gist that a believer retells, and [...] the
+topic that an answer takes up.
+"""
+
+import random
+import re
+from collections.abc import Mapping
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import NamedTuple, cast
+
+from whisperwood.phrases.pitches import PITCHES
+from whisperwood.public.market import CLAIMS, GOODS, WHISPER_LIMIT, Claim, Good
+from whisperwood.public.parley import APPEALS, Appeal, Heard, Slur
+
+_FOLDER = Path(str(files("whisperwood").joinpath("training/pitches")))
+# Never trained on. Choices are made on `dev`; `test` is only for the figures that are reported.
+TEST_PITCHES = _FOLDER / "test.jsonl"
+DEV_PITCHES = _FOLDER / "dev.jsonl"
+
+_CLAIMS = {str(claim): claim for claim in CLAIMS}
+_GIST, _TOPIC, _MARKS = re.compile(r"<(.*)>"), re.compile(r"\[(.*)\]"), re.compile(r"[<>\[\]]")
+
+
+class DrawnPitch(NamedTuple):
+    """`kind` is the line's first field, which for idle words names the sort of answer that they get."""
+
+    words: str
+    claim: Heard | None
+    appeal: Appeal
+    kind: str
+    gist: str = ""
+    topic: str = ""
+
+
+def _marked(pattern: re.Pattern[str], words: str) -> str:
+    found = pattern.search(words)
+    return _MARKS.sub("", found[1]) if found else ""
+
+
+@cache
+def lines(file: str) -> list[DrawnPitch]:
+    rows = (_FOLDER / f"{file}.txt").read_text(encoding="utf-8").splitlines()
+    fields = (row.split(" | ", 2) for row in rows if row and not row.startswith("#"))
+    return [
+        DrawnPitch(
+            _MARKS.sub("", words),
+            _CLAIMS.get(kind),
+            cast(Appeal, appeal),
+            kind,
+            _marked(_GIST, words),
+            _marked(_TOPIC, words),
+        )
+        for kind, appeal, words in fields
+    ]
+
+
+def draw_follow_up(dice: random.Random, claim: Heard | None, appeal: Appeal | None = None) -> DrawnPitch:
+    """An appeal alone, which presses `claim` again."""
+    appeal = appeal or dice.choice(APPEALS)
+    own = [line.words for line in lines("follow-ups") if line.appeal == appeal]
+    words = dice.choice(PITCHES["appeals"][appeal] if dice.random() < 0.25 else own)
+    good = claim.good if isinstance(claim, Claim) else dice.choice(GOODS)
+    return DrawnPitch(words.replace("{good}", good), claim, appeal if claim else "reason", "chat")
+
+
+def _pressed(dice: random.Random, pitch: DrawnPitch, often: float) -> DrawnPitch:
+    """A plain one may get an appeal before or after it, so that no story goes with only one."""
+    if pitch.appeal == "reason" and dice.random() < often:
+        more = draw_follow_up(dice, pitch.claim)
+        parts = [it if it[-1] in ".!?" else f"{it}." for it in (pitch.words, more.words)]
+        if len(words := " ".join(parts if dice.random() < 0.75 else parts[::-1])) <= WHISPER_LIMIT:
+            return pitch._replace(words=words, appeal=more.appeal)
+    return pitch
+
+
+def draw_story(dice: random.Random, good: Good | None = None, claim: Claim | None = None) -> DrawnPitch:
+    good = claim.good if claim else good or dice.choice(GOODS)
+    file = dice.choices((good, "stock", "french"), weights=(83, 10, 7))[0]
+    fitting = (str(claim),) if claim else (f"{good} up", f"{good} down")
+    pitch = dice.choice([line for line in lines(file) if line.kind in fitting])
+    return _pressed(dice, pitch, {"stock": 0.9, "french": 0}.get(file, 0.3))
+
+
+def draw_slur(dice: random.Random, neighbours: Mapping[str, str]) -> DrawnPitch:
+    who, pitch = dice.choice(sorted(neighbours)), dice.choice(lines("slurs"))
+    stock = dice.random() < 0.15
+    if stock:
+        pitch = DrawnPitch(dice.choice(PITCHES["slurs"]["against"]), None, "reason", "against")
+    facts = {"who": neighbours[who], "good": dice.choice(GOODS)}
+    pitch = pitch._replace(
+        words=pitch.words.format(**facts), topic=pitch.topic.format(**facts), claim=Slur(who)
+    )
+    return _pressed(dice, pitch, 0.9 if stock else 0.2)
+
+
+def draw_idle(dice: random.Random) -> DrawnPitch:
+    return dice.choice(lines("idle")) if dice.random() < 0.85 else draw_follow_up(dice, None)
