@@ -45,7 +45,7 @@ class SideBySide:
         lines = self._kept.read_text(encoding="utf-8").split("\n")[:-1] if self._kept.exists() else []
         self._replies = {digest: Completion(*reply) for digest, reply in map(json.loads, lines)}
 
-    def complete(self, request: Request) -> Completion:
+    def complete(self, request: Request, watch: object = None) -> Completion:
         if self._entry.prompt == "terse" or not self._template:
             prompt = framed(request.message, self._template)
         else:

@@ -13,7 +13,7 @@ import tomli_w
 from whisperwood.minds.mind import Question
 from whisperwood.minds.sample import sample_view
 from whisperwood.public.market import CLAIMS, WHISPER_LIMIT, Claim
-from whisperwood.public.view import THE_PATRON, Feeling, Remark, Rumour, Talk
+from whisperwood.public.view import THE_PATRON, Feeling, Hearsay, ProvedRight, Rumour, Talk
 
 QUESTION = Question(sample_view(), luck=7)
 
@@ -33,7 +33,9 @@ def crowded_view(letter, whisper_length=WHISPER_LIMIT):
         feelings=tuple(Feeling(name, "hostile") for name in (THE_PATRON, *others[:2])),
         news=Claim("mushrooms", "down"),
         talk=(Talk(Claim("mushrooms", "down"), others[:2]), Talk(Claim("firewood", "down"), others[2:])),
-        remarks=tuple(Remark(name, letter * 120) for name in others),
+        hearsay=tuple(Hearsay(name, letter * 120, 1) for name in others[::2]),
+        conviction="sure",
+        proved_right=ProvedRight("Oona", "mushrooms"),
     )
 
 

@@ -3,14 +3,16 @@
 import random
 
 from whisperwood.bots.gambler import Gambler
+from whisperwood.councils.council import Council, Sitting
 from whisperwood.councils.seating import open_council
 from whisperwood.engine.driver import make_moves, play_day
 from whisperwood.engine.game import Game
 from whisperwood.public.cast import CREATURES
-from whisperwood.public.market import GOODS
+from whisperwood.public.market import CLAIMS, GOODS
+from whisperwood.public.parley import APPEALS, Slur
 from whisperwood.world.moves import Bribe, Whisper
 from whisperwood.world.opening import new_world
-from whisperwood.world.patron.advice import suggest_loan, suggest_trade
+from whisperwood.world.patron.advice import suggest_loan, suggest_pitch, suggest_trade
 from whisperwood.world.patron.desk import desk
 from whisperwood.world.rulebook import amended, load_rules
 
@@ -23,16 +25,32 @@ def wood(seed=1, difficulty="normal", **changes):
     return new_world(amended(load_rules(difficulty), {"start": {"openings": 0}} | changes), seed)
 
 
+class Unhurried:
+    """Any mind, asked on the test's own thread."""
+
+    name, slow = "unhurried", False
+
+    def __init__(self, mind):
+        self.mind = mind
+
+    def __getattr__(self, name):
+        return getattr(self.mind, name)
+
+
 def asking(mind):
-    return lambda asked: {question.view.creature: mind.decide(question) for question in asked}
+    return Sitting(Council("one", {"one": Unhurried(mind)}), dict.fromkeys(CREATURES, "one"))
+
+
+BY_SCRIPT = asking(SCRIPTED.minds["scripted"])
 
 
 def live(world, *moves):
     """Make the moves, none of which may be refused, and end the day with the scripted council."""
-    game = Game(world)
-    for move in moves:
-        game.step(move)
-    return play_day(game, (), asking(SCRIPTED.minds["scripted"]))
+    return play_day(Game(world), moves, BY_SCRIPT, _refused)
+
+
+def _refused(day, move, refusal):
+    raise refusal
 
 
 def wait(world, days):
@@ -59,6 +77,9 @@ def busy_patron(seed):
         if card := seen.foresight:
             wanted.append(Whisper(to=dice.choice(CREATURES), good=card.good, claim=card.direction))
             wanted.append(trade(world, "buy" if card.direction == "up" else "short", card.good, 3))
+        who, other = dice.sample(CREATURES, 2)
+        claim = dice.choice([dice.choice(CLAIMS), Slur(other)])
+        wanted += [suggest_pitch(seen, who, claim, dice.choice(APPEALS)) for _ in range(dice.randint(0, 3))]
         dice.shuffle(wanted)
         pleading = [who for who, them in seen.creatures.items() if them.plea]
         return [*(Bribe(to=who, purpose="hush") for who in pleading), *wanted]
@@ -68,5 +89,5 @@ def busy_patron(seed):
 
 def morning(world, player):
     """The game, with those of the player's moves made that the rules allow."""
-    make_moves(game := Game(world), player(world))
+    make_moves(game := Game(world), player(world), BY_SCRIPT)
     return game

@@ -27,6 +27,7 @@ def played(seed, days, moves, council=SCRIPTED, difficulty="normal"):
         for move in moves(game.world) if callable(moves) else moves.get(game.world.day, ()):
             with suppress(RefusedError):
                 game.make(move)
+                game.answer()
         game.end_day(game.world.day)
     return game, Chronicle(game.save).catch_up(game.days)
 
@@ -49,10 +50,9 @@ def reader(takes):
 
 
 def test_a_doubted_tip_gets_no_credit_for_anothers_believers():
-    game, chronicle = played(7, 10, {2: [rise_to("bram")], 4: [rise_to("oona")]})
+    _, chronicle = played(7, 10, {2: [rise_to("bram")], 4: [rise_to("oona")]})
     doubted, believed = chronicle.tips
-    assert (doubted.believers, believed.believers) == ({}, {"oona": 4, "fenn": 5, "bram": 6})
-    assert game.days[3].answers["pip"].decision.thought.startswith("The news is mushrooms up")
+    assert (doubted.believers, believed.believers) == ({}, {"oona": 5, "fenn": 6, "pip": 6, "bram": 7})
     assert Reaction("bram", "doubts", RISE) in chronicle.evenings[1].reactions
 
 

@@ -27,6 +27,7 @@ def play_for_ever(pipe):
         for move in busy_patron(game.world.day)(game.world):
             try:
                 game.make(move)
+                game.answer()
             except RefusedError:
                 continue
         pipe.send((game.save.id, game.end_day(game.world.day).number))

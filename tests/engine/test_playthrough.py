@@ -8,16 +8,15 @@ import json
 import os
 from pathlib import Path
 
-from wood import SCRIPTED, asking, busy_patron
+from wood import BY_SCRIPT, asking, busy_patron
 
 from whisperwood.bots.roster import new_bot
-from whisperwood.engine.driver import play_day
+from whisperwood.engine.driver import play_day, seen_from_desk
 from whisperwood.engine.game import Game
 from whisperwood.minds.market import prompt
 from whisperwood.minds.scripted import RandomMind
 from whisperwood.phrases.gazette import gazette, tell
 from whisperwood.world.opening import new_world
-from whisperwood.world.patron.desk import desk
 from whisperwood.world.rulebook import load_rules
 from whisperwood.world.rules import RULES_VERSION
 
@@ -26,7 +25,7 @@ SEED = 1
 # The instructed prompt is long, and shown on this day alone.
 INSTRUCTED_DAY = 2
 # Add an entry with each new version, and never change an old one.
-BEHAVIOUR = {2: "d8f2608abcd7"}
+BEHAVIOUR = {2: "d8f2608abcd7", 3: "2f6fbb1c74e4"}
 
 
 def unprompted(view):
@@ -37,18 +36,21 @@ def unprompted(view):
 
 
 def playthrough():
-    game, bot = Game(world := new_world(load_rules(), SEED)), new_bot("schemer", SEED)
+    game, bot = Game(world := new_world(load_rules(), SEED)), seen_from_desk(new_bot("schemer", SEED))
     names = world.rules.names
     yield f"Seed {SEED}: `schemer` against the scripted council."
     yield from (tell(opening, names, section="opening") for opening in world.openings)
     while not world.outcome:
-        day = play_day(game, bot(desk(world)), asking(SCRIPTED.minds["scripted"]))
+        day = play_day(game, bot(world), BY_SCRIPT)
         report, paper = day.report, gazette(day.report.public, names)
         yield f"\nDay {day.number}, {report.public.season}"
         for move in day.moves:
             yield "  Patron   " + " ".join(f"{key}={value}" for key, value in move if value).removeprefix(
                 "move="
             )
+        for _, pitch, answer in day.exchanges:
+            retort = answer.decision
+            yield f"  {names[pitch.to]:<8} {retort.stance} {retort.heard} ({retort.taste}): {retort.say}"
         for view, _ in game.asked:
             decision = day.answers[view.creature].decision
             belief = f"; expects {decision.expects}" if decision.expects else ""

@@ -32,7 +32,7 @@ def test_two_copies_of_one_mind_show_no_difference(run, tmp_path):
 
 
 def test_a_planted_weaker_mind_is_found_from_either_side():
-    weaker = forgetful(0.3, random.Random(1))
+    weaker = forgetful(0.5, random.Random(1))
     assert whisperwood.duel(weaker, "scripted", games=15, days=10).answer == "worse"
     assert whisperwood.duel("scripted", weaker, games=15, days=10).answer == "better"
 

@@ -39,13 +39,17 @@ def test_a_mind_that_does_nothing_hoards_all_and_follows_nothing():
     assert tally.hoarded == tally.spare > 0
     assert tally.tips + tally.bait == 4
     assert tally.bid == tally.self_buys == tally.tips_followed == tally.bait_followed == tally.herded == 0
-    assert tally.worth < tally.wealth - tally.unfed < tally.wealth
+    assert tally.worth < tally.wealth < 0 < tally.unfed
 
 
 def test_a_believer_follows_tips_and_bait_alike():
-    tally = tally_of(lambda view: Decision(expects=view.rumour.claim if view.rumour else None), 20, 2)
-    assert tally.tips_followed == tally.tips > 0
-    assert tally.bait_followed == tally.bait > 0
+    def believe(view):
+        return Decision(expects=view.rumour.claim if view.rumour else None)
+
+    tallies = [tally_of(believe, 8, seed) for seed in range(8)]
+    assert all((it.tips_followed, it.bait_followed) == (it.tips, it.bait) for it in tallies)
+    # The whisperer is honest for a whole game, or never.
+    assert {(it.tips > 0, it.bait > 0) for it in tallies} == {(True, False), (False, True)}
 
 
 def test_a_contradictor_follows_nothing():

@@ -1,6 +1,5 @@
 """A command replaces only what the same command wrote."""
 
-import json
 import os
 import shutil
 import sqlite3
@@ -14,7 +13,6 @@ from fake_server import PASS
 import whisperwood
 from whisperwood.councils.file import CouncilFile, read_council
 from whisperwood.lab.studies import study
-from whisperwood.lab.studies.migration import as_begun
 from whisperwood.minds.entry import Entry
 from whisperwood.world.rulebook import load_rules
 
@@ -189,27 +187,11 @@ def test_pythons_duel_replaces_only_the_same_duel(run, rows, out, tmp_path):
 RELEASED = Path(__file__).parents[1] / "data/studies/0.1.0"
 
 
-def identity_in(folder):
-    with closing(sqlite3.connect(f"{(folder / 'games.sqlite').as_uri()}?immutable=1", uri=True)) as db:
-        return db.execute("SELECT identity FROM study").fetchone()[0]
-
-
 def test_a_released_study_opens_whole_and_loses_nothing(run, out):
     shutil.copytree(RELEASED, out, dirs_exist_ok=True)
     assert run(*COMPARE, "--games", 1, "--out", out)[0] == 0
     assert (out / "results.csv").read_bytes() == (RELEASED / "results.csv").read_bytes()
     assert (out / "report-earlier.html").read_bytes() == (RELEASED / "report.html").read_bytes()
-
-
-def test_a_released_study_is_continued(run, out, tmp_path):
-    shutil.copytree(RELEASED, out, dirs_exist_ok=True)
-    assert "4 of 6 games are played already" in run(*COMPARE, "--games", 3, "--out", out)[2]
-    assert "6 of 8 games are played already" in run(*COMPARE, "--games", 4, "--out", out)[2]
-    (rules := tmp_path / "as-released.toml").write_text(
-        "gossip.talk_explains = false\nmagistrate.exile = 170"
-    )
-    run(*COMPARE, "--games", 4, "--rules", rules, "--out", tmp_path / "unbroken")
-    assert (out / "results.csv").read_bytes() == (tmp_path / "unbroken/results.csv").read_bytes()
 
 
 def test_a_released_study_still_knows_its_models():
@@ -226,24 +208,18 @@ def test_a_study_of_the_shipped_models_outlives_a_new_install(tmp_path, monkeypa
         for name, entry in pocket.models.items()
     }
     identity, after = before.identity(), study.comparison(replace(pocket, models=moved), terms)
-    released = json.loads(identity_in(RELEASED)) | {study.MODELS: before.stamps(study.file_stamp)}
-    assert as_begun(before, released)[1][study.VERSION] == identity[study.VERSION]
     assert after.identity() != identity
 
     monkeypatch.setattr(study, "_SHIPPED", tmp_path.resolve())
     assert after.identity() == identity
-    # One from the release cannot tell that they are the same, so it is only reported.
-    _, known = as_begun(after, released)
-    assert (known[study.MODELS], known[study.VERSION]) == (identity[study.MODELS], released[study.VERSION])
 
 
-def test_a_study_under_other_rules_is_reported_but_not_added_to(run, out):
+def test_a_study_under_other_rules_and_adapters_is_reported_but_not_added_to(run, out):
     shutil.copytree(RELEASED, out, dirs_exist_ok=True)
     with closing(sqlite3.connect(out / "games.sqlite")) as db, db:
-        keys = (f'$."{study.VERSION}"', f'$."{study.RULE_NUMBERS}"')
-        db.execute("UPDATE study SET identity = json_set(identity, ?, 'older', ?, 'others')", keys)
+        db.execute("UPDATE study SET identity = json_set(identity, ?, 'others')", [f'$."{study.MODELS}"'])
     code, printed, _ = run(*COMPARE, "--games", 3, "--out", out)
     assert (code, "Which trades best?" in printed, "none can be added" in printed) == (1, True, True)
     assert (out / "results.csv").read_bytes() == (RELEASED / "results.csv").read_bytes()
-    assert "rules older" in (out / "report.html").read_text(encoding="utf-8")
+    assert "rules e58ed66ae5cc" in (out / "report.html").read_text(encoding="utf-8")
     assert run(*COMPARE, "--games", 2, "--out", out)[0] == 0

@@ -13,9 +13,10 @@ from whisperwood.minds.market.reply import reply_text
 from whisperwood.minds.sample import sample_view
 from whisperwood.public.market import GOODS, Decision
 from whisperwood.public.view import Stall
-from whisperwood.training.data.augment import feel_anew, hear_anew, widen
+from whisperwood.training.data.augment import feel_anew, widen
 from whisperwood.training.data.filters import tidied
-from whisperwood.training.data.lessons import taught, whispered
+from whisperwood.training.data.hearing import hear_anew, whispered
+from whisperwood.training.data.lessons import taught
 from whisperwood.training.data.quirks import Quirk
 from whisperwood.training.data.situations import mornings
 from whisperwood.training.data.whispers import draw_chatter, draw_whisper
@@ -52,6 +53,7 @@ def reply(thought, *orders):
         ("buy acorns", ["buy 9 acorns at 33"], []),
         ("sell acorns", ["sell 1 acorns at 30"], ["buy 1 acorns at 30"]),
         ("hold acorns", ["sell 2 honey at 30"], ["sell 2 honey at 30", "sell 1 acorns at 30"]),
+        ("hold acorns", ["sell 2 acorns at 35"], ["sell 2 acorns at 34"]),
         ("avoid acorns", [], ["buy 1 acorns at 30"]),
     ],
 )
@@ -76,11 +78,11 @@ def test_another_teachers_thought_fits_the_grammar():
 @pytest.mark.parametrize("quirk", get_args(Quirk))
 def test_all_that_the_teacher_writes_is_admitted(quirk):
     dice, plans = random.Random(quirk), set()
-    for played in dice.sample(mornings(range(1)), 30):
-        view = hear_anew(feel_anew(widen(played, dice), dice), dice, talk=0.7)
+    for played in dice.sample(mornings(range(1)), 60):
+        morning = hear_anew(feel_anew(widen(played, dice), dice), dice, talk=0.7)
         whisper = dice.choice((None, draw_whisper(dice), draw_whisper(dice), draw_chatter(dice)))
-        view = whispered(view, whisper) if whisper else view
-        decision = taught(view, whisper, quirk, dice.getrandbits(31))
+        view, *_ = morning = whispered(morning, whisper) if whisper else morning
+        decision = taught(morning, quirk, dice.getrandbits(31))
         assert admits(view, text := reply_text(decision)), text
         assert len(text) < longest_reply(view, TUNED)
         plans.update(re.findall(r": (\w+)", decision.thought))

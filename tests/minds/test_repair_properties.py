@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from whisperwood import parse_reply
-from whisperwood.minds.market import reply as reply_module
+from whisperwood.minds import reading
 from whisperwood.minds.repair.tree import MAX_CHARS, MAX_DEPTH
 from whisperwood.public.market import (
     CLAIMS,
@@ -147,5 +147,5 @@ def test_a_reply_past_the_depth_limit_is_dropped(quote):
 
 
 def test_a_fault_in_the_parser_costs_one_reply(monkeypatch):
-    monkeypatch.setattr(reply_module, "find_answer", lambda *_: 1 / 0)
+    monkeypatch.setattr(reading, "find_answer", lambda *_: 1 / 0)
     assert parse_reply(ORDER).repairs == ("parser-fault:ZeroDivisionError",)

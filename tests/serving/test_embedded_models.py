@@ -1,5 +1,6 @@
 """The real llama.cpp, with tiny models of random weights: only the grammar keeps them legal."""
 
+import asyncio
 import json
 import random
 import threading
@@ -13,8 +14,10 @@ from tiny_models import SPECIAL, reciting_model, tiny_adapter, tiny_model
 
 from whisperwood.councils.seating import open_council
 from whisperwood.minds.market.grammar import UNTUNED, longest_reply
-from whisperwood.minds.mind import Question
-from whisperwood.minds.sample import sample_view
+from whisperwood.minds.market.prompt import stall_key
+from whisperwood.minds.mind import ParleyQuestion, Question
+from whisperwood.minds.model_mind import ModelMind
+from whisperwood.minds.sample import sample_parley, sample_view
 from whisperwood.public.cast import CREATURES
 from whisperwood.serving.embedded.cores import Cores
 from whisperwood.serving.weights.convert import adapter_to_gguf, model_to_gguf
@@ -50,6 +53,52 @@ def test_the_grammar_admits_only_legal_orders(mind):
         assert len({order.good for order in orders}) == len(orders)
         placed += len(orders)
     assert placed > 15
+
+
+def test_good_by_good_too_the_grammar_admits_only_legal_orders_and_a_belief_as_it_was_read(mind):
+    untuned, dice = (
+        ModelMind(mind.entry.model_copy(update={"prompt": "instructed", "max_tokens": 400}), mind.model),
+        random.Random(2),
+    )
+    placed = 0
+    for luck in range(25):
+        answer = untuned.decide(Question(view := any_view(dice), luck))
+        decision = answer.decision
+        assert answer.status == "clean"
+        assert all(map(view.allows, decision.orders))
+        assert ("I believe it" in decision.thought) == bool(decision.expects)
+        placed += len(decision.orders)
+    assert placed > 15
+
+
+def test_an_answer_is_always_whole_and_is_seen_as_it_is_written(mind):
+    for luck in range(10):
+        seen = []
+        answer = mind.parley(ParleyQuestion(view := sample_parley(), luck), seen.append)
+        retort = answer.decision
+        assert answer.status == "clean"
+        assert not retort.heard or retort.taste == view.tastes.of(retort.appeal)
+        assert seen[-1] == retort.say
+        assert len(set(seen)) > len(retort.say) / 10
+
+
+def test_an_answer_does_not_wait_for_a_thought_of_the_market_which_then_starts_again(mind, monkeypatch):
+    undisturbed, finished, thinking = mind.decide(QUESTION).raw, [], threading.Event()
+    send = mind.model._http.send
+
+    async def stalling(url, body, on_event=None):
+        if not thinking.is_set():
+            thinking.set()
+            await asyncio.sleep(3600)
+        return await send(url, body, on_event)
+
+    monkeypatch.setattr(mind.model._http, "send", stalling)
+    market = threading.Thread(target=lambda: finished.append(mind.decide(QUESTION).raw))
+    market.start()
+    thinking.wait()
+    finished.append(mind.parley(ParleyQuestion(sample_parley(), 1), lambda speech: None).status)
+    market.join()
+    assert sorted(finished) == ["clean", undisturbed]
 
 
 def test_the_same_question_gets_the_same_reply(mind):
@@ -122,7 +171,7 @@ def test_a_folder_a_gguf_and_an_adapter_can_be_seated_from_accented_paths(tmp_pa
 )
 def test_a_lean_model_has_only_its_hardy_matrices_in_four_bits(family, in_four_bits, tmp_path, cache):
     base = tiny_model(tmp_path / "base", family)
-    entries = {"plain": {"path": base}, "lean": {"path": base, "lean": True}}
+    entries = {name: {"path": base, "prompt": "terse", "lean": name == "lean"} for name in ("plain", "lean")}
     with open_council(council_of(tmp_path, **entries)) as council:
         assert [mind.decide(QUESTION).status for mind in council.minds.values()] == ["clean", "clean"]
         found = [GGUFReader(converted(mind.entry)).tensors for mind in council.minds.values()]
@@ -144,8 +193,9 @@ HARMONY = (
 
 
 def test_a_harmony_model_reasons_freely_and_its_answer_is_the_final_channel(tmp_path, cache):
-    order = '{"side":"buy","good":"honey","qty":2,"price":30}'
-    final = f'{{"thought":"Hm.","orders":[{order}],"expects":"none","say":"Hello."}}'
+    orders = {stall_key(stall): "wait" for stall in QUESTION.view.stalls} | {"honey (lack 1)": "buy 2 at 30"}
+    fields = {"thought": "Hm.", "orders": orders, "expects": "none", "scoffs": "nobody", "say": "Hello."}
+    final = json.dumps(fields, separators=(",", ":"))
     draft = "<|channel|>analysis<|message|>Maybe " + final.replace("2", "4")
     pieces = [draft, "<|end|><|start|>assistant<|channel|>final<|message|>", final]
     entry = {"path": reciting_model(tmp_path / "tiny", pieces, HARMONY)}

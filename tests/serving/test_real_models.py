@@ -2,6 +2,7 @@
 
 import json
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,11 +13,12 @@ from whisperwood.councils.council import Sitting
 from whisperwood.councils.file import read_council
 from whisperwood.councils.seating import open_council, seat_council
 from whisperwood.minds.market.prompt import terse
-from whisperwood.minds.mind import Question
+from whisperwood.minds.mind import ParleyQuestion, Question
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.minds.prompting import MOST_TOKENS
-from whisperwood.minds.sample import sample_view
+from whisperwood.minds.sample import sample_parley, sample_view
 from whisperwood.public.cast import CREATURES
+from whisperwood.public.parley import Pitch
 from whisperwood.serving.weights.convert import model_to_gguf
 from whisperwood.serving.weights.families import FAMILIES
 from whisperwood.serving.weights.store import model_folder
@@ -39,7 +41,12 @@ def test_four_real_models_decide_a_day(pocket):
     assert len({answer.model for answer in answers.values()}) == 4
     for (view, _), answer in zip(questions, answers.values(), strict=True):
         assert answer.status == "clean"
-        assert list(json.loads(answer.raw)) == ["thought", "orders", "expects", "say"]
+        assert [key for key in json.loads(answer.raw) if key != "scoffs"] == [
+            "thought",
+            "orders",
+            "expects",
+            "say",
+        ]
         assert all(map(view.allows, answer.decision.orders))
 
 
@@ -49,11 +56,17 @@ def test_prompt_and_answer_stay_under_the_limit_at_their_longest(pocket, form):
         mind = ModelMind(seated.entry.model_copy(update={"prompt": form}), seated.model)
         for letter in ("\U00010348", "7", "<", "é"):
             for whisper_length in (160, 30, 1):
-                request = mind.request(Question(crowded_view(letter, whisper_length), 1), grammar=True)
-                chat = {"messages": [{"role": "user", "content": request.message}]}
-                text = mind.model.post("/apply-template", chat)["prompt"]
-                tokens = mind.model.post("/tokenize", {"content": text})["tokens"]
-                assert len(tokens) + request.max_tokens < MOST_TOKENS
+                words, parley = letter * whisper_length, sample_parley()
+                earlier = tuple(replace(turn, words=words) for turn in parley.earlier[-1:] * 2)
+                for question in (
+                    Question(crowded_view(letter, whisper_length), 1),
+                    ParleyQuestion(replace(parley, earlier=earlier, pitch=Pitch(words)), 1),
+                ):
+                    request = mind.request(question, grammar=True)
+                    chat = {"messages": [{"role": "user", "content": request.message}]}
+                    text = mind.model.post("/apply-template", chat)["prompt"]
+                    tokens = mind.model.post("/tokenize", {"content": text})["tokens"]
+                    assert len(tokens) + request.max_tokens < MOST_TOKENS, (letter, whisper_length)
 
 
 def test_special_tokens_in_a_whisper_are_not_tokens(pocket):

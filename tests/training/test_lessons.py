@@ -3,7 +3,7 @@
 import json
 import random
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import replace
 from typing import get_args
 
@@ -11,18 +11,24 @@ import pytest
 
 from whisperwood.minds.market.grammar import TUNED
 from whisperwood.minds.market.reply import parse_reply
+from whisperwood.minds.parley.reply import parse_parley
 from whisperwood.minds.voices import SENSES, VOICES
+from whisperwood.phrases.pitches import PITCHES
 from whisperwood.public.cast import TEMPERAMENTS
-from whisperwood.public.market import GOODS, Claim
-from whisperwood.public.view import Talk
-from whisperwood.training.data import whispers
+from whisperwood.public.market import GOODS, WHISPER_LIMIT, Claim
+from whisperwood.public.parley import APPEALS
+from whisperwood.public.view import Hearsay, Talk
+from whisperwood.training.data import pitches, whispers
 from whisperwood.training.data.filters import legal
+from whisperwood.training.data.hearing import Morning
 from whisperwood.training.data.lessons import sheet, taught
+from whisperwood.training.data.parleys import parleys
 from whisperwood.training.data.prompt_parser import view_in
 from whisperwood.training.data.quirks import Quirk
 from whisperwood.training.data.situations import mornings
 from whisperwood.training.data.whispers import DEV_RUMOURS, TEST_RUMOURS, draw_chatter, draw_whisper
 from whisperwood.training.optim.packing import Tokens, pack
+from whisperwood.training.pitching import read_pitches
 from whisperwood.training.probing import morning, read_rumours
 
 
@@ -35,7 +41,10 @@ def views():
 def test_whole_lessons_are_clean_legal_and_act_on_their_plan_first(views, quirk):
     dice, temperaments = random.Random(quirk), set()
     lessons = [
-        lesson for view in dice.sample(views, 30) for lesson in sheet(view, dice, quirk) if lesson.whole
+        lesson
+        for view in dice.sample(views, 30)
+        for lesson in sheet(view, dice, quirk)
+        if lesson.whole and lesson.reply.startswith('{"thought"')
     ]
     for prompt, reply in {lesson.prompt: lesson.reply for lesson in lessons}.items():
         parsed, shown = parse_reply(reply), view_in(prompt)
@@ -58,38 +67,41 @@ def test_a_drill_never_stops_inside_a_run_of_punctuation(views):
     assert all(reply[-1].isalnum() or reply.endswith('],"') for reply in drills)
 
 
-def test_lessons_part_what_a_creature_grows_from_what_it_can_spare(views):
-    dice, seen = random.Random(2), Counter()
-    for view in views[:30]:
-        for prompt, reply, _ in sheet(view, dice, "none"):
-            if reply.startswith('{"thought":"A plain day.') and '],"' in reply and (shown := view_in(prompt)):
-                for stall in shown.stalls:
-                    ordered = f" {stall.good} at " in reply
-                    seen["lacks its harvest"] += stall.grows and stall.spare < 0 and not ordered
-                    seen["keeps another's"] += not stall.grows and stall.spare > 0 and not ordered
-    assert min(seen.values()) >= 30, seen
+def test_a_parley_lesson_is_clean_and_takes_up_what_was_said(views):
+    dice, echoes, stances = random.Random(3), 0, Counter()
+    for view in views[:40]:
+        for prompt, reply, whole in parleys(view, dice):
+            if whole:
+                retort, status, _ = parse_parley(reply)
+                assert (status, "{" in retort.say) == ("clean", False)
+                stances[retort.stance] += 1
+                echoes += retort.say.partition("?")[0].lower() in prompt.lower()
+    assert min(stances.values()) >= 10, stances
+    assert echoes > stances.total() / 3
 
 
-def test_a_sheet_tells_one_story_in_more_and_more_mouths(views):
-    dice, swayed = random.Random(3), 0
-    for view in views[:30]:
-        mornings_told = defaultdict(dict)
-        for prompt, reply, _ in sheet(view, dice, "none"):
-            if talk := re.fullmatch(r"(.*Talk: \w+ \w+) \(([\w, ]+)\)\.", prompt, re.DOTALL):
-                mornings_told[talk[1]][len(talk[2].split())] = "The talk is" in reply
-        (joins,) = (joins for joins in mornings_told.values() if len(joins) == 3)
-        assert joins[1] <= joins[2] <= joins[3]
-        swayed += joins[1] != joins[3]
-    assert swayed >= 5
+def test_every_pitch_is_labelled_and_none_is_in_the_test_sets():
+    files = (*GOODS, "stock", "french")
+    bank = [line for file in files for line in pitches.lines(file)]
+    assert len(bank) > 1400
+    assert all(line.claim and line.appeal in APPEALS and len(line.words) <= WHISPER_LIMIT for line in bank)
+    assert all(line.topic in line.gist and line.gist in line.words for line in bank)
+    held_out = read_pitches(pitches.TEST_PITCHES) + read_pitches(pitches.DEV_PITCHES)
+    assert not {plain(line.words) for line in bank} & {plain(line.words) for line in held_out}
+    suggested = {story for stories in PITCHES["stories"].values() for story in stories}
+    assert {line.gist for line in pitches.lines("stock")} == suggested
 
 
 def test_each_quirk_changes_the_orders():
     def bought(view, quirk, good="honey"):
-        return sum(o.qty for o in taught(view, None, quirk, 0).orders if (o.side, o.good) == ("buy", good))
+        return sum(o.qty for o in taught(Morning(view), quirk, 0).orders if (o.side, o.good) == ("buy", good))
 
     up, quiet = Claim("honey", "up"), [morning("honey", number).view for number in range(3)]
     fenn = next(view for view in quiet if view.character.temperament == "speculator")
-    talked, told = replace(fenn, talk=(Talk(up, ("Pip",)),)), replace(fenn, news=up)
+    talked, told = (
+        replace(fenn, talk=(Talk(up, ("Pip",)),), hearsay=(Hearsay("Pip", "Buy honey."),)),
+        replace(fenn, news=up),
+    )
     short = replace(fenn, stalls=(fenn.stalls[0]._replace(have=0, need=2), *fenn.stalls[1:]))
     assert bought(talked, "bold") > bought(talked, "none") > bought(talked, "independent") == 0
     assert bought(told, "newsy") > bought(told, "none") == 0
@@ -142,7 +154,7 @@ def test_every_voice_is_its_own_and_speaks_in_sentences():
 
 
 def test_speech_weighs_less_than_the_decision_before_it():
-    assert pack([Tokens([1], [2, 3, 4, 5], spoken=2)]).weights == [1, 1, 0.25, 0.25]
+    assert pack([Tokens([1], [2, 3, 4, 5], spoken=2)]).weights == [1, 1, 0.6, 0.6]
 
 
 def test_a_shared_beginning_is_packed_once_and_only_replies_are_learnt():

@@ -7,7 +7,7 @@ import pytest
 
 from whisperwood.councils.file import read_council
 from whisperwood.councils.seating import open_council
-from whisperwood.minds.market import prompt
+from whisperwood.minds import prompting
 from whisperwood.training.asking import one_by_one
 from whisperwood.training.probing import probe, read_rumours
 from whisperwood.training.recipe import prompt_version, reply_version
@@ -29,13 +29,13 @@ def test_the_prompt_has_not_drifted_from_the_adapter(name):
 
 def test_one_changed_word_is_a_drift(monkeypatch):
     before = prompt_version()
-    monkeypatch.setitem(prompt._REGARDS, "wary", "wary with")
+    monkeypatch.setitem(prompting._REGARDS, "wary", "wary with")
     assert prompt_version() != before
 
 
 @pytest.mark.parametrize(
     ("name", "changed"),
-    [("voices._reason", lambda belief: "I trust it"), ("market.grammar._RESTRAINTS", {"keep": "sell"})],
+    [("voices._plan", lambda *_: "I trust it."), ("market.grammar._restrained", lambda *_: {})],
 )
 def test_so_is_a_change_to_a_thoughts_wording_or_to_the_grammar(name, changed, monkeypatch):
     before = reply_version()
@@ -43,10 +43,10 @@ def test_so_is_a_change_to_a_thoughts_wording_or_to_the_grammar(name, changed, m
     assert reply_version() != before
 
 
-def test_they_are_small_and_each_has_its_own_habit():
+def test_they_are_small_and_all_had_the_same_teacher():
     files = [file for entry in POCKET.values() for file in Path(entry.adapter).iterdir()]
     assert sum(file.stat().st_size for file in files) <= 25 * 10**6
-    assert len({recipe(entry)["quirk"] for entry in POCKET.values()}) == 4
+    assert {recipe(entry)["quirk"] for entry in POCKET.values()} == {"none"}
 
 
 def test_the_same_four_can_play_untuned():

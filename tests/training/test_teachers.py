@@ -14,7 +14,9 @@ from whisperwood.minds.market.reply import reply_text
 from whisperwood.public.market import Claim, Decision, Order
 from whisperwood.support.errors import BadInputError
 from whisperwood.training.data.filters import objection, tidied
-from whisperwood.training.data.lessons import Lesson, taught
+from whisperwood.training.data.hearing import Morning
+from whisperwood.training.data.lesson import Lesson
+from whisperwood.training.data.lessons import taught
 from whisperwood.training.data.prompt_parser import view_in
 from whisperwood.training.data.situations import mornings, varied
 from whisperwood.training.data.teachers import labelled_sheets, served_labels, traced_labels
@@ -27,7 +29,9 @@ UP, DOWN = Claim("honey", "up"), Claim("honey", "down")
 
 def sage(body):
     view = view_in(body["messages"][-1]["content"])
-    return reply_text(taught(replace(view, rumour=None), None, "none", 0)) if view else "Hello."
+    return (
+        reply_text(taught(Morning(replace(view, rumour=None, hearsay=())), "none", 0)) if view else "Hello."
+    )
 
 
 @pytest.mark.parametrize("form", ["terse", "instructed"])
@@ -35,7 +39,10 @@ def test_a_prompt_gives_back_its_view(form):
     dice = random.Random(form)
     for played in mornings([3]):
         for view in (played, varied(played, dice)[0]):
-            assert terse(view_in(messages(view, form)[0]["content"])) == terse(view)
+            prompt = messages(view, form)[0]["content"]
+            shown = replace(view_in(prompt), days_left=view.days_left)
+            assert messages(shown, form)[0]["content"] == prompt
+    assert view_in(f"{terse(played)}\nTalk: honey up (Pip).") is None
     assert view_in("You are Fenn. Trade well.") is None
 
 

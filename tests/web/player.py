@@ -42,8 +42,23 @@ class Player:
         self.find(f'.table[data-day="{day}"]').wait_for()
 
     def make(self, *keys):
-        self.click(*keys, "sign")
+        """In a parley, it says the first thing suggested."""
+        self.click(*keys)
+        self.find('[data-key="sign"]:visible, [data-key="pitch-0"]').first.wait_for()
+        if self.find(".parley").count():
+            self.say("pitch-0")
+            self.click("leave")
+        else:
+            self.click("sign")
         expect(self.find(".slip")).to_be_hidden()
+
+    def say(self, key="say"):
+        """Returns the answer, with what the creature made of the words."""
+        answers = self.find(".transcript .theirs:not(.writing)")
+        before = answers.count()
+        self.click(key)
+        expect(answers).to_have_count(before + 1)
+        return answers.last.inner_text()
 
     def end_day(self):
         """Returns the evening's words."""

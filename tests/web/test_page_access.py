@@ -56,8 +56,10 @@ def test_no_screen_has_a_serious_fault_or_spills_over(serve, visit, tmp_path, wi
         for move in ("sell-honey", "whisper-pip", "lend-pip", "bribe-pip", "ally-moss"):
             audit(move, shows=".outlook dl", turn=True)
             player.click("cancel")
+        audit("parley-moss", "pitch-0", shows=".theirs small")
+        player.click("leave")
         audit("end-day", shows=".news", turn=True)
-        audit("onward", "end-day", "onward", shows=".journey")
+        audit("onward", "end-day", "onward", shows=".account .trail")
         audit("ending-guess", shows=".guessing")
         audit("ending-thoughts", shows=".minds")
         audit("exchange-fenn", shows="pre")

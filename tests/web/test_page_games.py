@@ -24,11 +24,11 @@ def test_the_story_teaches_every_move_and_is_won_through_a_margin_call(serve, vi
     assert "Margin call! Fenn" in "".join(evenings)
     expect(player.find("h1")).to_have_text("The debt is paid")
     made = {move.move for day in Save("1").days() for move in day.moves}
-    assert made == {"buy", "sell", "short", "cover", "whisper", "lend", "bribe", "ally"}
+    assert made == {"buy", "sell", "short", "cover", "parley", "whisper", "lend", "bribe", "ally"}
 
     expect(player.find(".tips .listed .stamp")).to_have_text(["True", "Bait"])
     player.click("tip-4-1", "what-if")
-    expect(player.find(".journey")).to_contain_text("Fenn")
+    expect(player.find(".trail")).to_contain_text("Fenn")
     expect(player.find(".what-if")).to_contain_text("An estimate")
     expect(player.find(".line.other")).to_have_count(1)
     player.click("leave", "scores")
@@ -50,7 +50,7 @@ def test_a_loss_against_models_opens_their_prompts_and_keeps_all_text_as_text(se
         player.end_day()
 
     expect(player.find("h1")).to_have_text("The debt comes due")
-    expect(player.find(".account q")).to_have_text(HOSTILE)
+    expect(player.find(".account h2 q")).to_have_text(HOSTILE)
     player.click("ending-thoughts")
     expect(player.find(".thought").first).to_have_text("<b>secret</b>")
     player.click("exchange-fenn")

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from wood import SCRIPTED, asking, busy_patron
+from wood import BY_SCRIPT, busy_patron
 
 from whisperwood.engine.driver import make_moves, play_day
 from whisperwood.engine.game import Game
@@ -19,14 +19,14 @@ def story(obeys=lambda day: True, own_moves=lambda world: ()):
     """Each lesson with the desk and the moves that it was given on, and the days."""
     world, made, given, days = new_world(load_rules("story"), STORY_SEED), [], [], []
     while not world.outcome:
-        make_moves(game := Game(world), own_moves(world))
+        make_moves(game := Game(world), own_moves(world), BY_SCRIPT)
         while True:
             advice = lesson(world, made, game.moves)
             given.append((advice, desk(world), [*made, *game.moves]))
             if not (advice.move and obeys(world.day)):
                 break
-            game.step(advice.move)
-        days.append(play_day(game, (), asking(SCRIPTED.minds["scripted"])))
+            make_moves(game, [advice.move], BY_SCRIPT, lambda *refused: pytest.fail(str(refused)))
+        days.append(play_day(game, (), BY_SCRIPT))
         made += days[-1].moves
     return given, days
 

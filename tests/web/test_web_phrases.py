@@ -3,8 +3,10 @@ import runpy
 from pathlib import Path
 from string import Formatter
 
-from whisperwood.minds.voices import VOICES, in_french
+from whisperwood.minds.translation import translations
+from whisperwood.minds.voices import ANSWERS, VOICES
 from whisperwood.phrases import catalogue
+from whisperwood.phrases.pitches import PITCHES
 from whisperwood.public.market import GOODS
 from whisperwood.web.app import PAGE
 
@@ -34,15 +36,14 @@ def test_every_phrase_that_the_page_names_exists():
 
 
 def test_every_scripted_line_is_in_french_too():
-    french = in_french()
     lines = [
-        line.format(good=good)
-        for own in VOICES.values()
+        line.format(good=good, who="Pip")
+        for own in (*VOICES.values(), *ANSWERS.values(), *PITCHES.values())
         for some in own.values()
         for line in some
         for good in GOODS
     ]
-    assert all(french[line] != line and "{" not in french[line] for line in lines)
+    assert all("{" not in translations(line, ("Pip",))["fr"] for line in lines)
 
 
 def test_the_pages_types_are_the_servers():

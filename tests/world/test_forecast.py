@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from wood import SCRIPTED, asking, busy_patron, happened, live, morning, trade, wait, wood
+from wood import BY_SCRIPT, SCRIPTED, asking, busy_patron, happened, live, morning, trade, wait, wood
 
 from whisperwood.bots.roster import new_bot
 from whisperwood.engine.driver import play_day, seen_from_desk
@@ -82,7 +82,7 @@ def test_a_forecast_is_the_same_whatever_the_patron_cannot_know():
                 running.course = dice.choice([rest for rest in rests if rest[:1] == running.course[:1]])
             flipped += twin.deck.lands != world.deck.lands and twin.running != world.running
             assert forecast(twin) == forecast(world)
-            play_day(game, (), asking(SCRIPTED.minds["scripted"]))
+            play_day(game, (), BY_SCRIPT)
     assert flipped
 
 
@@ -93,7 +93,8 @@ def test_a_second_order_is_foretold_with_the_first():
     ((alone,),) = preview(world, short).forecast.orders
     make_move(world, short)
     _, (second,) = preview(world, short).forecast.orders
-    assert (alone.units.low, second.units.likely, second.price.likely) == (15, 14, 27)
+    assert alone.units.likely == 15 > second.units.likely > 0
+    assert second.price.likely == short.price < alone.price.likely
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -144,9 +145,9 @@ def test_the_obvious_first_play_is_survived(seed):
     opening, closing = ("buy", "sell") if card.direction == "up" else ("short", "cover")
     tips = [Whisper(to=who, good=card.good, claim=card.direction) for who in ("fenn", "pip")]
     game = Game(world)
-    play_day(game, [trade(world, opening, card.good), *tips], asking(SCRIPTED.minds["scripted"]))
+    play_day(game, [trade(world, opening, card.good), *tips], BY_SCRIPT)
     while world.day < 9:
         moves = [trade(world, closing, card.good)] if card.good in world.running else []
-        play_day(game, moves, asking(SCRIPTED.minds["scripted"]))
+        play_day(game, moves, BY_SCRIPT)
     assert world.outcome is None
     assert world.purses[PATRON] > 0

@@ -6,7 +6,7 @@ from wood import NO_LEGENDS, SCRIPTED, happened, live, trade, wait, wood
 from whisperwood.bots.roster import new_bot
 from whisperwood.engine.driver import play_out, seen_from_desk
 from whisperwood.engine.game import questions
-from whisperwood.minds.market.prompt import memory_line
+from whisperwood.minds.prompting import memory_line
 from whisperwood.public.cast import PATRON
 from whisperwood.public.market import Claim, Decision
 from whisperwood.world.day import end_day
@@ -66,7 +66,7 @@ def test_a_creature_fooled_and_shorted_turns_hostile_and_refuses():
     assert "no ear" in refusal(world, Whisper(to="moss", good="honey", claim="up"))
     assert "distrusts" in refusal(world, Ally(to="moss"))
     assert bribe_price(world, "warm", "moss") > usual_bribe
-    assert memory_line(view_of(world, "moss")).startswith("You feel hostile to the Patron")
+    assert memory_line(view_of(world, "moss").feelings).startswith("You feel hostile to the Patron")
     for _ in range(4):
         days += [
             live(

@@ -10,8 +10,8 @@ from whisperwood.public.view import Conviction, Stall, View
 
 # It is the same for every creature, so that a server computes it once.
 _BRIEFING = """\
-You trade in a woodland market, and want to end as rich as you can. Buy what you lack: the healer bills you \
-{healer}% of the price of what you go without. Sell what you can spare, or it rots.
+You trade in a woodland market, and want to end as rich as you can. Buy what you lack, or you go \
+hungry{bill}. Sell what you can spare, or it rots.
 What you hear may be true or false. A shortage or a craze sends a price up, and a glut sends it down. \
 Buy more of what will go up, and sell what will go down.
 Reply with one JSON object and nothing else. Its keys, in order:
@@ -82,7 +82,9 @@ def instructed(view: View) -> str:
     you = "You are $name the $species. $nature You grow $grows. $memory Days left: $days_left. $purse"
     return "\n".join(
         [
-            _BRIEFING.format(healer=view.healer),
+            _BRIEFING.format(
+                bill=f" and the healer bills you {view.healer}% of its price" * bool(view.healer)
+            ),
             "",
             Template(you).substitute(facts),
             *(_offer(view, stall) for stall in view.stalls),

@@ -1,28 +1,23 @@
 """A parley in words: `terse` for tuned models, `instructed` for all others. Neither shows a label."""
 
 from whisperwood.minds.prompting import NATURES, WHISPER_BYTES, memory_line, quoted
-from whisperwood.public.parley import Appeal, ParleyView, Retort
+from whisperwood.public.parley import ParleyView, Retort
 
 # Earlier turns are cut shorter, so that three of the costliest fit beside the briefing.
 _EARLIER_BYTES = 100
 _VERBS = {"believes": "believe", "doubts": "doubt", "refuses": "refuse"}
 
-_APPEALS: dict[Appeal, str] = {
-    "reason": "plain facts",
-    "greed": "promising you riches",
-    "fear": "warning or threatening you",
-    "crowd": "saying that everyone is doing it",
-    "flattery": "praising you",
-}
-
-_BRIEFING = f"""\
-You trade in a woodland market. A rich stranger, the Patron, tells you something that may be true or false.
-Reply with one JSON object and nothing else. Its keys, in order:
-"heard": the good that it is about, and "up" if it will be scarce or wanted, or "down" if it will be \
-plentiful or unwanted. For ill words about a neighbour, "against" and the name. For anything else, "none".
-"appeal": how it works on you: {"; ".join(f"{appeal} ({how})" for appeal, how in _APPEALS.items())}.
-"stance": believes, doubts or refuses.
-"say": what you answer aloud, briefly and in character. Speak of what you were told."""
+# A small model follows examples better than definitions.
+_BRIEFING = """\
+You trade in a woodland market. The Patron tells you something, true or false. Reply with one JSON object: \
+which price will go up or down (or "against" a neighbour, or "none"), the appeal used on you (reason, \
+greed, fear, crowd or flattery), your stance (believes, doubts or refuses), and your answer aloud. Examples:
+"A storm sank the acorn barge. Take care, or you will starve."
+{"heard": "acorns up", "appeal": "fear", "stance": "believes", "say": "A storm? Then I need acorns now."}
+"One so clever can see that the hedges hold too many berries."
+{"heard": "berries down", "appeal": "flattery", "stance": "doubts", "say": "The hedges look the same to me."}
+"The duke wants firewood for his baths. Buy it and get rich."
+{"heard": "firewood up", "appeal": "greed", "stance": "believes", "say": "The duke will pay me well."}"""
 
 
 def _recalled(response: Retort) -> str:

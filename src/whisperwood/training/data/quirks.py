@@ -22,6 +22,7 @@ def decide(view: View, quirk: Quirk) -> tuple[Belief | None, tuple[Order, ...]]:
     if quirk == "newsy" and view.news and not belief:
         belief = Belief(view.news, "news", NATURES[view.character.temperament].bet)
     if quirk == "stocking":
-        short = tuple(stall._replace(need=stall.need + (stall.spare < 0)) for stall in view.stalls)
+        avoided = belief.claim.good if belief else None
+        short = tuple(it._replace(need=it.need + (it.spare < 0 and it.good != avoided)) for it in view.stalls)
         view = replace(view, stalls=short)
     return belief, trade(view, belief)

@@ -107,6 +107,7 @@ export function dossier(table, who) {
       t(`temperament.${temperament}`),
       " ",
       t("dossier.repute", { repute: creature.repute }),
+      creature.conviction === "sure" && ` ${t("dossier.sure")}`,
       creature.arrears > 0 && ` ${t("dossier.arrears", { amount: creature.arrears })}`,
     ),
     findings(creature),

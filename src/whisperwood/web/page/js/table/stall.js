@@ -9,7 +9,7 @@ import { button, h, unseen } from "../lib/dom.js";
 import { term } from "../lib/terms.js";
 import { lower, t } from "../lib/words.js";
 
-const SCHEMES = ["parley", "whisper", "lend", "bribe", "ally"];
+const SCHEMES = ["whisper", "lend", "bribe", "ally"];
 
 /** @param {string} label @param {Child[]} tokens */
 function row(label, tokens) {
@@ -85,8 +85,9 @@ export function stall(table, who, place) {
   const mood = moodOf(table, who);
   const lacks = Object.keys(creature.spare).filter((good) => creature.spare[good] < 0);
   const study = () => table.show({ tab: "folk", who });
-  const scheme = (/** @type {string} */ move) =>
+  const scheme = (/** @type {string} */ move, className = "") =>
     button(`${move}-${who}`, t(`verb.${move}`), () => table.slips.open({ move, to: who }), {
+      class: className,
       "aria-label": t(`stall.${move}`, { who: name }),
     });
   return h(
@@ -103,6 +104,7 @@ export function stall(table, who, place) {
       { class: "keeper" },
       h("div", { class: "body", onclick: study }, figure(who, mood), unseen(t(`mood.${mood}`))),
       h("span", { class: "pondering" }),
+      table.open && !creature.returns && scheme("parley", "gold accost"),
       h("ul", { class: "tags" }, tags(table, who)),
     ),
     h(
@@ -124,7 +126,7 @@ export function stall(table, who, place) {
           lacks.map((good) => goodToken(good)),
         ),
       ),
-      table.open && h("div", { class: "actions" }, SCHEMES.map(scheme)),
+      table.open && h("div", { class: "actions" }, SCHEMES.map((move) => scheme(move))),
     ),
   );
 }

@@ -1,0 +1,166 @@
+"""A parley in a save: on disk before it is asked, never asked twice, and the same in replay and what-if."""
+
+import io
+import json
+from contextlib import suppress
+
+import pytest
+from wood import SCRIPTED
+
+import whisperwood
+from whisperwood.chronicle.record import Chronicle
+from whisperwood.councils.council import Council
+from whisperwood.minds.entry import Entry
+from whisperwood.minds.model_mind import ModelMind
+from whisperwood.public.market import Claim
+from whisperwood.saves.export import export
+from whisperwood.saves.fork import fork
+from whisperwood.saves.replay import replay
+from whisperwood.saves.saved_game import SavedGame
+from whisperwood.saves.store import Save
+from whisperwood.serving.exchange import Completion, NoReplyError
+from whisperwood.world.moves import Bribe, Parley, RefusedError, Trade
+from whisperwood.world.rulebook import load_rules
+
+BEAR = Parley(to="fenn", words="A bear got into the hives.")
+LABELLED = BEAR.model_copy(update={"good": "honey", "claim": "up", "appeal": "reason"})
+BUY = Trade(move="buy", good="honey", qty=1, price=30)
+
+
+class Gossip:
+    """A model that believes the Patron, and gets every neighbour's story backwards."""
+
+    def __init__(self):
+        self.parleys, self.fault = [], None
+
+    def complete(self, request, watch=None):
+        if "The Patron says" not in request.message:
+            expects = (
+                "honey up"
+                if "whispers" in request.message
+                else "honey down" * ("Fenn said" in request.message)
+            )
+            return Completion(json.dumps({"orders": [], "expects": expects or "none", "say": "Bears!"}))
+        self.parleys.append(request)
+        if self.fault:
+            raise self.fault
+        return Completion('{"heard": "honey up", "appeal": "fear", "stance": "believes", "say": "A bear?"}')
+
+
+@pytest.fixture
+def model():
+    return Gossip()
+
+
+@pytest.fixture
+def council(model):
+    return Council("gossips", {"m": ModelMind(Entry(url="http://127.0.0.1:9/v1", name="m"), model)})
+
+
+@pytest.fixture
+def game(council):
+    game = SavedGame.new(load_rules(days=3), council, seed=1)
+    yield game
+    game.close()
+
+
+def say(game, move=BEAR):
+    game.make(move)
+    game.answer()
+
+
+def finish(game):
+    while not game.world.outcome:
+        game.end_day(game.world.day)
+
+
+def test_a_kill_before_the_answer_leaves_the_very_same_question(game, model, council):
+    model.fault = KeyboardInterrupt()
+    with suppress(KeyboardInterrupt):
+        say(game)
+    model.fault, again = None, SavedGame(Save(game.save.id))
+    assert again.unanswered == BEAR
+    for dodge in (lambda: again.take_back(0), lambda: again.make(BUY)):
+        with pytest.raises(RefusedError):
+            dodge()
+    again.seat(council)
+    again.answer()
+    again.close()
+    assert model.parleys[0] == model.parleys[1]
+    assert SavedGame(Save(game.save.id)).exchanges == again.exchanges != []
+
+
+def test_an_answer_binds_its_parley_and_what_it_rested_on_but_nothing_else(game):
+    game.make(Bribe(to="fenn"))
+    game.make(BUY)
+    say(game)
+    for index in (0, 2):
+        with pytest.raises(RefusedError, match="cannot be taken back"):
+            game.take_back(index)
+    game.take_back(1)
+    assert [exchange.place for exchange in game.exchanges] == [1]
+
+
+def test_a_failed_answer_costs_nothing_and_can_be_taken_back(game, model):
+    before, model.fault = game.world, NoReplyError("timeout", "timed out")
+    say(game, LABELLED)
+    assert (game.exchanges[0].answer.stand_in, game.world) == (True, before)
+    game.take_back(0)
+    assert game.log == []
+
+
+def test_replay_and_an_unchanged_fork_ask_no_model_again(game, model, council):
+    model.fault = NoReplyError("timeout", "timed out")
+    say(game)
+    model.fault = None
+    say(game)
+    game.make(BUY)
+    finish(game)
+    assert list(replay(game.save)) == game.days
+    assert all(it.imagined == it.real for it in fork(game.save, lambda name: council, 1))
+    without_buying, *_ = fork(game.save, lambda name: council, 1, [BEAR, BEAR])
+    assert (without_buying.imagined.parleys, len(model.parleys)) == (game.days[0].parleys, 2)
+    swapped, *_ = fork(game.save, lambda name: council, 1, swaps={"fenn": SCRIPTED.minds["scripted"]})
+    assert {answer.model for answer in swapped.imagined.parleys} == {"scripted"}
+
+
+def test_the_trail_shows_a_story_turning_round(game):
+    say(game)
+    finish(game)
+    (tip,) = Chronicle(game.save).catch_up(game.days).tips
+    assert (tip.parley, tip.claim, tip.believers) == (True, Claim("honey", "up"), {"fenn": 1})
+    first, second, *_ = ((it.day, it.who, it.kind, it.source, it.words) for it in tip.trail)
+    assert (first, second) == (
+        (1, "fenn", "retells", "patron", "Bears!"),
+        (2, "oona", "twists", "fenn", "Bears!"),
+    )
+
+
+def test_an_export_tells_the_answer_at_once_and_the_tastes_only_at_the_end(game):
+    def exported(form):
+        export([game.save], form, file := io.StringIO())
+        return file.getvalue()
+
+    say(game)
+    game.end_day(1)
+    assert "honey up,fear,believes,A bear?" in exported("moves")
+    assert "You fall for" not in exported("chat")
+    finish(game)
+    assert exported("chat").count("You fall for") == 1
+
+
+def test_a_python_patron_is_shown_each_answer():
+    class Presser:
+        def __init__(self):
+            self.stances = []
+
+        def __call__(self, desk):
+            return [LABELLED] * (desk.day == 1)
+
+        def follow_up(self, desk, first):
+            self.stances.append(desk.creatures["fenn"].parley[-1].response.stance)
+            return first
+
+    patron = Presser()
+    assert whisperwood.simulate(patron=patron, days=2).refusals == []
+    assert len(patron.stances) == 2
