@@ -10,7 +10,7 @@ from functools import cache
 from typing import NamedTuple
 
 import trials
-from games import NORMAL, SCRIPTED, landings, mean, play, prices, quietest_trade, score
+from games import FIRST_SEED, NORMAL, SCRIPTED, interval, landings, mean, play, prices, quietest_trade, score
 
 from whisperwood.bots.roster import STYLES, new_bot
 from whisperwood.bots.schemer import Schemer
@@ -24,7 +24,6 @@ from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import load_rules
 from whisperwood.world.state import World
 
-FIRST_SEED = 10_000
 VERDICTS = ("fined", "frozen", "exiled")
 
 

@@ -12,8 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
-from balance import FIRST_SEED
-from games import NORMAL, SCRIPTED, landings, quietest_trade, score
+from games import FIRST_SEED, NORMAL, SCRIPTED, landings, quietest_trade, score
 from side_by_side import SideBySide
 from speech import share, speech
 from trials import whisper_gap

@@ -2,18 +2,23 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from statistics import stdev
+from typing import NamedTuple
 
 from whisperwood.bots.roster import Bot
 from whisperwood.councils.council import Council
 from whisperwood.councils.seating import open_council
 from whisperwood.engine.driver import play_out, seen_from_desk
 from whisperwood.engine.game import Day
+from whisperwood.lab.report.stats import critical_t
 from whisperwood.public.market import GOODS, Good
 from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import load_rules
 from whisperwood.world.rules import Rules
 from whisperwood.world.state import World
 
+# Nothing was tuned on the seeds from here up.
+FIRST_SEED = 10_000
 NORMAL = load_rules()
 SCRIPTED = open_council("scripted")
 # Exile ends a game whatever the fortune, so it is scored as this much worse.
@@ -56,3 +61,22 @@ def landings(games: list[list[Day]]) -> dict[str, list[bool]]:
 def mean(numbers: Iterable[float]) -> float:
     listed = list(numbers)
     return sum(listed) / len(listed)
+
+
+class Interval(NamedTuple):
+    """A mean, and half of its 95% interval."""
+
+    mean: float
+    half: float
+
+    @property
+    def above_zero(self) -> bool:
+        return self.mean > self.half
+
+    def __format__(self, spec: str) -> str:
+        return f"{self.mean:{spec}} ± {self.half:{spec.lstrip('+')}}"
+
+
+def interval(numbers: Iterable[float]) -> Interval:
+    listed = [*map(float, numbers)]
+    return Interval(mean(listed), critical_t(len(listed)) * stdev(listed) / len(listed) ** 0.5)
