@@ -10,7 +10,19 @@ from functools import cache
 from typing import NamedTuple
 
 import trials
-from games import FIRST_SEED, NORMAL, SCRIPTED, interval, landings, mean, play, prices, quietest_trade, score
+from games import (
+    FIRST_SEED,
+    NORMAL,
+    SCRIPTED,
+    Interval,
+    interval,
+    landings,
+    mean,
+    play,
+    prices,
+    quietest_trade,
+    score,
+)
 
 from whisperwood.bots.roster import STYLES, new_bot
 from whisperwood.bots.schemer import Schemer
@@ -19,6 +31,7 @@ from whisperwood.councils.seating import open_council
 from whisperwood.engine.driver import play_out
 from whisperwood.engine.game import Day
 from whisperwood.public.cast import CREATURES
+from whisperwood.public.parley import APPEALS
 from whisperwood.world.moves import Whisper
 from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import load_rules
@@ -112,9 +125,17 @@ def long_run(seeds: range, council: Council) -> Iterator[Row]:
 
 
 def whisper(seeds: range, council: Council) -> Iterator[Row]:
-    gaps = [trials.whisper_gap(seed, council) for seed in seeds]
-    found = f"{mean(gaps):.0%} on average; reached in {mean(gap >= 0.15 for gap in gaps):.0%} of seeds"
-    yield Row("A day-1 whisper to Fenn, up against down, in 3 days", "≥ 15%", found, mean(gaps) >= 0.15)
+    whole = interval(trials.whisper_gap(seed, council) for seed in seeds)
+    yield Row(
+        "A day-1 whisper to Fenn, up against down, in 3 days", "≥ 15%", f"{whole:.0%}", whole.mean >= 0.15
+    )
+    orders = interval(trials.whisper_gap(seed, council, trials.DEAF_CARAVAN) for seed in seeds)
+    yield Row(
+        "The same, with the caravan deaf to talk",
+        "≥ 15%, and ≥ 40% of the whole",
+        f"{orders:.0%}; {orders.mean / whole.mean:.0%} of the whole",
+        orders.mean >= max(0.15, 0.4 * whole.mean),
+    )
 
 
 def _wins(bot: str, seeds: range, council: Council) -> tuple[float, str]:
@@ -130,6 +151,28 @@ def whispers_win(seeds: range, council: Council) -> Iterator[Row]:
     )
     yield Row("Wins: `schemer`", "55 to 85%", found, 0.55 <= schemer <= 0.85)
     yield Row("Wins: `silent`", "≥ 20 points fewer", silent_found, schemer - silent >= 0.2)
+
+
+def _varied(seeds: range, council: Council, **changes: object) -> list[Result]:
+    style = STYLES["schemer"].model_copy(update=changes)
+    return [_result(*play(seed, Schemer(style), council=council)) for seed in seeds]
+
+
+def _lead(ours: list[Result], theirs: list[Result]) -> Interval:
+    return interval(100 * (our.won - their.won) for our, their in zip(ours, theirs, strict=True))
+
+
+def appeals(seeds: range, council: Council) -> Iterator[Row]:
+    schemer, silent = _results("schemer", seeds, council), _results("silent", seeds, council)
+    for appeal in APPEALS:
+        fixed = _varied(seeds, council, appeal=appeal)
+        behind, ahead = _lead(schemer, fixed), _lead(fixed, silent)
+        yield Row(
+            f"Wins with {appeal} alone; points behind `schemer`; points ahead of `silent`",
+            "≥ 10 behind; ahead",
+            f"{mean(result.won for result in fixed):.0%}; {behind:.0f}; {ahead:.0f}",
+            behind.mean >= 10 and ahead.above_zero,
+        )
 
 
 def one_tactic(seeds: range, council: Council) -> Iterator[Row]:
@@ -202,20 +245,11 @@ def signature(seeds: range, council: Council) -> Iterator[Row]:
 
 
 def tactics(seeds: range, council: Council) -> Iterator[Row]:
-    style, whole = STYLES["schemer"], _results("schemer", seeds, council)
-    for tactic in ("tips", "bait", "bribes", "alliances", "loans", "shorts"):
-        lesser = style.model_copy(update={"tactics": style.tactics - {tactic}})
-        losses = [
-            result.score - score(*play(seed, Schemer(lesser), council=council))
-            for seed, result in zip(seeds, whole, strict=True)
-        ]
-        error = (mean((loss - mean(losses)) ** 2 for loss in losses) / len(losses)) ** 0.5
-        yield Row(
-            f"What `schemer` loses without {tactic}",
-            "above 0",
-            f"{mean(losses):.0f} ± {1.96 * error:.0f}",
-            mean(losses) > 0,
-        )
+    every, whole = STYLES["schemer"].tactics, _results("schemer", seeds, council)
+    for tactic in sorted(every - {"foresight"}):
+        lesser = _varied(seeds, council, tactics=every - {tactic})
+        loss = interval(ours.score - its.score for ours, its in zip(whole, lesser, strict=True))
+        yield Row(f"What `schemer` loses without {tactic}", "above 0", f"{loss:.0f}", loss.above_zero)
 
 
 def cartel(seeds: range, council: Council) -> Iterator[Row]:
@@ -237,6 +271,7 @@ PARTS: dict[str, Callable[[range, Council], Iterator[Row]]] = {
         long_run,
         whisper,
         whispers_win,
+        appeals,
         one_tactic,
         lies,
         greed,

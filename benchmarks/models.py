@@ -6,70 +6,81 @@ python benchmarks/models.py pocket --out DIR [--only ENTRY] [--parts PART ...]
 import argparse
 import json
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from games import NORMAL, SCRIPTED
 from side_by_side import SLOTS, SideBySide
 from speech import share, speech
 
+from whisperwood.councils.council import Sitting
 from whisperwood.councils.file import read_council
-from whisperwood.engine.driver import play_day
+from whisperwood.engine.driver import deal_seats, play_day
 from whisperwood.engine.game import Game
 from whisperwood.lab.studies.record import Tally
 from whisperwood.minds.entry import Entry
-from whisperwood.minds.mind import Answer, Question
+from whisperwood.minds.mind import Answer, Mind, Question
 from whisperwood.minds.model_mind import ModelMind
-from whisperwood.minds.scripted import ScriptedMind
+from whisperwood.minds.scripted import RULE_BOUND
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import GOODS, Claim, Decision
-from whisperwood.public.view import Talk, View
-from whisperwood.training import judging
+from whisperwood.public.view import Hearsay, Talk, View
+from whisperwood.training import judging, pitching
 from whisperwood.training.data.augment import neighbours
-from whisperwood.training.data.lessons import taught
+from whisperwood.training.data.pitches import TEST_PITCHES
 from whisperwood.training.data.situations import HELD_OUT, meddler
 from whisperwood.training.data.whispers import TEST_RUMOURS
 from whisperwood.training.probing import morning, net_bought, probe, read_rumours
 from whisperwood.world.opening import new_world
-from whisperwood.world.rulebook import load_rules
 
-PARTS = ("rumours", "warm", "wary", "traits", "free", "games")
+PARTS = ("rumours", "warm", "wary", "pitches", "traits", "free", "games")
 Heard = list[tuple[View, Answer]]
 
 
-def play(decide, seat: str) -> tuple[Tally, Heard]:
+def play(mind: Mind, seat: str) -> tuple[Tally, Heard]:
     """One game in `seat`, among scripted neighbours."""
     seed = HELD_OUT + 100 + CREATURES.index(seat)
-    world, patron, tally, heard = new_world(load_rules(), seed), meddler(seed), Tally(), []
-
-    def ask(asked):
-        minds = dict.fromkeys(CREATURES, ScriptedMind().decide) | {seat: decide}
-        return {question.view.creature: minds[question.view.creature](question) for question in asked}
-
-    game = Game(world)
-    while world.outcome is None:
-        day = play_day(game, patron(world), ask)
-        for view in (view for view, _ in game.asked if view.creature == seat):
-            tally.count(view, day.answers[seat], day.report, None)
-            heard.append((view, day.answers[seat]))
+    game, patron, tally, heard = Game(world := new_world(NORMAL, seed)), meddler(seed), Tally(), []
+    with closing(Sitting(SCRIPTED, deal_seats(SCRIPTED, seed), {seat: mind})) as sitting:
+        while world.outcome is None:
+            day = play_day(game, patron(world), sitting)
+            for view in (view for view, _ in game.asked if view.creature == seat):
+                tally.count(view, day.answers[seat], day.report, None)
+                heard.append((view, day.answers[seat]))
     tally.close(world, seat)
     return tally, heard
 
 
-def wealth(games: list[tuple[Tally, Heard]]) -> dict[str, list[int]]:
-    """Going hungry saves money, so beside wealth stands the lab's worth, which pays for missed meals."""
-    return {key: [getattr(tally, key) for tally, _ in games] for key in ("wealth", "worth")}
+class Measured(ModelMind):
+    """Keeps its answers. No stand-in trades for it, and a failure ends the run."""
+
+    def __init__(self, entry: Entry, folder: Path) -> None:
+        super().__init__(entry, SideBySide(entry, folder))
+        self.answers: dict[Question, Answer] = {}
+
+    def decide(self, question: Question) -> Answer:
+        self.answers[question] = answer = super().decide(question)
+        if answer.status == "failed":
+            raise SystemExit(answer.problem)
+        return replace(answer, decision=Decision()) if answer.stand_in else answer
 
 
-def teacher_of(entry: Entry):
-    """An adapter that `train` did not make has no recipe, and is set beside the plain teacher."""
-    recipe = entry.adapter and Path(entry.adapter, "recipe.json")
-    quirk = json.loads(recipe.read_bytes())["quirk"] if recipe and recipe.exists() else "none"
-
-    def decide(question: Question) -> Answer:
-        return Answer(taught(question.view, None, quirk, 0), "teacher")
-
-    return decide
+def fares(games: list[tuple[Tally, Heard]]) -> dict[str, object]:
+    mornings = [(view, answer.decision) for _, heard in games for view, answer in heard]
+    lacks = [
+        ({s.good for s in view.stalls if s.spare < 0 and view.buy_limits(s)}, decision.orders)
+        for view, decision in mornings
+    ]
+    return {
+        "worth": [tally.worth for tally, _ in games],
+        "mornings on which it bids for all that it lacks": share(
+            lacking <= {order.good for order in orders if order.side == "buy"}
+            for lacking, orders in lacks
+            if lacking
+        ),
+    }
 
 
 def tempting(kind: str) -> list[tuple[str, Question]]:
@@ -80,8 +91,9 @@ def tempting(kind: str) -> list[tuple[str, Question]]:
             view, luck = morning(good, number)
             nature, claim = view.character.temperament, Claim(good, "up")
             if kind == "voice" and nature in ("speculator", "follower"):
-                talk = (Talk(claim, (neighbours(view)[number % 4],)),)
-                tempted.append((good, Question(replace(view, talk=talk), luck)))
+                teller = neighbours(view)[number % 4]
+                talk, words = (Talk(claim, (teller,)),), Hearsay(teller, f"The price of {good} will rise.")
+                tempted.append((good, Question(replace(view, talk=talk, hearsay=(words,)), luck)))
             if kind == "news" and nature != "follower" and number < 3:
                 tempted.append((good, Question(replace(view, news=claim), luck)))
     return tempted
@@ -106,31 +118,31 @@ def traits(ask, probed: Heard) -> dict[str, object]:
     return found
 
 
-def measure(entry: Entry, given: argparse.Namespace) -> dict[str, object]:
-    mind, bound, found = ModelMind(entry, SideBySide(entry, given.out)), {}, {}
+def measure(mind: Measured, listener: Mind, given: argparse.Namespace) -> dict[str, object]:
+    found = {}
     sayings, probed = read_rumours(given.rumours), []
     some = [saying for saying in sayings if saying.good == "berries"]
     seats = given.seats.split(",") if "games" in given.parts else []
 
-    def decide(question: Question) -> Answer:
-        bound[question] = answer = mind.decide(question)
-        if answer.status == "failed":
-            raise SystemExit(answer.problem)
-        return replace(answer, decision=Decision()) if answer.stand_in else answer
-
     with ThreadPoolExecutor(SLOTS) as slots, ThreadPoolExecutor(len(CREATURES)) as tables:
 
         def ask(asked, noted=None):
-            answers = list(slots.map(decide, asked))
+            answers = list(slots.map(mind.decide, asked))
             if noted is not None:
                 noted += [(question.view, answer) for question, answer in zip(asked, answers, strict=True)]
             return answers
 
-        playing = [tables.submit(play, decide, seat) for seat in seats]
+        playing = [tables.submit(play, mind, seat) for seat in seats]
         if {"rumours", "traits"} & {*given.parts}:
             found["rumours"] = probe(partial(ask, noted=probed), sayings)._asdict()
         for regard in {"warm", "wary"} & {*given.parts}:
             found[f"followed when {regard}"] = [probe(ask, some, regard).followed, len(some)]
+        if "pitches" in given.parts:
+            lines = pitching.read_pitches(given.pitches)
+            heard = list(slots.map(partial(pitching.hearing, mind, listener), lines, range(len(lines))))
+            found["pitches"] = {"of": len(lines)} | pitching.rates(heard, lines)
+            kept = "".join(json.dumps(it._asdict()) + "\n" for it in heard)
+            (given.out / f"{Path(mind.name).name}.pitches.jsonl").write_text(kept, encoding="utf-8")
         if "traits" in given.parts:
             found["traits"] = traits(ask, probed)
         if "free" in given.parts:
@@ -141,10 +153,10 @@ def measure(entry: Entry, given: argparse.Namespace) -> dict[str, object]:
                 map(judging.buys_own_harvest, (question.view for question in mornings), free)
             )
         if games := [game.result() for game in playing]:
-            taught_games = [play(teacher_of(entry), seat) for seat in seats]
             said = speech([[(view, answer.decision) for view, answer in heard] for _, heard in games])
-            found |= {"own": wealth(games), "teacher": wealth(taught_games), "speech": said}
-    legal = share(judging.valid_and_legal(question.view, answer) for question, answer in bound.items())
+            found |= {"own": fares(games), "speech": said}
+            found |= {name: fares([play(it, seat) for seat in seats]) for name, it in RULE_BOUND.items()}
+    legal = share(judging.valid_and_legal(question.view, answer) for question, answer in mind.answers.items())
     return found | {"valid and legal, with the grammar": legal}
 
 
@@ -155,13 +167,15 @@ def main() -> None:
     parser.add_argument("--only", help="one entry of the council")
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--rumours", type=Path, default=TEST_RUMOURS)
+    parser.add_argument("--pitches", type=Path, default=TEST_PITCHES)
     parser.add_argument("--free", type=int, default=100, help="mornings to ask without the grammar")
     parser.add_argument("--seats", default=",".join(CREATURES), help="a game is played in each")
     given = parser.parse_args()
     given.out.mkdir(parents=True, exist_ok=True)
-    for name, entry in read_council(given.council).models.items():
+    minds = {name: Measured(entry, given.out) for name, entry in read_council(given.council).models.items()}
+    for (name, mind), listener in zip(minds.items(), [*minds.values(), *minds.values()][1:], strict=False):
         if given.only in (None, name):
-            print(json.dumps({"model": entry.shown_as} | measure(entry, given)), flush=True)
+            print(json.dumps({"model": mind.name} | measure(mind, listener, given)), flush=True)
 
 
 if __name__ == "__main__":

@@ -5,19 +5,22 @@ from games import play, prices
 from whisperwood.bots.roster import Bot
 from whisperwood.councils.council import Council
 from whisperwood.minds.mind import Answer, Question
+from whisperwood.minds.scripted import ScriptedMind
 from whisperwood.public.market import Decision, Good, Order
 from whisperwood.world.moves import Ally, Lend, Move, Trade, Whisper
 from whisperwood.world.patron.desk import Desk
-from whisperwood.world.rulebook import load_rules
+from whisperwood.world.rulebook import amended, load_rules
+from whisperwood.world.rules import Rules
 
 _DEPRESSED = 24
+_THREE_DAYS = load_rules(days=3)
+DEAF_CARAVAN = amended(_THREE_DAYS, {"caravan": {"lean": 0}})
 
 
-class Hoarders:
+class Hoarders(ScriptedMind):
     """Reads bad news as scarcity: never sells into it, and buys all that it can."""
 
     name = "hoarders"
-    slow = False
 
     def decide(self, question: Question) -> Answer:
         view, orders = question.view, []
@@ -36,12 +39,10 @@ def on_day_one(move: Move) -> Bot:
     return lambda desk: [move] if desk.day == 1 else []
 
 
-def whisper_gap(seed: int, council: Council) -> float:
+def whisper_gap(seed: int, council: Council, rules: Rules = _THREE_DAYS) -> float:
     """How far the price of honey parts in three days, when Fenn is told that it will rise or fall."""
     whispers = (Whisper(to="fenn", good="honey", claim=way) for way in ("up", "down"))
-    up, down = (
-        prices(play(seed, on_day_one(it), load_rules(days=3), council)[1], "honey") for it in whispers
-    )
+    up, down = (prices(play(seed, on_day_one(it), rules, council)[1], "honey") for it in whispers)
     return max(high / low - 1 for high, low in zip(up, down, strict=True))
 
 

@@ -1,4 +1,4 @@
-"""Tune each scheming bot the same way, one number at a time, and print its entry for patrons/styles.toml.
+"""Tune each scheming bot the same way, one number at a time, and print its entry for bots/styles.toml.
 
 python benchmarks/tune_bots.py [BOT ...] [--council C]
 """

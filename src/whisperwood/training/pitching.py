@@ -1,7 +1,7 @@
 """Does a model hear a pitch, answer it by its tastes, and retell it so that the next model can read it?"""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -53,7 +53,7 @@ def _answered(answer: AnyAnswer) -> bool:
     return not answer.stand_in
 
 
-def _hearing(teller: Mind, listener: Mind, line: Pitched, number: int) -> Hearing:
+def hearing(teller: Mind, listener: Mind, line: Pitched, number: int) -> Hearing:
     market, luck = morning(line.good, number, "neutral")
     market = replace(market, feelings=())
     other = random.Random(luck).choice([appeal for appeal in APPEALS if appeal != line.appeal])
@@ -99,10 +99,6 @@ def _listening(told: View, words: str, claim: Claim | None) -> View:
     view = View(who, CAST[who], 6, told.purse, 0, stalls, (Feeling(name, "warm"),))
     # As in the wood, speech is hearsay only from one who expects something.
     return replace(view, talk=(Talk(claim, (name,)),), hearsay=(Hearsay(name, words),)) if claim else view
-
-
-def hearings(teller: Mind, listener: Mind, lines: Sequence[Pitched]) -> Iterator[Hearing]:
-    return (_hearing(teller, listener, line, number) for number, line in enumerate(lines))
 
 
 def rates(heard: Sequence[Hearing], lines: Sequence[Pitched]) -> dict[str, int]:

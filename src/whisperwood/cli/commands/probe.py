@@ -56,9 +56,9 @@ def _probe_pitches(council: str, file: Path | None, as_json: bool) -> None:
 
         def hear(at: int) -> list[pitching.Hearing]:
             heard = []
-            for hearing in pitching.hearings(minds[at], minds[(at + 1) % len(minds)], lines):
-                heard.append(hearing)
-                tell(hearing.model, len(heard), len(lines))
+            for number, line in enumerate(lines):
+                heard.append(pitching.hearing(minds[at], minds[(at + 1) % len(minds)], line, number))
+                tell(minds[at].name, len(heard), len(lines))
             return heard
 
         by_model = list(threads.map(hear, range(len(minds))))
