@@ -99,6 +99,21 @@ def test_bad_input_is_one_line_and_exit_2(words, line, message, tmp_path):
     assert "\x1b" not in run.stderr
 
 
+def test_lines_for_one_creature_are_the_turns_of_one_parley_in_its_trace(tmp_path):
+    moves, traces = tmp_path / "moves.jsonl", tmp_path / "traces.jsonl"
+    pitch = {"day": 1, "move": "parley", "to": "fenn", "words": "Hello."}
+    bear = pitch | {"words": "A bear!", "good": "honey", "claim": "up", "appeal": "greed"}
+    moves.write_text("\n".join(map(json.dumps, (pitch, bear, pitch, pitch))), encoding="utf-8")
+    assert "Day 1: parley refused" in scripted("--days", 2, "--moves", moves, "--traces", traces).stderr
+    (fenn,) = [row for row in lines(traces.read_text(encoding="utf-8")) if row["parley"]]
+    assert (fenn["day"], fenn["creature"], fenn["expects"]) == (1, "fenn", "honey up")
+    assert [(turn["heard"], turn["stance"]) for turn in fenn["parley"]] == [
+        ("none", "doubts"),
+        ("honey up", "believes"),
+        ("none", "doubts"),
+    ]
+
+
 def test_traces_never_overwrite_the_moves(tmp_path):
     moves = tmp_path / "moves.jsonl"
     moves.write_text('{"day": 1, "move": "ally", "to": "pip"}')

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from fake_server import PASS, FakeServer, chat, error
 from seat_helpers import council_of, run_command
@@ -45,6 +47,18 @@ def test_a_fault_comes_with_its_fix_once(server, tmp_path, doctor, reply, fix):
     server.reply = reply
     code, said = doctor("--council", server.council(tmp_path))
     assert (code, said.count(fix)) == (1, 1)
+
+
+def test_an_adapter_that_learnt_an_earlier_prompt_is_told_how_to_catch_up(tmp_path, doctor, monkeypatch):
+    monkeypatch.setattr("whisperwood.councils.doctor.examine", lambda *_: [])
+    shipped = read_council("pocket").models["gpt2"]
+    earlier = shutil.copytree(shipped.adapter, tmp_path / "earlier")
+    (earlier / "recipe.json").write_text('{"prompt": "a3dfff6db57f"}', encoding="utf-8")
+    entries = {"old": {"adapter": earlier}, "new": {"adapter": shipped.adapter}}
+    council = council_of(tmp_path, **{name: it | {"repo": shipped.repo} for name, it in entries.items()})
+    said = doctor("--council", council)[1]
+    assert f"--base {shipped.repo} --start {earlier}" in said
+    assert said.count("earlier prompt") == 1
 
 
 def test_nothing_listening(server, tmp_path, doctor):

@@ -55,8 +55,8 @@ def _examine(council: str) -> bool:
         if model.adapter and learnt_another_prompt(Path(model.adapter)):
             print(
                 f"\n{one_line(name)}: its adapter learnt an earlier prompt. It trades and heeds whispers, "
-                "but will parley and hear stories badly. To teach it: whisperwood train --base B --start "
-                f"{one_line(model.adapter)} --out NEW"
+                "but will parley and hear stories badly. To teach it: whisperwood train "
+                f"--base {one_line(model.repo or 'BASE')} --start {one_line(model.adapter)} --out NEW"
             )
     found: dict[Diagnosis, dict[str, None]] = {}
     for checkup in checkups:
