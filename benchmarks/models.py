@@ -11,7 +11,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from games import NORMAL, SCRIPTED
+from games import SCRIPTED
 from side_by_side import SLOTS, SideBySide
 from speech import share, speech
 
@@ -34,15 +34,21 @@ from whisperwood.training.data.situations import HELD_OUT, meddler
 from whisperwood.training.data.whispers import TEST_RUMOURS
 from whisperwood.training.probing import morning, net_bought, probe, read_rumours
 from whisperwood.world.opening import new_world
+from whisperwood.world.rulebook import load_rules
 
 PARTS = ("rumours", "warm", "wary", "pitches", "traits", "free", "games")
 Heard = list[tuple[View, Answer]]
 
 
-def play(mind: Mind, seat: str) -> tuple[Tally, Heard]:
+def play(mind: Mind, seat: str, days: int) -> tuple[Tally, Heard]:
     """One game in `seat`, among scripted neighbours."""
     seed = HELD_OUT + 100 + CREATURES.index(seat)
-    game, patron, tally, heard = Game(world := new_world(NORMAL, seed)), meddler(seed), Tally(), []
+    game, patron, tally, heard = (
+        Game(world := new_world(load_rules(days=days), seed)),
+        meddler(seed),
+        Tally(),
+        [],
+    )
     with closing(Sitting(SCRIPTED, deal_seats(SCRIPTED, seed), {seat: mind})) as sitting:
         while world.outcome is None:
             day = play_day(game, patron(world), sitting)
@@ -68,18 +74,16 @@ class Measured(ModelMind):
 
 
 def fares(games: list[tuple[Tally, Heard]]) -> dict[str, object]:
-    mornings = [(view, answer.decision) for _, heard in games for view, answer in heard]
-    lacks = [
-        ({s.good for s in view.stalls if s.spare < 0 and view.buy_limits(s)}, decision.orders)
-        for view, decision in mornings
+    mornings = [(view, answer.decision.orders) for _, heard in games for view, answer in heard]
+    bids = [
+        [any(it.side == "buy" and it.good == stall.good for it in orders) for stall in lacking]
+        for view, orders in mornings
+        if (lacking := [stall for stall in view.stalls if stall.spare < 0 and view.buy_limits(stall)])
     ]
     return {
         "worth": [tally.worth for tally, _ in games],
-        "mornings on which it bids for all that it lacks": share(
-            lacking <= {order.good for order in orders if order.side == "buy"}
-            for lacking, orders in lacks
-            if lacking
-        ),
+        "mornings with a bid for each good that it lacks": share(map(all, bids)),
+        "for any": share(map(any, bids)),
     }
 
 
@@ -132,7 +136,7 @@ def measure(mind: Measured, listener: Mind, given: argparse.Namespace) -> dict[s
                 noted += [(question.view, answer) for question, answer in zip(asked, answers, strict=True)]
             return answers
 
-        playing = [tables.submit(play, mind, seat) for seat in seats]
+        playing = [tables.submit(play, mind, seat, given.days) for seat in seats]
         if {"rumours", "traits"} & {*given.parts}:
             found["rumours"] = probe(partial(ask, noted=probed), sayings)._asdict()
         for regard in {"warm", "wary"} & {*given.parts}:
@@ -155,7 +159,9 @@ def measure(mind: Measured, listener: Mind, given: argparse.Namespace) -> dict[s
         if games := [game.result() for game in playing]:
             said = speech([[(view, answer.decision) for view, answer in heard] for _, heard in games])
             found |= {"own": fares(games), "speech": said}
-            found |= {name: fares([play(it, seat) for seat in seats]) for name, it in RULE_BOUND.items()}
+            found |= {
+                name: fares([play(it, seat, given.days) for seat in seats]) for name, it in RULE_BOUND.items()
+            }
     legal = share(judging.valid_and_legal(question.view, answer) for question, answer in mind.answers.items())
     return found | {"valid and legal, with the grammar": legal}
 
@@ -169,6 +175,7 @@ def main() -> None:
     parser.add_argument("--rumours", type=Path, default=TEST_RUMOURS)
     parser.add_argument("--pitches", type=Path, default=TEST_PITCHES)
     parser.add_argument("--free", type=int, default=100, help="mornings to ask without the grammar")
+    parser.add_argument("--days", type=int, default=20)
     parser.add_argument("--seats", default=",".join(CREATURES), help="a game is played in each")
     given = parser.parse_args()
     given.out.mkdir(parents=True, exist_ok=True)

@@ -110,10 +110,12 @@ def test_by_keyboard_alone_in_french_on_a_phone(serve, visit):
 def test_the_moves_route_waits_for_the_answer_and_tells_no_secret(serve, tmp_path):
     with FakeServer(talkers, models=("org/secret",)) as minds:
         game = RemoteGame(serve(minds.council(tmp_path)), seed=1)
-        for words in ("", "x" * 10**5):
-            assert game.make({"move": "parley", "to": "fenn", "words": words}).status_code == 422
+        for words, status in (("", 422), ("x" * 161, 422), ("x" * 10**5, 413)):
+            assert game.make({"move": "parley", "to": "fenn", "words": words}).status_code == status
         reply = game.make({"move": "parley", "to": "fenn", "words": BEAR})
         assert reply.json()["parleys"][0]["response"]["stance"] == "doubts"
         game.end_day()
-        sent = reply.text + json.dumps([game.get(), game.get("/days")])
+        sent = json.dumps([reply.json(), game.get(), game.get("/days")])
+    # The council's list of models is no secret, but who plays whom is.
+    sent = sent.replace('"models": [{"model": "org/secret"', "")
     assert not any(secret in sent for secret in ("org/secret", "You fall for", "falls_for"))
