@@ -1,4 +1,4 @@
-"""Whisperwood. The names in `__all__` are the whole Python API; every submodule is private."""
+"""Whisperwood. The names in `__all__` and in `env` are the whole Python API; all else is private."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

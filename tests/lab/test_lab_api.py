@@ -29,6 +29,13 @@ def test_the_example_patron_makes_money():
     assert sum(gains) > 0
 
 
+def test_the_example_persuader_moves_the_price():
+    names = {}
+    exec(blocks("docs/api.md", "python")[2], names)
+    persuaded = simulate(seed=1, patron=names["Persuader"](), days=3)
+    assert persuaded.prices["honey"][-1] > simulate(seed=1, days=3).prices["honey"][-1]
+
+
 @pytest.mark.slow
 def test_the_examples_pass_a_strict_type_check(tmp_path):
     for number, example in enumerate(blocks("docs/api.md", "python")):

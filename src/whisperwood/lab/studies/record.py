@@ -12,7 +12,7 @@ from whisperwood.public.cast import PATRON, CreatureId
 from whisperwood.public.market import Claim, Decision, Good
 from whisperwood.public.view import BASKET, THE_PATRON, View
 from whisperwood.serving.exchange import Request
-from whisperwood.world.market.fortune import sale_value
+from whisperwood.world.market.fortune import worth
 from whisperwood.world.report import Report
 from whisperwood.world.schemes.gossip import beliefs, drowned_out
 from whisperwood.world.state import World
@@ -65,14 +65,10 @@ class Tally:
             self._count_beliefs(view, answer.decision.expects, report, whisper)
 
     def close(self, world: World, who: CreatureId) -> None:
-        """`worth` counts a hoard at what it would fetch, and pays for hunger where the rules do not."""
-        larder = world.larders[who].items()
-        unsellable = sum(
-            units * world.prices[good] - sale_value(world, good, units) for good, units in larder
-        )
+        """`worth` pays for hunger where the rules do not."""
         self.wealth = world.wealth(who)
         unbilled = round(self.unfed * max(0, 1 - world.rules.larder.healer))
-        self.worth = self.wealth - unsellable - unbilled
+        self.worth = worth(world, who) - unbilled
 
     def count_meals(self, view: View, report: Report) -> None:
         for stall in view.stalls:

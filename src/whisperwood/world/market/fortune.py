@@ -1,6 +1,6 @@
-"""What the Patron is really worth. Nothing is valued at the last price, so painting it wins nothing."""
+"""What the Patron or a creature is really worth. No hoard is valued at a price that can be painted."""
 
-from whisperwood.public.cast import PATRON
+from whisperwood.public.cast import PATRON, CreatureId
 from whisperwood.public.market import GOODS, Good
 from whisperwood.world.market.caravan import ladder, rung_prices, valuation
 from whisperwood.world.schemes.credit import owed
@@ -41,6 +41,13 @@ def loans_value(world: World) -> int:
                 means += sum(sale_value(world, good, units) for good, units in world.larders[who].items())
             total += min(due, means)
     return total
+
+
+def worth(world: World, who: CreatureId) -> int:
+    """A creature's wealth, with its larder at what that would fetch."""
+    larder = world.larders[who].items()
+    unsellable = sum(units * world.prices[good] - sale_value(world, good, units) for good, units in larder)
+    return world.wealth(who) - unsellable
 
 
 def fortune(world: World) -> int:

@@ -1,0 +1,137 @@
+"""An episode behind Gymnasium's interface for one seat, and PettingZoo's for all five."""
+
+import copy
+import string
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
+
+import gymnasium
+from gymnasium.utils.seeding import np_random
+from pettingzoo import ParallelEnv
+
+from whisperwood.env.episode import Episode, State
+from whisperwood.env.scoring import facts
+from whisperwood.minds.prompting import Form
+from whisperwood.public.cast import CREATURES
+from whisperwood.support.errors import BadInputError
+
+Info = dict[str, Any]
+
+_SEEDS = 2**31
+_SAMPLED_LENGTH = 4000
+
+
+class AnyText(gymnasium.spaces.Text):
+    """Every string is in it, though only ASCII ones are sampled."""
+
+    def __init__(self) -> None:
+        super().__init__(_SAMPLED_LENGTH, min_length=0, charset=string.printable)
+
+    def contains(self, x: object) -> bool:
+        return isinstance(x, str)
+
+
+class _Seated:
+    def __init__(self, terms: State) -> None:
+        self._terms = terms
+        # Made now, so that a mistake in the terms is told at once.
+        self._episode = Episode(terms)
+
+    def fork(self) -> Self:
+        """The same game at the same question, with the same luck ahead."""
+        twin = copy.copy(self)
+        twin._episode = Episode(self._episode.state)
+        return twin
+
+    def _begin(self, seed: int) -> None:
+        self._episode = Episode(self._terms.model_copy(update={"seed": seed}))
+
+    def _seen(self, who: str) -> tuple[str, Info]:
+        episode = self._episode
+        info = {"status": episode.statuses.get(who, ""), "worth": episode.worths()[who]}
+        if who not in episode.asked:
+            return "", info | {"kind": "wait", "day": episode.world.day}
+        return episode.request(who).message, info | facts(episode, who)
+
+    def _rewards(self, replies: Mapping[str, object]) -> dict[str, float]:
+        if not self._episode.asked:
+            raise BadInputError("the game is over; call reset()")
+        texts = {who: replies.get(who, "") for who in self._episode.asked}
+        if strays := [text for text in texts.values() if not isinstance(text, str)]:
+            raise BadInputError(f"an action is a reply's text, not {type(strays[0]).__name__}")
+        before = self._episode.worths()
+        self._episode.step({who: str(text) for who, text in texts.items()})
+        return {who: float(now - before[who]) for who, now in self._episode.worths().items()}
+
+
+class CreatureEnv(_Seated, gymnasium.Env[str, str]):
+    def __init__(self, terms: State) -> None:
+        super().__init__(terms)
+        self.observation_space, self.action_space = AnyText(), AnyText()
+
+    def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[str, Info]:
+        super().reset(seed=seed)
+        self._begin(int(self.np_random.integers(_SEEDS)) if seed is None else seed)
+        return self._observed()
+
+    def step(self, action: str) -> tuple[str, float, bool, bool, Info]:
+        (gain,) = self._rewards({self._terms.seats[0]: action}).values()
+        prompt, info = self._observed()
+        return prompt, gain, not self._episode.asked, False, info
+
+    def _observed(self) -> tuple[str, Info]:
+        prompt, info = self._seen(self._terms.seats[0])
+        return prompt, info | {"state": str(self._episode.state)}
+
+
+class WoodEnv(_Seated, ParallelEnv[str, str, str]):  # type: ignore[misc]
+    metadata: ClassVar[Info] = {"name": "whisperwood_v0", "render_modes": []}
+    render_mode = None
+
+    def __init__(self, terms: State) -> None:
+        super().__init__(terms)
+        self.possible_agents: list[str] = list(terms.seats)
+        self.agents: list[str] = []
+        self.observation_spaces = {who: AnyText() for who in self.possible_agents}
+        self.action_spaces = {who: AnyText() for who in self.possible_agents}
+        self._dice, _ = np_random()
+
+    def observation_space(self, agent: str) -> AnyText:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> AnyText:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: Info | None = None) -> tuple[dict[str, str], Info]:
+        if seed is not None:
+            self._dice, _ = np_random(seed)
+        self._begin(int(self._dice.integers(_SEEDS)) if seed is None else seed)
+        self.agents = list(self.possible_agents)
+        return self._observed()
+
+    def step(
+        self, actions: Mapping[str, str]
+    ) -> tuple[dict[str, str], dict[str, float], dict[str, bool], dict[str, bool], Info]:
+        rewards, over = self._rewards(actions), not self._episode.asked
+        prompts, infos = self._observed()
+        if over:
+            self.agents = []
+        return prompts, rewards, dict.fromkeys(rewards, over), dict.fromkeys(rewards, False), infos
+
+    def _observed(self) -> tuple[dict[str, str], Info]:
+        seen = {who: self._seen(who) for who in self.possible_agents}
+        return {who: it[0] for who, it in seen.items()}, {who: it[1] for who, it in seen.items()}
+
+
+def creature_env(
+    seat: str = "fenn", days: int = 20, *, patron: str = "whisperer", prompt: Form = "instructed"
+) -> CreatureEnv:
+    """One seat, among scripted neighbours."""
+    terms = {"seats": (seat,), "days": days, "patron": patron, "prompt": prompt}
+    return CreatureEnv(State.read(terms, "creature_env"))
+
+
+def parallel_env(days: int = 20, *, patron: str = "whisperer", prompt: Form = "instructed") -> WoodEnv:
+    """All five seats. A creature that has no question waiting sees "", and its action is ignored."""
+    terms = {"seats": CREATURES, "days": days, "patron": patron, "prompt": prompt}
+    return WoodEnv(State.read(terms, "parallel_env"))
