@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from os import PathLike, fspath
 from pathlib import Path
 
-from whisperwood.bots.roster import Bot, new_bot
+from whisperwood.bots.roster import Bot
 from whisperwood.councils.council import Sitting
 from whisperwood.councils.entrants import Decide, Entrant, entrant, open_entrants
 from whisperwood.councils.file import read_council
@@ -20,6 +20,7 @@ from whisperwood.lab.runner import Effort, Watch, play_study
 from whisperwood.lab.studies import study
 from whisperwood.lab.studies.journal import open_journal
 from whisperwood.lab.studies.record import Tally
+from whisperwood.lab.studies.whisperer import new_patron
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import GOODS, Good
 from whisperwood.support.errors import BadInputError
@@ -58,7 +59,7 @@ def simulate(
 ) -> Result:
     """Play one game. `minds` gives some creatures, by id, to minds of your own; `council` plays the rest."""
     world, file = new_world(load_rules(days=days), seed), read_council(fspath(council))
-    player = seen_from_desk(new_bot(patron, seed) if isinstance(patron, str) else patron)
+    player = new_patron(patron, seed) if isinstance(patron, str) else seen_from_desk(patron)
     guests: dict[str, Entrant] = {}
     for who, mind in (minds or {}).items():
         if who not in CREATURES:
@@ -99,13 +100,16 @@ def duel(
     seed: int = 1,
     days: int | None = None,
     out: str | PathLike[str] | None = None,
+    patron: str = "whisperer",
+    rules: str | PathLike[str] | None = None,
 ) -> Verdict:
     """Is `first` better than `second`? With `out`, write report.html and results.csv there."""
-    terms = study.Terms(load_rules(days=days), seed)
+    terms = study.Terms(load_rules(file=Path(rules) if rules else None, days=days), seed, patron)
     planned = study.duel(entrant(first), entrant(second), read_council(study.SCRIPTED), terms)
     effort, folder = Effort(games), Path(out or "")
     paths = [folder / RESULTS, folder / REPORT] if out else []
-    outputs = Outputs(f"duel() {planned.title} {seed} {terms.rules.days}", paths, games)
+    changes = f" {patron} {terms.rules}" if rules or patron != study.Terms(terms.rules).patron else ""
+    outputs = Outputs(f"duel() {planned.title} {seed} {terms.rules.days}{changes}", paths, games)
     # Nothing is continued from an earlier run, since a function may have changed since.
     with open_journal(planned, None) as journal:
         if outages := play_study(planned, journal, effort, Watch()):

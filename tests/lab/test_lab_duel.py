@@ -1,7 +1,7 @@
 import json
 import os
 import random
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import pytest
 
@@ -29,6 +29,21 @@ def test_two_copies_of_one_mind_show_no_difference(run, tmp_path):
     code, out, _ = run("duel", "random", "random", "--games", 5, "--days", 5, "--out", tmp_path)
     assert code == 0
     assert "Is random better than random (2)? Undecided.\n  No difference" in out
+
+
+def test_json_gives_the_verdict_that_python_does_under_any_patron_and_rules(run, tmp_path):
+    (rules := tmp_path / "rules.toml").write_text("days = 6\nlarder.healer = 3", encoding="utf-8")
+    terms = ("--games", 4, "--patron", "liar", "--rules", rules, "--out", tmp_path / "duel", "--json")
+    printed = json.loads(run("duel", "random", "scripted", *terms)[1])
+    verdict = whisperwood.duel("random", games=4, patron="liar", rules=rules)
+    assert (printed["seeds"], printed["verdict"]) == (4, asdict(verdict))
+    assert verdict != whisperwood.duel("random", games=4, patron="liar", days=6)
+
+
+def test_one_game_has_no_interval_and_is_still_json(run, tmp_path):
+    out = run("compare", "--council", "scripted", "--games", 1, "--days", 2, "--out", tmp_path, "--json")[1]
+    edge = json.loads(out)["edges"]["random"]
+    assert (edge["games"], edge["low"], edge["high"]) == (1, None, None)
 
 
 def test_a_planted_weaker_mind_is_found_from_either_side():

@@ -27,7 +27,7 @@ Games = Annotated[
 ]
 Seed = Annotated[int, typer.Option(metavar="N", help="The first seed.")]
 Days = Annotated[int | None, typer.Option(metavar="N", help="Days in a game.")]
-PatronOption = Annotated[str, typer.Option(metavar="BOT", help="whisperer, or any bot that simulate takes.")]
+PatronOption = Annotated[str, typer.Option(metavar="BOT", help="Any that simulate takes.")]
 Minutes = Annotated[
     float | None, typer.Option(metavar="M", help="Stop by then, and report what is finished.")
 ]
@@ -46,7 +46,9 @@ def terms(seed: int, days: int | None, rules: Path | None, patron: str) -> "Term
     return Terms(load_rules(file=rules, days=days), seed, patron.strip().lower())
 
 
-def run_and_print(study: "Study", effort: "Effort", out: Path, notices: tuple[str, ...]) -> None:
+def run_and_print(
+    study: "Study", effort: "Effort", out: Path, notices: tuple[str, ...], as_json: bool
+) -> None:
     from whisperwood.lab.command import REPORT, RESULTS, run_study
 
     out = out.expanduser()
@@ -54,10 +56,29 @@ def run_and_print(study: "Study", effort: "Effort", out: Path, notices: tuple[st
         for notice in dict.fromkeys(notices):
             watch.say(notice)
         results, status = run_study(study, effort, out, watch)
-    for line in _lines(results):
-        print(line)
-    print(f"Wrote {out / REPORT} and {out / RESULTS}.")
+    if as_json:
+        print(_summary(results))
+    else:
+        print(*_lines(results), f"Wrote {out / REPORT} and {out / RESULTS}.", sep="\n")
     raise typer.Exit(status)
+
+
+def _summary(results: "Results") -> str:
+    from pydantic_core import to_json
+
+    from whisperwood.lab.report.findings import cautions, label
+    from whisperwood.lab.report.html import findings
+    from whisperwood.lab.report.stats import mean
+    from whisperwood.lab.report.verdict import judge, leads
+
+    summary = {
+        "seeds": results.seeds,
+        "edges": {label(sitter): mean(columns["edge"]) for sitter, columns in results.sitters.items()},
+        "verdict": judge(leads(results)[None]) if results.study.duellists and results.seeds else None,
+        "findings": findings(results),
+        "notes": cautions(results),
+    }
+    return to_json(summary, inf_nan_mode="null", ensure_ascii=True).decode()
 
 
 def _lines(results: "Results") -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Writing council files: from a server's list of models, and for vLLM servers that take a council over."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from whisperwood.serving.progress import OnProgress, notice
 from whisperwood.serving.remote.diagnosis import diagnose
 from whisperwood.serving.remote.survey import survey
 from whisperwood.serving.settings import EMBEDDED_ONLY, Settings
-from whisperwood.serving.vllm import plan
+from whisperwood.serving.vllm import modal_app, plan
 from whisperwood.serving.vllm.launchers import compose_file, shell_script
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.outputs import Outputs
@@ -47,7 +47,7 @@ def council_at(url: str, key_variable: str | None, report: OnProgress) -> str:
 
 
 def write_vllm(
-    file: CouncilFile, out: Path, report: OnProgress, *, card: float, host: str, port: int
+    file: CouncilFile, out: Path, report: OnProgress, *, card: float, host: str, port: int, modal: bool
 ) -> list[plan.Service]:
     """Entries that vLLM cannot take over stay as they are. `card` is each GPU's memory, in gigabytes."""
     entries = file.in_play()
@@ -67,12 +67,21 @@ def write_vllm(
                 services[name] = plan.service_for(plain, entry, report, tuned=entry.tuned)
         ordered = plan.place(services, card, port)
         listen = "127.0.0.1" if is_local(f"http://{host}") else "0.0.0.0"
-        models = {name: _served(entry, services.get(name), host) for name, entry in entries.items()}
+
+        def council(address: Callable[[plan.Service], str], key: str) -> str:
+            models = {
+                name: _served(entry, services.get(name), address, key) for name, entry in entries.items()
+            }
+            return _as_toml(models, file.seats)
+
         makers = {
-            out / "council.toml": _as_toml(models, file.seats).encode,
+            out / "council.toml": council(lambda it: f"http://{host}:{it.port}", plan.KEY_VARIABLE).encode,
             out / "compose.yaml": compose_file(ordered, listen).encode,
             out / "serve.sh": shell_script(ordered, listen).encode,
         } | {out / name: make for service in ordered for name, make in service.files.items()}
+        if modal:
+            rented = council(modal_app.address_to_come, modal_app.KEY_VARIABLE)
+            makers[out / "modal_app.py"] = lambda: modal_app.modal_app(ordered, rented).encode()
         outputs = Outputs("vllm", makers)
         # All are made before any is written, so that a failed download leaves the folder as it was.
         for path, content in {path: make() for path, make in makers.items()}.items():
@@ -84,13 +93,15 @@ def write_vllm(
     return ordered
 
 
-def _served(entry: Entry, service: plan.Service | None, host: str) -> dict[str, Any]:
+def _served(
+    entry: Entry, service: plan.Service | None, address: Callable[[plan.Service], str], key: str
+) -> dict[str, Any]:
     keys = entry.model_dump(mode="json", exclude_defaults=True)
     if not service:
         return keys
-    where = {"url": f"http://{host}:{service.port}/v1", "name": service.served_as}
-    quirks = {key: value for key, value in keys.items() if key not in ("repo", "path", *EMBEDDED_ONLY)}
-    return where | {"api_key_env": plan.KEY_VARIABLE} | quirks
+    where = {"url": f"{address(service)}/v1", "name": service.served_as}
+    quirks = {name: value for name, value in keys.items() if name not in ("repo", "path", *EMBEDDED_ONLY)}
+    return where | {"api_key_env": key} | quirks
 
 
 def _plain_name(name: str, taken: Collection[str]) -> str:

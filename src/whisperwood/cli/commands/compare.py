@@ -6,7 +6,7 @@ import typer
 
 from whisperwood.cli import studies
 from whisperwood.cli.councils import CouncilOption
-from whisperwood.cli.options import RulesOption
+from whisperwood.cli.options import JsonOption, RulesOption
 
 
 def compare(
@@ -22,6 +22,7 @@ def compare(
     jobs: studies.Jobs = 1,
     ray: studies.Ray = None,
     at_once: studies.AtOnce = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Measure a council's models over many paired seeds."""
     from whisperwood.councils.file import read_council
@@ -30,4 +31,4 @@ def compare(
 
     effort, file = Effort(games, minutes, jobs, ray, at_once), read_council(council)
     study = comparison(file, studies.terms(seed, days, rules, patron), alone)
-    studies.run_and_print(study, effort, out, file.notices)
+    studies.run_and_print(study, effort, out, file.notices, as_json)

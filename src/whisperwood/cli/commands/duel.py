@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 import typer
 
 from whisperwood.cli import studies
-from whisperwood.cli.options import RulesOption
+from whisperwood.cli.options import JsonOption, RulesOption
 
 _MINDS = "scripted, random, a repo, a model or adapter on disk, COUNCIL:ENTRY, or an entry of --council."
 
@@ -31,6 +31,7 @@ def duel(
     jobs: studies.Jobs = 1,
     ray: studies.Ray = None,
     at_once: studies.AtOnce = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Is the first mind better than the second?"""
     from whisperwood.councils.entrants import base_of, entrant
@@ -43,4 +44,4 @@ def duel(
     one = entrant(first, file, prompt)
     other = base_of(one, prompt) if second is None else entrant(second, file, prompt)
     planned = study.duel(one, other, others, studies.terms(seed, days, rules, patron), seat)
-    studies.run_and_print(planned, effort, out, (*(file.notices if file else ()), *others.notices))
+    studies.run_and_print(planned, effort, out, (*(file.notices if file else ()), *others.notices), as_json)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from whisperwood.world.rules import Rules
     from whisperwood.world.state import World
 
-_BOTS = "idle (the default), random, schemer, silent, insider, liar, lender, shorter or greedy."
+_BOTS = "idle (the default), random, schemer, silent, insider, liar, lender, shorter, greedy or whisperer."
 
 
 def simulate(
@@ -85,13 +85,12 @@ def _players(
     bot: str | None, file: Path | None, rules: "Rules", seeds: range
 ) -> Iterator[tuple[int, "Player"]]:
     """Checked now, before any model is loaded, and made one game at a time."""
-    from whisperwood.bots.roster import new_bot
-    from whisperwood.engine.driver import seen_from_desk
     from whisperwood.engine.moves_file import read_moves
+    from whisperwood.lab.studies.whisperer import new_patron
 
     if file is None:
-        new_bot(bot or "idle", 0)
-        return ((seed, seen_from_desk(new_bot(bot or "idle", seed))) for seed in seeds)
+        new_patron(bot or "idle", 0)
+        return ((seed, new_patron(bot or "idle", seed)) for seed in seeds)
     if bot:
         raise BadInputError("give --patron or --moves, not both")
     planned = read_moves(file)

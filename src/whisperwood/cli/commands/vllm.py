@@ -19,6 +19,9 @@ def vllm(
         str, typer.Option(metavar="NAME", help="The servers' machine, as the game reaches it.")
     ] = "127.0.0.1",
     port: Annotated[int, typer.Option(metavar="N", min=1, max=65_400, help="The first port.")] = 8000,
+    modal: Annotated[
+        bool, typer.Option("--modal", help="Also write an app for Modal's rented GPUs.")
+    ] = False,
 ) -> None:
     """Write a Compose file and a script that serve a council on vLLM, and the council that points at them."""
     from whisperwood.councils.file import read_council
@@ -28,7 +31,7 @@ def vllm(
         raise BadInputError("--gpu-gb should be a number of gigabytes above 0")
     with shown_progress() as report:
         services = write_vllm(
-            read_council(council), out.expanduser(), report, card=gpu_gb, host=host, port=port
+            read_council(council), out.expanduser(), report, card=gpu_gb, host=host, port=port, modal=modal
         )
     for service in services:
         print(
@@ -40,3 +43,6 @@ def vllm(
     )
     print(f"  docker compose -f {out / 'compose.yaml'} up --wait    (or: {out / 'serve.sh'})")
     print(f"  whisperwood doctor --council {out / 'council.toml'}")
+    if modal:
+        print(f"Or on Modal:\n  modal deploy {out / 'modal_app.py'}")
+        print(f"  python {out / 'modal_app.py'} > {out / 'modal.toml'}")

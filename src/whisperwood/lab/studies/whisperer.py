@@ -6,6 +6,8 @@ from whisperwood.bots.roster import BOTS, new_bot
 from whisperwood.engine.driver import Player, seen_from_desk
 from whisperwood.public.cast import CREATURES, CreatureId
 from whisperwood.public.market import CLAIMS, Claim
+from whisperwood.support.errors import BadInputError
+from whisperwood.support.files import unknown
 from whisperwood.world.legends import foresight
 from whisperwood.world.luck import pick, roll, shuffled
 from whisperwood.world.moves import Move, Whisper
@@ -19,7 +21,9 @@ def new_patron(name: str, seed: int, favourite: CreatureId | None = None) -> Pla
 
     In half of all games it tells only the truth, and in the rest only lies, so a grudge is worth heeding.
     """
-    if name != PATRONS[0]:
+    if (name := name.strip().lower()) not in PATRONS:
+        raise BadInputError(unknown("patron", name, PATRONS))
+    if name in BOTS:
         return seen_from_desk(new_bot(name, seed))
     ears = shuffled((who for who in CREATURES if who != favourite), seed, "lab/ears")
     if favourite:

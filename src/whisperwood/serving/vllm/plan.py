@@ -20,7 +20,7 @@ from whisperwood.support.errors import BadInputError
 VERSION = "0.35.0"
 KEY_VARIABLE = "VLLM_API_KEY"
 
-_USABLE_SHARE = 0.92
+USABLE_SHARE = 0.92
 _MOST_SLACK = 1.25
 # Beside the weights: the context, CUDA graphs and working space.
 _CACHE_SHARE, _WORKING_GIGABYTES = 0.15, 2
@@ -96,7 +96,9 @@ def service_for(name: str, settings: Settings, report: OnProgress, *, tuned: boo
     if settings.adapter and gpt2:
         # vLLM has no LoRA for this architecture.
         folder = cache(lambda: hub.download(model, None, report) if isinstance(model, str) else model)
-        service.files[f"models/{name}/model.safetensors"] = partial(_merged, folder, Path(settings.adapter))
+        service.files[f"models/{name}/model.safetensors"] = cache(
+            partial(_merged, folder, Path(settings.adapter))
+        )
         for file in ("config.json", "tokenizer.json", "tokenizer_config.json"):
             service.files[f"models/{name}/{file}"] = partial(_copied, folder, file)
         service.model = f"./models/{name}"
@@ -139,13 +141,13 @@ def _copied(folder: Callable[[], Path], name: str) -> bytes | None:
 
 def place(services: Mapping[str, Service], card_gigabytes: float, first_port: int) -> list[Service]:
     """Fill as few cards as will do, and return the services in the order of starting: largest first."""
-    usable = card_gigabytes * _USABLE_SHARE
+    usable = card_gigabytes * USABLE_SHARE
     ordered = sorted(services.values(), key=lambda service: -service.gigabytes)
     taken: list[float] = []
     for service in ordered:
         if service.gigabytes > usable:
             raise BadInputError(
-                f"{service.served_as} needs a card of {math.ceil(service.gigabytes / _USABLE_SHARE)} GB, "
+                f"{service.served_as} needs a card of {math.ceil(service.gigabytes / USABLE_SHARE)} GB, "
                 f"and --gpu-gb is {card_gigabytes:g}"
             )
         fits = (card for card, used in enumerate(taken) if used + service.gigabytes <= usable)
