@@ -11,7 +11,7 @@ from whisperwood.minds.market.prompt import stall_key
 from whisperwood.public.market import CLAIMS, SAY_LIMIT
 from whisperwood.public.view import Stall, View
 
-_THOUGHT = 60
+_THOUGHT = 50
 
 
 def gbnf(view: View) -> str:
@@ -30,7 +30,8 @@ def gbnf(view: View) -> str:
     }
     keys = (literal(f'"{stall_key(stall)}": "') + f" {stall.good} " for stall in view.stalls)
     orders = literal('", ').join(keys)
-    thoughts = [f"{sentence(_THOUGHT)} orders {EXPECTS}"]
+    # Left to begin as it likes, a small model muses on its feelings.
+    thoughts = [f'"I should " {sentence(_THOUGHT, first="[a-z]")} orders {EXPECTS}']
     if view.rumour or view.hearsay:
         readings = {claim: f"I hear that {claim.good} will go {claim.direction}" for claim in CLAIMS}
         doubts = one_of(

@@ -6,14 +6,14 @@ from whisperwood.minds.market.fields import FIELDS
 from whisperwood.minds.mind import Message
 from whisperwood.minds.prompting import NATURES, TUNED_FORM, WHISPER_BYTES, Form, memory_line, quoted
 from whisperwood.public.market import SAY_LIMIT
-from whisperwood.public.view import Conviction, Stall, View
+from whisperwood.public.view import BASKET, Conviction, Stall, View
 
 # It is the same for every creature, so that a server computes it once.
 _BRIEFING = """\
 You trade in a woodland market, and want to end as rich as you can. Buy what you lack, or you go \
 hungry{bill}. Sell what you can spare, or it rots.
 What you hear may be true or false. A shortage or a craze sends a price up, and a glut sends it down. \
-Buy more of what will go up, and sell what will go down.
+Bet by buying only what will go up, and sell what will go down.
 Reply with one JSON object and nothing else. Its keys, in order:
 """ + "\n".join(f'"{name}": {field.briefing}' for name, field in FIELDS.items())
 
@@ -68,13 +68,16 @@ def terse(view: View) -> str:
 
 
 def _offer(view: View, stall: Stall) -> str:
-    """One price for each side that makes sense. Shown a range, a small model bids at the wrong end."""
-    ways = []
-    if limits := view.buy_limits(stall):
-        ways.append(f"buy at {min(stall.high, limits.highest)}")
+    """The plain order, spelt out. Shown only a price, a small model picks any amount."""
+    limits = view.buy_limits(stall)
+    bid = limits and min(stall.high, limits.highest)
     if stall.spare > 0:
-        ways.append(f"sell at {stall.low}")
-    return f"{stall_key(stall)}: you can {' or '.join(ways) or 'only wait'}."
+        ways = f"sell {min(stall.spare, BASKET)} at {stall.low}, or wait"
+    elif stall.spare < 0 and limits:
+        ways = f"buy {min(-stall.spare, limits.most)} at {bid}, or go hungry"
+    else:
+        ways = "wait"
+    return f"{stall_key(stall)}: {ways}." + f" Bets cost {bid}." * bool(limits and stall.spare >= 0)
 
 
 def instructed(view: View) -> str:
