@@ -102,7 +102,7 @@ def test_a_model_that_fails_on_the_card_plays_on_the_cpu_and_says_so(tiny, tmp_p
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     steps = []
     with open_council(council_of(tmp_path, m={"path": "tiny.gguf"}), steps.append) as council:
-        assert council.minds["m"].decide(QUESTION).status == "clean"
+        assert not council.minds["m"].decide(QUESTION).stand_in
     (said,) = (step.text for step in steps if step.text)
     assert "runs on the CPU" in said
     assert "failed to allocate 2 layers" in said

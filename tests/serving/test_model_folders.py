@@ -145,10 +145,10 @@ def test_a_gguf_build_plays_from_its_folder_or_any_part_and_through_links(tiny, 
         file.symlink_to(file.rename(tmp_path / f"blob{number}"))
     entries = {"whole": {"path": "whole.gguf"}, "folder": {"path": folder}, "last": {"path": files[-1]}}
     with open_council(council_of(tmp_path, **entries)) as council:
-        ((status, _),) = {
-            (answer.status, answer.raw) for answer in (m.decide(QUESTION) for m in council.minds.values())
+        ((stand_in, _),) = {
+            (answer.stand_in, answer.raw) for answer in (m.decide(QUESTION) for m in council.minds.values())
         }
-    assert status == "clean"
+    assert not stand_in
     files[1].unlink()
     assert f"{files[1].name} is missing" in refusal(path=folder)
     (folder / "other.gguf").touch()

@@ -13,11 +13,11 @@ _CLAIMS = {str(claim): claim for claim in CLAIMS}
 _GOOD = "|".join(GOODS)
 _STANDING = r"(?P<standing>enough|spare \d{1,6}|lack \d{1,6})"
 _RANGE = r"(?P<low>\d{1,7}) to (?P<high>\d{1,7})"
-_OFFER = r"(buy at (?P<high>\d{1,7}))?( or )?(sell at (?P<low>\d{1,7}))?"
+_OFFER = r"(sell \d+ at (?P<low>\d{1,7}))?(.*(buy \d+ at|Bets cost) (?P<high>\d{1,7}))?"
 # Terse, instructed, and the `$market` of a template.
 _STALLS = (
     rf"{_STANDING} (?P<good>{_GOOD}) at {_RANGE}",
-    rf"(?P<good>{_GOOD}) \({_STANDING}\): you can {_OFFER}.*",
+    rf"(?P<good>{_GOOD}) \({_STANDING}\): {_OFFER}.*",
     rf"(?P<good>{_GOOD}): price \d+, range {_RANGE}, have (?P<have>\d{{1,6}}), {_STANDING}",
 )
 # For a good that it can neither buy nor spare, and so is shown no price of.
