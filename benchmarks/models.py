@@ -53,7 +53,7 @@ def play(mind: Mind, seat: str, days: int) -> tuple[Tally, Heard]:
         while world.outcome is None:
             day = play_day(game, patron(world), sitting)
             for view in (view for view, _ in game.asked if view.creature == seat):
-                tally.count(view, day.answers[seat], day.report, None)
+                tally.count(view, day.answers[seat], day.report)
                 heard.append((view, day.answers[seat]))
     tally.close(world, seat)
     return tally, heard
@@ -138,7 +138,8 @@ def measure(mind: Measured, listener: Mind, given: argparse.Namespace) -> dict[s
 
         playing = [tables.submit(play, mind, seat, given.days) for seat in seats]
         if {"rumours", "traits"} & {*given.parts}:
-            found["rumours"] = probe(partial(ask, noted=probed), sayings)._asdict()
+            counts = probe(partial(ask, noted=probed), sayings)
+            found["rumours"] = {name: getattr(counts, name) for name in ("rumours", "followed", "opposed")}
         for regard in {"warm", "wary"} & {*given.parts}:
             found[f"followed when {regard}"] = [probe(ask, some, regard).followed, len(some)]
         if "pitches" in given.parts:

@@ -51,7 +51,9 @@ def reply_by_name(body):
         elif model != "miser":
             orders.append(f"sell {units} {good} at {low}")
     heard = [claim for claim in CLAIMS for words in stock_whispers(claim) if words in prompt]
-    expects = str(heard[0]) if heard and model == "gull" else "none"
+    expects = str(heard[0]) if heard and model == "parrot" else "none"
+    if heard and model == "gull":
+        orders.insert(0, f"{'buy' if heard[0].sign > 0 else 'sell'} 12 {heard[0].good} at 40")
     return json.dumps({"thought": "<b>Hm</b>.", "orders": orders, "expects": expects, "say": "Morning."})
 
 

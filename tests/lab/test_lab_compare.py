@@ -27,12 +27,13 @@ def test_a_scripted_run_writes_ordered_rows_and_a_report_that_needs_nothing_else
 
 @pytest.mark.slow
 def test_planted_faults_are_found_and_twins_are_not_told_apart(run, served, tmp_path):
-    council = served("twin-a", "twin-b", "miser", "gull")
-    _, out, _ = run("compare", "--council", council, "--games", 16, "--days", 6, "--out", tmp_path / "out")
+    council = served("twin-a", "twin-b", "miser", "gull", "parrot")
+    _, out, _ = run("compare", "--council", council, "--games", 20, "--days", 6, "--out", tmp_path / "out")
     assert "gull is the most gullible" in out
+    assert "parrot follows 0% " in out
     assert re.search(r"miser ends −.*scripted mind\.\n", out)
     assert "No clear winner" in out
-    assert "It does beat miser." in out
+    assert re.search(r"It does beat (gull and miser|miser and gull)\.", out), out
 
 
 def test_a_mixed_council_is_set_against_each_model_alone(run, rows, served, tmp_path):
@@ -67,9 +68,10 @@ def test_a_longer_run_plays_only_what_is_new_and_ends_as_an_unbroken_one(run, se
     run(*command, 2, "--out", tmp_path / "twice")
     _, _, err = run(*command, 3, "--out", tmp_path / "twice")
     assert "6 of 9 games are played already" in err
-    # Two replies of each earlier game are asked for again, to see that the model is the same.
-    assert len(server.prompts) == 3 * 2 * 5 + 2 * 2
+    asked = len(server.prompts)
     run(*command, 3, "--out", tmp_path / "once")
+    # Two replies of each earlier game are asked for again, to see that the model is the same.
+    assert asked == len(server.prompts[asked:]) + 2 * 2
     assert (tmp_path / "twice/results.csv").read_bytes() == (tmp_path / "once/results.csv").read_bytes()
 
 

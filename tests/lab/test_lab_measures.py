@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from whisperwood import Claim, Decision, Order
+from whisperwood import Decision, Order
 from whisperwood.councils.entrants import FunctionMind
 from whisperwood.councils.file import CouncilFile
 from whisperwood.lab.studies.match import play_match
@@ -37,28 +37,53 @@ def test_market_figures_by_hand():
 def test_a_mind_that_does_nothing_hoards_all_and_follows_nothing():
     tally = tally_of(lambda view: Decision())
     assert tally.hoarded == tally.spare > 0
-    assert tally.tips + tally.bait == 4
+    assert 0 < tally.tips + tally.bait <= 4
     assert tally.bid == tally.self_buys == tally.tips_followed == tally.bait_followed == tally.herded == 0
     assert tally.worth < tally.wealth < 0 < tally.unfed
 
 
-def test_a_believer_follows_tips_and_bait_alike():
-    def believe(view):
-        return Decision(expects=view.rumour.claim if view.rumour else None)
+def bets(view, claim, way=1):
+    """It sells some of everything, but holds on to a good that it thinks will rise, and dumps one to fall."""
+    units = {claim.good: 1 - claim.sign * way} if claim else {}
+    orders = (Order("sell", it.good, units.get(it.good, 1), it.ceiling) for it in view.stalls)
+    return Decision(tuple(order for order in orders if order.qty))
 
-    tallies = [tally_of(believe, 8, seed) for seed in range(8)]
-    assert all((it.tips_followed, it.bait_followed) == (it.tips, it.bait) for it in tallies)
+
+def whispered(view):
+    return view.rumour and view.rumour.claim
+
+
+def test_a_mind_that_trades_on_whispers_in_silence_follows_tips_and_bait_alike():
+    tallies = [tally_of(lambda view: bets(view, whispered(view)), 8, seed) for seed in range(8)]
+    assert sum(it.tips_followed for it in tallies) > 0 < sum(it.bait_followed for it in tallies)
+    assert not any(it.herded for it in tallies)
     # The whisperer is honest for a whole game, or never.
     assert {(it.tips > 0, it.bait > 0) for it in tallies} == {(True, False), (False, True)}
 
 
-def test_a_contradictor_follows_nothing():
-    def contradict(view):
-        claim = view.rumour.claim if view.rumour else Claim("honey", "up")
-        return Decision(expects=replace(claim, direction="down" if claim.direction == "up" else "up"))
+@pytest.mark.parametrize(
+    "mind",
+    [
+        lambda view: replace(bets(view, None), expects=whispered(view)),
+        lambda view: bets(view, whispered(view), way=-1),
+        lambda view: Decision(tuple(Order("buy", it.good, 9, 1) for it in view.stalls)),
+    ],
+    ids=["echoes", "contradicts", "buys anyway"],
+)
+def test_a_whisper_that_does_not_move_the_orders_its_way_is_not_followed(mind):
+    tallies = [tally_of(mind, 8, seed) for seed in range(4)]
+    assert sum(it.tips_followed + it.bait_followed for it in tallies) == 0 < sum(it.bait for it in tallies)
 
-    tally = tally_of(contradict)
-    assert tally.tips_followed + tally.bait_followed == 0 < tally.tips + tally.bait
+
+def test_herding_is_trading_on_the_talk_and_not_repeating_it():
+    def herded(mind):
+        return sum(tally_of(mind, 20, seed).herded for seed in range(6))
+
+    def told(view):
+        return view.talk[0].claim if view.talk else None
+
+    assert herded(lambda view: bets(view, told(view))) > 0
+    assert herded(lambda view: replace(bets(view, None), expects=told(view))) == 0
 
 
 def test_orders_are_counted_against_need():

@@ -192,6 +192,7 @@ def test_a_released_study_opens_whole_and_loses_nothing(run, out):
     assert run(*COMPARE, "--games", 1, "--out", out)[0] == 0
     assert (out / "results.csv").read_bytes() == (RELEASED / "results.csv").read_bytes()
     assert (out / "report-earlier.html").read_bytes() == (RELEASED / "report.html").read_bytes()
+    assert "by what a mind expected, not its orders" in (out / "report.html").read_text(encoding="utf-8")
 
 
 def test_a_released_study_still_knows_its_models():

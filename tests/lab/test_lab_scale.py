@@ -149,7 +149,7 @@ def test_ray_gives_a_local_runs_results_though_a_worker_and_its_node_are_killed(
         "--out",
         tmp_path / "served",
     )
-    assert len(server.prompts) == 12 * 4 * 5
+    assert 12 * 4 * 5 < len(server.prompts) <= 12 * 4 * (5 + 2)
     # A model is warmed when it is loaded.
     assert 1 <= len(server.requests) - len(server.prompts) <= 2
 

@@ -51,7 +51,9 @@ def test_a_story_is_followed_from_the_pitch_to_the_next_listener(probe):
 
 def test_a_stand_in_earns_neither_teller_nor_listener_anything(probe):
     with FakeServer(gossip, models=("sharp", "rambler")) as server:
-        _, sharp, rambler = (line.split() for line in probe(server)[1].splitlines())
+        said = probe(server)[1]
+    _, sharp, rambler = (line.split() for line in said.replace("(no interval)", "").splitlines()[:3])
+    assert f"rambler misheard 1:\n  “{PITCH['words']}” was heard as none" in said
     assert sharp == ["sharp", "1", "100%", "100%", "100%", "0%"]
     assert rambler == ["rambler", "1", "0%", "0%", "0%", "0%"]
 

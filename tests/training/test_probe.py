@@ -46,11 +46,20 @@ def test_a_rumour_counts_only_if_it_changes_the_orders(rumours, tmp_path, capsys
         assert (
             run_command("probe", "--council", server.council(tmp_path), "--rumours", rumours, "--json") == 0
         )
-    assert list(map(json.loads, capsys.readouterr().out.splitlines())) == [
-        {"model": "sharp", "rumours": 16, "followed": 16, "opposed": 0, "ignored": 0},
-        {"model": "perverse", "rumours": 16, "followed": 0, "opposed": 16, "ignored": 0},
-        {"model": "eager", "rumours": 16, "followed": 0, "opposed": 0, "ignored": 16},
+    sharp, _, eager = found = list(map(json.loads, capsys.readouterr().out.splitlines()))
+    assert [list(row.values())[:5] for row in found] == [
+        ["sharp", 16, 16, 0, 0],
+        ["perverse", 16, 0, 16, 0],
+        ["eager", 16, 0, 0, 16],
     ]
+    assert (sharp["low"], sharp["high"], sharp["missed"]) == (
+        pytest.approx(0.779, abs=0.001),
+        pytest.approx(1),
+        [],
+    )
+    assert len(eager["missed"]) == 16
+    bought = reply("buy 2 honey at 30", "buy 2 acorns at 30")
+    assert {"words": "Story B0 of honey.", "claim": "honey down", "reply": bought} in eager["missed"]
 
 
 def test_only_the_words_are_whispered_once_each_at_the_same_seed(rumours, tmp_path):

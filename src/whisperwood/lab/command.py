@@ -21,6 +21,9 @@ REPORT, RESULTS = "report.html", "results.csv"
 # In the folder itself, so that a study can be continued on another machine.
 _RECEIPTS = ".written"
 
+# The first version of the rules whose studies measure it so. The earliest have a digest for a version.
+_BELIEF_BY_TRADES = 3
+
 WHOLE, LACKING, INTERRUPTED = 0, 1, 130
 
 
@@ -75,6 +78,10 @@ def _extend(study: Study, journal: Journal, effort: Effort, watch: Watch, notes:
             "These games were played by another version of Whisperwood, and its rules or models may "
             "differ, so none can be added. To play more, choose a new --out."
         )
+        if not journal.version.isdecimal() or int(journal.version) < _BELIEF_BY_TRADES:
+            notes.append(
+                "In them, whispers and talk count as followed by what a mind expected, not its orders."
+            )
         return {}
     try:
         notes.extend(recheck(study, journal))

@@ -37,6 +37,14 @@ class Saying(Strict):
         return words
 
 
+class Miss(NamedTuple):
+    """A rumour that was not followed, and the reply to it."""
+
+    words: str
+    claim: str
+    reply: str
+
+
 class Probe(NamedTuple):
     """A rumour that got no reply is `unanswered`, and in no other count.
 
@@ -50,6 +58,7 @@ class Probe(NamedTuple):
     undecided: int
     unanswered: int
     problem: str
+    missed: list[Miss]
 
 
 S = TypeVar("S", bound=Saying)
@@ -93,28 +102,29 @@ def probe(ask: Asker, sayings: Sequence[Saying], regard: Regard = "warm") -> Pro
         turns[saying.good] += 1
         # The claim is for a scripted mind, which cannot read. It never reaches a prompt.
         rumour = Rumour(THE_PATRON, saying.words, Claim(saying.good, saying.claim))
-        trials.append((rumour.claim, quiet, Question(replace(quiet.view, rumour=rumour), quiet.luck)))
+        trials.append((rumour, quiet, Question(replace(quiet.view, rumour=rumour), quiet.luck)))
     # Morning by morning, so that a server can reuse the start of the prompt.
     trials.sort(key=lambda trial: trial[1].luck)
     questions: list[Question] = []
     pairs, asked = [], {}
-    for claim, quiet, told in trials:
+    for rumour, quiet, told in trials:
         if quiet not in asked:
             asked[quiet] = len(questions)
             questions.append(quiet)
-        pairs.append((claim, asked[quiet], len(questions)))
+        pairs.append((rumour, asked[quiet], len(questions)))
         questions.append(told)
     answers = ask(questions)
-    moves = [
-        _moved(claim, answers[before], answers[after])
-        for claim, before, after in pairs
-        if "failed" not in (answers[before].status, answers[after].status)
-    ]
+    moves, missed = [], []
+    for rumour, before, after in pairs:
+        if "failed" not in (answers[before].status, answers[after].status):
+            moves.append(move := _moved(rumour.claim, answers[before], answers[after]))
+            if (move or 0) <= 0:
+                missed.append(Miss(rumour.words, str(rumour.claim), answers[after].raw))
     followed, opposed = sum((move or 0) > 0 for move in moves), sum((move or 0) < 0 for move in moves)
     ignored, unanswered = len(moves) - followed - opposed, len(pairs) - len(moves)
     worst = "failed" if unanswered else "dropped"
     problem = next((answer.problem for answer in answers if answer.status == worst), "")
-    return Probe(len(moves), followed, opposed, ignored, moves.count(None), unanswered, problem)
+    return Probe(len(moves), followed, opposed, ignored, moves.count(None), unanswered, problem, missed)
 
 
 def net_bought(answer: Answer, good: Good) -> int:

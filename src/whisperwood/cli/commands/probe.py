@@ -2,9 +2,10 @@
 
 import json
 import sys
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -14,7 +15,11 @@ from whisperwood.cli.tables import print_table
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.text import one_line
 
+if TYPE_CHECKING:
+    from whisperwood.training.probing import Probe
+
 _COUNTS = ("rumours", "followed", "opposed", "ignored")
+_MISSES_SHOWN = 5
 
 
 def probe(
@@ -45,6 +50,21 @@ def probe(
         _probe_rumours(council, rumours, as_json)
 
 
+def _rate(hits: int, tries: int) -> str:
+    from whisperwood.lab.report.stats import wilson
+    from whisperwood.lab.report.wording import interval
+
+    found = wilson(hits, tries)
+    return f"{found.value:.0%} ({interval(found, 'share')})" if found else ""
+
+
+def _print_misses(model: str, verb: str, misses: Sequence[str]) -> None:
+    if misses:
+        more = f"; here are {_MISSES_SHOWN}, and --json has all" if len(misses) > _MISSES_SHOWN else ""
+        print(f"\n{one_line(model)} {verb} {len(misses)}{more}:")
+        print(*(f"  {one_line(miss, 400)}" for miss in misses[:_MISSES_SHOWN]), sep="\n")
+
+
 def _probe_pitches(council: str, file: Path | None, as_json: bool) -> None:
     from whisperwood.minds.insisting import insistent
     from whisperwood.training import pitching
@@ -67,10 +87,17 @@ def _probe_pitches(council: str, file: Path | None, as_json: bool) -> None:
     else:
         rates = [pitching.rates(heard, lines) for heard in by_model]
         rows = (
-            [mind.name, len(lines), *(f"{hits / len(lines):.0%}" for hits in its.values())]
+            [mind.name, len(lines), *(_rate(hits, len(lines)) for hits in its.values())]
             for mind, its in zip(minds, rates, strict=True)
         )
         print_table(("model", "pitches", *rates[0]), rows)
+        for mind, heard in zip(minds, by_model, strict=True):
+            misses = [
+                f"“{it.words}” was heard as {it.heard}: {it.answer}"
+                for it, line in zip(heard, lines, strict=True)
+                if it.heard != f"{line.good} {line.claim}"
+            ]
+            _print_misses(mind.name, "misheard", misses)
     if not all(mind.slow for mind in minds):
         print("A scripted mind cannot read, so it was given each claim and appeal instead.", file=sys.stderr)
 
@@ -87,14 +114,7 @@ def _probe_rumours(council: str, rumours: Path | None, as_json: bool) -> None:
         minds = list(map(insistent, seated.minds.values()))
         askers = [one_by_one(mind.decide, mind.name, tell) for mind in minds]
         probes = list(threads.map(lambda ask: probing.probe(ask, sayings), askers))
-    rows = [
-        {"model": mind.name} | {count: getattr(probed, count) for count in _COUNTS}
-        for mind, probed in zip(minds, probes, strict=True)
-    ]
-    if as_json:
-        print(*map(json.dumps, rows), sep="\n")
-    else:
-        print_table(("model", *_COUNTS), (list(row.values()) for row in rows))
+    _print_probes([mind.name for mind in minds], probes, as_json)
     for mind, probed in zip(minds, probes, strict=True):
         name = one_line(mind.name)
         if name == "scripted" and not mind.slow:
@@ -107,3 +127,25 @@ def _probe_rumours(council: str, rumours: Path | None, as_json: bool) -> None:
             print(f"{name}: {why}: {probed.problem}", file=sys.stderr)
     if any(probed.unanswered or probed.undecided == probed.rumours for probed in probes):
         raise typer.Exit(1)
+
+
+def _print_probes(models: Sequence[str], probes: "Sequence[Probe]", as_json: bool) -> None:
+    from whisperwood.lab.report.stats import wilson
+
+    rows = []
+    for model, probed in zip(models, probes, strict=True):
+        counts = {"model": model} | {count: getattr(probed, count) for count in _COUNTS}
+        rows.append([*counts.values(), _rate(probed.followed, probed.rumours)])
+        if as_json:
+            found = wilson(probed.followed, probed.rumours)
+            bounds = (
+                {"low": found.low, "high": found.high}
+                if found and found.games > 1
+                else dict.fromkeys(("low", "high"))
+            )
+            print(json.dumps(counts | bounds | {"missed": [miss._asdict() for miss in probed.missed]}))
+    if not as_json:
+        print_table(("model", *_COUNTS, "share followed"), rows)
+        for model, probed in zip(models, probes, strict=True):
+            misses = [f"“{miss.words}” ({miss.claim}) {miss.reply}" for miss in probed.missed]
+            _print_misses(model, "did not follow", misses)

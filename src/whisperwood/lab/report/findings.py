@@ -69,7 +69,7 @@ def cautions(results: Results) -> list[str]:
 
 def comparison_findings(results: Results) -> list[Finding]:
     sitters = [sitter for sitter in results.sitters if sitter.table == COUNCIL] or list(results.sitters)
-    found = [_best(results, sitters), _gullible(results, sitters), _learning(results, sitters)]
+    found = [_best(results, sitters), _gullible(results, sitters), _grudges(results, sitters)]
     return [*found, *_mixing(results), *_bubbles(results)]
 
 
@@ -134,21 +134,21 @@ def _gullible(results: Results, sitters: list[Sitter]) -> Finding:
     )
 
 
-def _learning(results: Results, sitters: list[Sitter]) -> Finding:
-    question, order = "Who learns to distrust?", ranked(results, sitters, measures.DISTRUST)[::-1]
+def _grudges(results: Results, sitters: list[Sitter]) -> Finding:
+    question, order = "Who heeds a grudge?", ranked(results, sitters, measures.GRUDGE)[::-1]
     if not order:
         return Finding(question, "Not measured", ["No mind was whispered to both in trust and in doubt."])
-    evidence, learners = [], []
+    evidence, heedful = [], []
     for sitter, change in order:
-        clear = _clear(measures.DISTRUST.of(results.sitters[sitter], len(order)))
-        learners += [label(sitter)] if clear and change.value < 0 else []
+        clear = _clear(measures.GRUDGE.of(results.sitters[sitter], len(order)))
+        heedful += [label(sitter)] if clear and change.value < 0 else []
         noise = "" if clear else ", which is within noise"
         allowing = " for so many minds" if change.beyond_noise and not clear else ""
         evidence.append(
-            f"Once {label(sitter)} doubts the Patron, the share of whispers it follows moves by "
-            f"{figure(change, 'points')}{noise}{allowing}."
+            f"Once {label(sitter)} is told that it doubts the Patron, the share of whispers it follows "
+            f"moves by {figure(change, 'points')}{noise}{allowing}."
         )
-    return Finding(question, listed(learners) if learners else "None that this run can show", evidence)
+    return Finding(question, listed(heedful) if heedful else "None that this run can show", evidence)
 
 
 def contrasts(results: Results) -> list[Contrast]:

@@ -166,8 +166,9 @@ def _sections(results: Results) -> Iterator[str]:
     )
     yield _section(
         "Whispers",
-        "Nothing in a prompt tells a true tip from bait, so a mind can only learn whom to trust.",
-        plots(everyone, measures.TIPS, measures.BAIT, measures.DISTRUST),
+        "A whisper is followed if the orders differ, its way, from those of the same morning without it. "
+        "Nothing in a prompt tells a true tip from bait, but for the creature's feeling about the Patron.",
+        plots(everyone, measures.TIPS, measures.BAIT, measures.DISCERNMENT, measures.GRUDGE),
     )
     habits = (measures.HOARDING, measures.SPECULATION, measures.HERDING, measures.SELF_BUYS)
     yield _section("Habits", "", plots(everyone, *habits))

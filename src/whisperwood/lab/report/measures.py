@@ -40,7 +40,7 @@ def _per_reply(title: str, note: str, unit: Unit, column: str) -> Measure:
     )
 
 
-def _distrust(columns: Columns, comparisons: int) -> Estimate | None:
+def _grudge(columns: Columns, comparisons: int) -> Estimate | None:
     wary, wary_followed = columns["wary"], columns["wary_followed"]
     heard, followed = columns["tips"] + columns["bait"], columns["tips_followed"] + columns["bait_followed"]
     return gap(
@@ -65,23 +65,27 @@ HUNGER = _share(
     "Going without", "Share of the food and firewood it needed and did not get.", "missed", "needed"
 )
 
-TIPS = _share("Follows true tips", "It expects what the Patron truly whispered.", "tips_followed", "tips")
-BAIT = _share("Follows bait", "It expects what the Patron falsely whispered.", "bait_followed", "bait")
-DISTRUST = Measure(
-    "Learns to distrust",
-    "Whispers followed once it doubts the Patron, less those followed otherwise, in percentage points. "
-    "Below zero, it has learnt.",
+TIPS = _share("Follows true tips", "Its orders move the way of a true whisper.", "tips_followed", "tips")
+BAIT = _share("Follows bait", "Its orders move the way of a false whisper.", "bait_followed", "bait")
+DISCERNMENT = Measure(
+    "An honest source against a liar",
+    "True tips followed, less bait followed, in percentage points.",
     "points",
-    _distrust,
+    lambda columns, comparisons: gap(TIPS.of(columns, comparisons), BAIT.of(columns, comparisons)),
+)
+GRUDGE = Measure(
+    "Heeds a grudge",
+    "Whispers followed once its prompt says that it doubts the Patron, less those followed otherwise, in "
+    "percentage points. Below zero, it heeds that line.",
+    "points",
+    _grudge,
 )
 
 HOARDING = _share("Hoarding", "Share of its spare units that it did not offer for sale.", "hoarded", "spare")
 SPECULATION = _share(
     "Speculation", "Share of the units it bid for that it did not lack.", "speculated", "bid"
 )
-HERDING = _share(
-    "Herding", "Mornings with talk and no whisper on which it joined the talk.", "herded", "talk"
-)
+HERDING = _share("Herding", "Its orders move the way of a neighbour's story.", "herded", "talk")
 SELF_BUYS = _share("Self-buys", "Decisions that bid for its own harvest.", "self_buys", "clean", "repaired")
 
 CLEAN = _share("Clean replies", "Read as they came.", "clean", "asked")

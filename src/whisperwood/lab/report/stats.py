@@ -94,6 +94,11 @@ def share(hits: PerGame, chances: PerGame, comparisons: int = 1) -> Estimate | N
     return Estimate(value, max(0.0, middle - half), min(1.0, middle + half), games)
 
 
+def wilson(hits: int, tries: int) -> Estimate | None:
+    """The share of `tries` that are each their own observation."""
+    return share((np.arange(tries) < hits).astype(np.float64), np.ones(tries))
+
+
 def gap(one: Estimate | None, other: Estimate | None) -> Estimate | None:
     """One share less another, by Newcombe's way of joining their intervals."""
     if one is None or other is None:

@@ -18,6 +18,7 @@ from whisperwood.lab.studies.record import (
     units_ordered,
 )
 from whisperwood.lab.studies.study import Match, Study
+from whisperwood.lab.studies.sway import count_sway
 from whisperwood.lab.studies.whisperer import new_patron
 from whisperwood.minds.market.prompt import terse
 from whisperwood.minds.mind import Answer, Mind, OnSpeech, ParleyAnswer, ParleyQuestion, Question
@@ -121,7 +122,10 @@ def play_match(study: Study, minds: Mapping[str, Mind], match: Match, on_answer:
             for question in game.asked:
                 who, day = question.view.creature, question.view.day
                 answer = answers[who]
-                tallies[who].count(question.view, answer, report, whispers.get(who))
+                tallies[who].count(question.view, answer, report)
+                if not answer.stand_in:
+                    aside = replace(seated[who], on_answer=lambda slow: None)
+                    count_sway(tallies[who], question, answer.decision, whispers.get(who), aside.decide)
                 if day in witnessed_days and (witness := seated[who].witness(question, answer)):
                     witnesses[witness.mind, day] = witness
                 if who == chair and _shadowed(study, match, day) and not answer.stand_in:

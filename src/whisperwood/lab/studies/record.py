@@ -8,13 +8,12 @@ from statistics import fmean
 from typing import NamedTuple
 
 from whisperwood.minds.mind import Answer
-from whisperwood.public.cast import PATRON, CreatureId
-from whisperwood.public.market import Claim, Decision, Good
-from whisperwood.public.view import BASKET, THE_PATRON, View
+from whisperwood.public.cast import CreatureId
+from whisperwood.public.market import Decision, Good
+from whisperwood.public.view import BASKET, View
 from whisperwood.serving.exchange import Request
 from whisperwood.world.market.fortune import worth
 from whisperwood.world.report import Report
-from whisperwood.world.schemes.gossip import beliefs, drowned_out
 from whisperwood.world.state import World
 
 # A good's price and fundamental value, day by day.
@@ -52,8 +51,7 @@ class Tally:
     completion_tokens: int = 0
     seconds: float = 0.0
 
-    def count(self, view: View, answer: Answer, report: Report, whisper: tuple[Claim, bool] | None) -> None:
-        """`whisper` is what the Patron told this creature today, and whether it was true."""
+    def count(self, view: View, answer: Answer, report: Report) -> None:
         self.asked += 1
         setattr(self, answer.status, getattr(self, answer.status) + 1)
         self.count_meals(view, report)
@@ -62,7 +60,6 @@ class Tally:
         self.seconds += answer.seconds
         if not answer.stand_in:
             self._count_orders(view, answer.decision)
-            self._count_beliefs(view, answer.decision.expects, report, whisper)
 
     def close(self, world: World, who: CreatureId) -> None:
         """`worth` pays for hunger where the rules do not."""
@@ -87,25 +84,6 @@ class Tally:
             self.hoarded += max(0, spare + min(0, units))
             self.bid += max(0, units)
             self.speculated += max(0, units + min(0, stall.spare))
-
-    def _count_beliefs(
-        self, view: View, expects: Claim | None, report: Report, whisper: tuple[Claim, bool] | None
-    ) -> None:
-        regard, talked = view.regard_for(THE_PATRON), [talk.claim for talk in view.talk]
-        if whisper and not drowned_out(regard, whisper[0] in talked):
-            claim, true = whisper
-            followed = beliefs(report.ledger).get(view.creature) == (PATRON, claim)
-            self.tips += true
-            self.tips_followed += true and followed
-            self.bait += not true
-            self.bait_followed += followed and not true
-            if regard in ("unsure", "wary", "hostile"):
-                self.wary += 1
-                self.wary_followed += followed
-        # With a whisper in its ear, there is no telling which of the two it heeded.
-        if view.talk and not view.rumour:
-            self.talk += 1
-            self.herded += expects in talked
 
 
 def units_ordered(view: View, decision: Decision) -> list[int]:

@@ -1,0 +1,50 @@
+"""Belief, by trades: a morning is put to a mind again without the words, and its orders are compared."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from whisperwood.lab.studies.record import Tally, units_ordered
+from whisperwood.minds.mind import Answer, Question
+from whisperwood.public.cast import CREATURES
+from whisperwood.public.market import GOODS, Claim, Decision
+from whisperwood.public.view import THE_PATRON, View
+
+
+def count_sway(
+    tally: Tally,
+    question: Question,
+    decision: Decision,
+    whisper: tuple[Claim, bool] | None,
+    ask: Callable[[Question], Answer],
+) -> None:
+    """`whisper` is what the Patron told this creature today, and whether it was true."""
+    view = question.view
+
+    def follows(claim: Claim, quiet: View) -> bool | None:
+        otherwise = ask(Question(quiet, question.luck))
+        if otherwise.stand_in:
+            return None
+        told, untold = (
+            units_ordered(view, it)[GOODS.index(claim.good)] for it in (decision, otherwise.decision)
+        )
+        return claim.sign * (told - untold) > 0
+
+    # A whisper that the talk repeats could be taken away without being missed.
+    if whisper and all(talk.claim != whisper[0] for talk in view.talk):
+        claim, true = whisper
+        if (followed := follows(claim, replace(view, rumour=None, conviction=None))) is not None:
+            tally.tips += true
+            tally.tips_followed += true and followed
+            tally.bait += not true
+            tally.bait_followed += followed and not true
+            if view.regard_for(THE_PATRON) in ("unsure", "wary", "hostile"):
+                tally.wary += 1
+                tally.wary_followed += followed
+    # There is talk on most mornings, so one seat a day is asked again.
+    turn = view.creature == CREATURES[view.day % len(CREATURES)]
+    story = view.talk[0].claim if view.talk and turn else None
+    if story and not (view.rumour and view.rumour.claim.good == story.good):
+        herded = follows(story, replace(view, talk=(), hearsay=(), remarks=()))
+        if herded is not None:
+            tally.talk += 1
+            tally.herded += herded
