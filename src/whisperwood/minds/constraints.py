@@ -23,9 +23,9 @@ def free_text(most: int, *, colons: bool = True) -> str:
     return f"[ !#-9{':' * colons};=?-Z^-z|~]{{0,{most}}}"
 
 
-def sentence(most: int, first: str = "[A-Z]") -> str:
+def sentence(most: int, first: str = "[A-Z]", *, several: bool = False) -> str:
     """For an untuned model, which rambles until it is stopped."""
-    return f"{first} [a-zA-Z0-9 ,'-]{{1,{most - 2}}} [.!?]"
+    return f"{first} [a-zA-Z0-9 ,'{'.!?' * several}-]{{1,{most - 2}}} [.!?]"
 
 
 def between(low: int, high: int, *, regex: bool = False) -> str:

@@ -29,7 +29,7 @@ def gbnf(view: ParleyView, *, tuned: bool) -> str:
             "root": f'{start} (pitch | idle) {key("say")} say "\\"}}"',
             "pitch": f"{one_of(_claims(view))} {key('appeal')} {appeals} {key('stance')} {one_of(STANCES)}",
             "idle": f'"none" {key("appeal")} "reason" {key("stance")} "doubts"',
-            "say": free_text(SAY_LIMIT) if tuned else f'{sentence(80)} (" " {sentence(SAY_LIMIT - 81)})?',
+            "say": free_text(SAY_LIMIT) if tuned else sentence(SAY_LIMIT, several=True),
         }
     )
 
