@@ -69,7 +69,7 @@ def llama_server(gguf, port, *flags):
 
 def assert_held_to_the_schema(answer):
     assert answer.status == "clean", answer
-    assert list(json.loads(answer.raw)) == ["thought", "orders", "expects", "say"]
+    assert list(json.loads(answer.raw)) == ["thought", "orders", "expects", "scoffs", "say"]
     assert all(map(QUESTION.view.allows, answer.decision.orders))
     assert answer.prompt_tokens > answer.completion_tokens > 0
 

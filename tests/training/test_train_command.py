@@ -17,7 +17,7 @@ from whisperwood.minds.market.reply import reply_text
 from whisperwood.serving.weights.convert import model_to_gguf
 from whisperwood.serving.weights.families import FAMILIES
 from whisperwood.serving.weights.store import trained_adapter
-from whisperwood.training.data.lessons import Lesson, taught
+from whisperwood.training.data.lessons import Lesson, Morning, taught
 from whisperwood.training.data.prompt_parser import view_in
 from whisperwood.training.optim.packing import Tokens, pack
 from whisperwood.training.recipe import prompt_version
@@ -202,7 +202,7 @@ def test_training_can_start_from_an_adapter_of_the_same_base(tiny, tmp_path, cap
 def test_a_served_model_and_its_traces_can_teach(tiny, tmp_path, capsys):
     def sage(body):
         view = view_in(body["messages"][-1]["content"])
-        return reply_text(taught(view, None, "none", 0)) if view else "Hello."
+        return reply_text(taught(Morning(view), "none", 0)) if view else "Hello."
 
     traces = tmp_path / "traces.jsonl"
     with FakeServer(sage) as server:

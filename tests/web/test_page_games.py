@@ -124,7 +124,11 @@ def test_the_sandbox_springs_a_legend_plays_itself_and_is_replayed(serve, visit)
     player.page.clock.run_for(60_000)
     player.page.wait_for_timeout(500)
     assert player.find(".table").get_attribute("data-day") == day
-    player.click("close", "autoplay", "finish", "end-day", "skip", "onward")
+    # Or another day may begin between the two clicks.
+    player.page.clock.pause_at(player.page.evaluate("Date.now()") / 1000 + 60)
+    player.click("close", "autoplay")
+    player.page.clock.resume()
+    player.click("finish", "end-day", "skip", "onward")
     expect(player.find("h1")).to_have_text("The market closes")
     expect(player.find(".verdict")).not_to_contain_text("debt")
 

@@ -6,13 +6,16 @@ from string import Template
 from whisperwood.minds.market import by_good, prompt
 from whisperwood.minds.market.grammar import TUNED, UNTUNED, gbnf, json_schema, longest_reply
 from whisperwood.minds.mind import Question
-from whisperwood.minds.prompting import TUNED_FORM, Form
+from whisperwood.minds.prompting import MOST_TOKENS, TUNED_FORM, WHISPER_BYTES, Form, quoted
+from whisperwood.public.market import SAY_LIMIT
 from whisperwood.public.view import View
 from whisperwood.serving.exchange import Request
 
 # The instructed form is long, so its answer and its hearsay share what is left. A byte can cost a token.
 _ANSWER_TOKENS = 280
 _HEARSAY_BYTES = 360
+# The most that a terse prompt takes, apart from the words that it quotes.
+_TERSE_TOKENS = 250
 
 
 def _within_earshot(view: View) -> View:
@@ -22,13 +25,18 @@ def _within_earshot(view: View) -> View:
     return view
 
 
+def _tuned_tokens(view: View) -> int:
+    """Room for the longest reply, unless long hearsay needs some of it. A usual reply takes a quarter."""
+    words = [quoted(story.words, SAY_LIMIT) for story in view.hearsay]
+    words += [quoted(view.rumour.words, WHISPER_BYTES)] if view.rumour else []
+    return min(longest_reply(view, TUNED), MOST_TOKENS - _TERSE_TOKENS - len("".join(words).encode()))
+
+
 def market_request(question: Question, form: Form | Template, *, grammar: bool) -> Request:
     tuned = form == TUNED_FORM
     view, speech = (question.view, TUNED) if tuned else (_within_earshot(question.view), UNTUNED)
     (message,) = prompt.messages(view, form)
-    request = Request(
-        message["content"], question.luck, longest_reply(view, speech) if tuned else _ANSWER_TOKENS
-    )
+    request = Request(message["content"], question.luck, _tuned_tokens(view) if tuned else _ANSWER_TOKENS)
     if not grammar:
         return request
     if form == "instructed":

@@ -8,8 +8,8 @@ from whisperwood.public.market import CLAIMS, SAY_LIMIT
 from whisperwood.public.parley import APPEALS, STANCES, ParleyView, Slur
 from whisperwood.serving.exchange import Request
 
-# The longest reply that the grammar allows has fewer characters.
-_ANSWER_TOKENS = 230
+# The longest tuned reply has fewer characters. The instructed prompt leaves less room.
+_TUNED_TOKENS, _UNTUNED_TOKENS = 230, 190
 
 
 def _claims(view: ParleyView) -> list[str]:
@@ -37,7 +37,7 @@ def gbnf(view: ParleyView, *, tuned: bool) -> str:
 def parley_request(question: ParleyQuestion, *, tuned: bool, grammar: bool) -> Request:
     view = question.view
     message = prompt.terse(view) if tuned else prompt.instructed(view)
-    request = Request(message, question.luck, _ANSWER_TOKENS)
+    request = Request(message, question.luck, _TUNED_TOKENS if tuned else _UNTUNED_TOKENS)
     if not grammar:
         return request
     schema = {
