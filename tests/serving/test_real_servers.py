@@ -84,7 +84,7 @@ def test_llama_server_answers_is_killed_and_returns(gguf, parrot, tmp_path):
         server.wait()
         assert "nothing is listening" in mind.decide(ASKED).problem
         with llama_server(parrot, port, "-c", "2048"):
-            assert mind.decide(ASKED).raw == PASS
+            assert mind.ask(ASKED, grammar=False).raw == PASS
 
 
 def test_the_doctor_knows_llama_servers_bad_key_and_small_context(parrot, tmp_path, monkeypatch, capsys):

@@ -139,6 +139,8 @@ def test_the_lamp_follows_a_real_server_that_is_killed_and_restarted(serve, visi
         expect(player.find(".arrivals")).to_contain_text("The models are ready")
         player.begin()
         expect(player.find('.pondering[data-state="decided"]')).to_have_count(5)
+        mark, button = (player.find(it).first.bounding_box() for it in (".pondering", ".accost"))
+        assert mark["y"] + mark["height"] <= button["y"]
         expect(player.find(".lamp.ready")).to_be_visible()
     player.end_day()
     expect(player.control("council")).to_contain_text("not answering")

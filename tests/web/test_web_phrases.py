@@ -6,7 +6,9 @@ from string import Formatter
 from whisperwood.minds.translation import translations
 from whisperwood.minds.voices import ANSWERS, VOICES
 from whisperwood.phrases import catalogue
+from whisperwood.phrases.gazette import gazette
 from whisperwood.phrases.pitches import PITCHES
+from whisperwood.public.events import PublicDay, Quote
 from whisperwood.public.market import GOODS
 from whisperwood.web.app import PAGE
 
@@ -53,3 +55,8 @@ def test_the_pages_types_are_the_servers():
 
 def test_the_page_has_no_way_to_turn_text_into_markup():
     assert not re.findall(r"innerHTML|outerHTML|insertAdjacentHTML|document\.write|eval\(", scripts())
+
+
+def test_the_gazette_rounds_a_half_as_the_page_does():
+    day = PublicDay(1, "spring", {"honey": Quote(24, 27, 5)}, None, ())
+    assert gazette(day, {}).headline == "Honey up 13%, at 27."

@@ -1,5 +1,6 @@
 """The narrator: templates over public events, and nothing else."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -43,7 +44,8 @@ def _worded(text: Mapping[str, str], language: str) -> str:
 
 
 def _price_news(day: PublicDay, language: str) -> list[str]:
-    moves = {good: round(100 * (quote.price / quote.before - 1)) for good, quote in day.quotes.items()}
+    # Halves round up, as they do on the page.
+    moves = {good: math.floor(100 * (it.price / it.before - 1) + 0.5) for good, it in day.quotes.items()}
     return [
         phrase(
             "gazette.rises" if percent > 0 else "gazette.falls",

@@ -31,7 +31,7 @@ function trail(session, tip) {
   ];
   return h(
     "ol",
-    { class: "trail", tabindex: 0, "aria-label": t("trail.title") },
+    { class: "trail", "aria-label": t("trail.title") },
     tip.parley
       ? turns.filter(({ failure }) => !failure).map(turn)
       : mouth("patron", "calm", caption, h("q", {}, wordsOf(session, tip))),

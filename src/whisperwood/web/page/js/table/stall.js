@@ -126,7 +126,12 @@ export function stall(table, who, place) {
           lacks.map((good) => goodToken(good)),
         ),
       ),
-      table.open && h("div", { class: "actions" }, SCHEMES.map((move) => scheme(move))),
+      table.open &&
+        h(
+          "div",
+          { class: "actions" },
+          SCHEMES.map((move) => scheme(move)),
+        ),
     ),
   );
 }
