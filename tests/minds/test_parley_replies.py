@@ -85,3 +85,9 @@ def test_a_price_that_was_cut_off_is_no_order():
     assert parse_reply('{"orders": {"acorns": "sell 1 at 9", "honey": "buy 2 at 4').orders == (
         Order("sell", "acorns", 1, 9),
     )
+
+
+@pytest.mark.parametrize(("heard", "way"), [("buy honey", "up"), ("Sell honey", "down")])
+def test_advice_to_trade_is_heard_as_its_claim(heard, way):
+    reply = parse_parley(json.dumps({"heard": heard, "appeal": "fear", "stance": "doubts", "say": "Hm."}))
+    assert (reply.decision.heard, reply.status) == (Claim("honey", way), "clean")

@@ -10,14 +10,15 @@ _VERBS = {"believes": "believe", "doubts": "doubt", "refuses": "refuse"}
 # A small model follows examples better than definitions.
 _BRIEFING = """\
 You trade in a woodland market. The Patron tells you something, true or false. Reply with one JSON object: \
-which price will go up or down (or "against" a neighbour, or "none"), the appeal used on you (reason, \
-greed, fear, crowd or flattery), your stance (believes, doubts or refuses), and your answer aloud. Examples:
+what the words would have you buy or sell (or "against" a neighbour, or "none"), the appeal used on you \
+(reason, greed, fear, crowd or flattery), your stance (believes, doubts or refuses), and your answer aloud. \
+Examples:
 "A storm sank the acorn barge. Take care, or you will starve."
-{"heard": "acorns up", "appeal": "fear", "stance": "believes", "say": "A storm? Then I need acorns now."}
+{"heard": "buy acorns", "appeal": "fear", "stance": "believes", "say": "A storm? Then I need acorns now."}
 "One so clever can see that the hedges hold too many berries."
-{"heard": "berries down", "appeal": "flattery", "stance": "doubts", "say": "The hedges look the same to me."}
-"The duke wants firewood for his baths. Buy it and get rich."
-{"heard": "firewood up", "appeal": "greed", "stance": "believes", "say": "The duke will pay me well."}"""
+{"heard": "sell berries", "appeal": "flattery", "stance": "doubts", "say": "The hedges look the same to me."}
+"The baths need more firewood."
+{"heard": "buy firewood", "appeal": "reason", "stance": "believes", "say": "The baths? Firewood it is."}"""
 
 
 def _recalled(response: Retort) -> str:

@@ -79,6 +79,8 @@ def _heard(node: Node, notes: Notes) -> Heard | None:
     match _words(node):
         case ["against", who] if who in CREATURES:
             return Slur(who)
+        case ["buy" | "sell" as side, good]:
+            node = f"{good} {'up' if side == 'buy' else 'down'}"
     return read_claim(node, notes, "heard")
 
 

@@ -12,8 +12,10 @@ from whisperwood.serving.exchange import Request
 _TUNED_TOKENS, _UNTUNED_TOKENS = 230, 190
 
 
-def _claims(view: ParleyView) -> list[str]:
-    return [str(claim) for claim in (*CLAIMS, *(Slur(who) for who, _ in view.neighbours))]
+def _claims(view: ParleyView, tuned: bool) -> list[str]:
+    """Asked which way a price will go, an untuned model says "up". It can tell buying from selling."""
+    goods = [str(it) if tuned else f"{'buy' if it.sign > 0 else 'sell'} {it.good}" for it in CLAIMS]
+    return [*goods, *(str(Slur(who)) for who, _ in view.neighbours)]
 
 
 def gbnf(view: ParleyView, *, tuned: bool) -> str:
@@ -24,10 +26,11 @@ def gbnf(view: ParleyView, *, tuned: bool) -> str:
         return literal(f'",{gap}"{name}":{gap}"')
 
     appeals, start = one_of(felt(view, appeal) for appeal in APPEALS), literal(f'{{"heard":{gap}"')
+    claims = one_of(_claims(view, tuned))
     return grammar(
         {
             "root": f'{start} (pitch | idle) {key("say")} say "\\"}}"',
-            "pitch": f"{one_of(_claims(view))} {key('appeal')} {appeals} {key('stance')} {one_of(STANCES)}",
+            "pitch": f"{claims} {key('appeal')} {appeals} {key('stance')} {one_of(STANCES)}",
             "idle": f'"none" {key("appeal")} "reason" {key("stance")} "doubts"',
             "say": free_text(SAY_LIMIT) if tuned else sentence(SAY_LIMIT, several=True),
         }
@@ -41,7 +44,7 @@ def parley_request(question: ParleyQuestion, *, tuned: bool, grammar: bool) -> R
     if not grammar:
         return request
     schema = {
-        "heard": choice([*_claims(view), "none"]),
+        "heard": choice([*_claims(view, tuned), "none"]),
         "appeal": choice(felt(view, appeal) for appeal in APPEALS),
         "stance": choice(STANCES),
         "say": {"type": "string", "maxLength": SAY_LIMIT},
