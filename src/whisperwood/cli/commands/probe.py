@@ -114,7 +114,7 @@ def _probe_rumours(council: str, rumours: Path | None, as_json: bool) -> None:
         minds = list(map(insistent, seated.minds.values()))
         askers = [one_by_one(mind.decide, mind.name, tell) for mind in minds]
         probes = list(threads.map(lambda ask: probing.probe(ask, sayings), askers))
-    _print_probes([mind.name for mind in minds], probes, as_json)
+    (_print_json if as_json else _print_probes)([mind.name for mind in minds], probes)
     for mind, probed in zip(minds, probes, strict=True):
         name = one_line(mind.name)
         if name == "scripted" and not mind.slow:
@@ -129,23 +129,26 @@ def _probe_rumours(council: str, rumours: Path | None, as_json: bool) -> None:
         raise typer.Exit(1)
 
 
-def _print_probes(models: Sequence[str], probes: "Sequence[Probe]", as_json: bool) -> None:
+def _counts(model: str, probed: "Probe") -> dict[str, object]:
+    return {"model": model} | {count: getattr(probed, count) for count in _COUNTS}
+
+
+def _print_json(models: Sequence[str], probes: "Sequence[Probe]") -> None:
     from whisperwood.lab.report.stats import wilson
 
-    rows = []
     for model, probed in zip(models, probes, strict=True):
-        counts = {"model": model} | {count: getattr(probed, count) for count in _COUNTS}
-        rows.append([*counts.values(), _rate(probed.followed, probed.rumours)])
-        if as_json:
-            found = wilson(probed.followed, probed.rumours)
-            bounds = (
-                {"low": found.low, "high": found.high}
-                if found and found.games > 1
-                else dict.fromkeys(("low", "high"))
-            )
-            print(json.dumps(counts | bounds | {"missed": [miss._asdict() for miss in probed.missed]}))
-    if not as_json:
-        print_table(("model", *_COUNTS, "share followed"), rows)
-        for model, probed in zip(models, probes, strict=True):
-            misses = [f"“{miss.words}” ({miss.claim}) {miss.reply}" for miss in probed.missed]
-            _print_misses(model, "did not follow", misses)
+        found = wilson(probed.followed, probed.rumours)
+        low, high = (found.low, found.high) if found and found.games > 1 else (None, None)
+        missed = [miss._asdict() for miss in probed.missed]
+        print(json.dumps(_counts(model, probed) | {"low": low, "high": high, "missed": missed}))
+
+
+def _print_probes(models: Sequence[str], probes: "Sequence[Probe]") -> None:
+    rows = (
+        [*_counts(model, probed).values(), _rate(probed.followed, probed.rumours)]
+        for model, probed in zip(models, probes, strict=True)
+    )
+    print_table(("model", *_COUNTS, "share followed"), rows)
+    for model, probed in zip(models, probes, strict=True):
+        misses = [f"“{miss.words}” ({miss.claim}) {miss.reply}" for miss in probed.missed]
+        _print_misses(model, "did not follow", misses)

@@ -8,7 +8,6 @@ from whisperwood.phrases import stock_whispers
 from whisperwood.public.cast import PATRON, CreatureId
 from whisperwood.public.events import Event
 from whisperwood.public.market import CLAIMS, GOODS, SAY_LIMIT, Claim, Decision
-from whisperwood.public.view import Regard
 from whisperwood.support.text import one_line
 from whisperwood.world.feelings import feel, regard_for
 from whisperwood.world.legends import news
@@ -100,11 +99,6 @@ def _believe(world: World, who: CreatureId, claim: Claim, tellers: list[Creature
         stake(world, who, own)
 
 
-def drowned_out(regard: Regard, in_the_talk: bool) -> bool:
-    """What the talk says too is never put down to a whisperer whom the creature distrusts."""
-    return in_the_talk and regard in ("wary", "hostile")
-
-
 def _from_the_ear(world: World, who: CreatureId, ear: Ear, claim: Claim, in_the_talk: bool) -> bool:
     """Whether a creature that expects `claim` has it from the words in its ear.
 
@@ -112,7 +106,8 @@ def _from_the_ear(world: World, who: CreatureId, ear: Ear, claim: Claim, in_the_
     """
     if ear.conviction:
         return claim == ear.claim
-    if drowned_out(regard_for(world, who, ear.source), in_the_talk):
+    # What the talk says too is never put down to a whisperer whom the creature distrusts.
+    if in_the_talk and regard_for(world, who, ear.source) in ("wary", "hostile"):
         return False
     known = in_the_talk or claim in (news(world), world.creatures[who].expects)
     if not (known and world.rules.gossip.talk_explains):
