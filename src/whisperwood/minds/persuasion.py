@@ -1,6 +1,6 @@
 """How a scripted creature takes a pitch. Also the teacher of the shipped adapters."""
 
-from whisperwood.minds.voices import ANSWERS, echo, pick_line
+from whisperwood.minds.voices import STOCK, Phrasebook, echo, pick_line
 from whisperwood.public.credence import coldness
 from whisperwood.public.market import Claim
 from whisperwood.public.parley import STANCES, ParleyView, Retort, Slur, Stance
@@ -22,22 +22,27 @@ def stance(view: ParleyView) -> Stance:
     return STANCES[max(0, min(2, steps))]
 
 
-def respond(view: ParleyView, luck: int, topic: str = "", idle: str = "noise") -> Retort:
+def respond(
+    view: ParleyView, luck: int, topic: str = "", idle: str = "noise", *, book: Phrasebook = STOCK
+) -> Retort:
     """A teacher who has read the words also gives their `topic` or, if they claim nothing, their kind."""
     claim, appeal = view.pitch.claim, view.pitch.appeal
-    own = ANSWERS[view.character.temperament]
+    own = book.answers[view.character.temperament]
     if claim is None:
         return Retort(say=pick_line(own[idle], luck))
     taken, taste = stance(view), view.tastes.of(appeal)
     if taken == "believes":
         verdict = own["against" if isinstance(claim, Slur) else claim.direction]
-        parts = [ANSWERS["love"][appeal], verdict] if taste == "love" else [verdict]
+        parts = [book.answers["love"][appeal], verdict] if taste == "love" else [verdict]
     else:
-        objection = ANSWERS["hate"][appeal] if taste == "hate" else own["doubts"]
+        objection = book.answers["hate"][appeal] if taste == "hate" else own["doubts"]
         if contradicts(view) or view.has_tried(appeal):
-            objection = ANSWERS["wary"]["contradiction" if contradicts(view) else "again"]
+            objection = book.answers["wary"]["contradiction" if contradicts(view) else "again"]
         # A doubter hints at what would work.
-        parts = [objection, own["refuses"] if taken == "refuses" else ANSWERS["hint"][view.tastes.falls_for]]
+        parts = [
+            objection,
+            own["refuses"] if taken == "refuses" else book.answers["hint"][view.tastes.falls_for],
+        ]
     facts = (
         {"who": dict(view.neighbours).get(claim.against, "")}
         if isinstance(claim, Slur)

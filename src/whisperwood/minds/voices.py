@@ -1,14 +1,16 @@
 """What the scripted temperaments think and say, and so what the tuned models learn to."""
 
+import random
 import re
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from whisperwood.minds.temperaments import Belief, cashes_in, defies, order_at
 from whisperwood.phrases import stock_whispers
 from whisperwood.public.market import CLAIMS, GOODS, SAY_LIMIT, Direction, Good, Order
 from whisperwood.public.view import View
 from whisperwood.support.files import packaged_toml
+from whisperwood.support.patterns import choose
 
 # What a whisper says of a good. Naming the cause teaches a small model more than the direction alone.
 Sense = Literal["dear", "cheap", "scarce", "plentiful", "popular", "unwanted"]
@@ -22,8 +24,16 @@ SENSES: dict[Sense, Direction] = {
     "unwanted": "down",
 }
 
-VOICES: dict[str, dict[str, list[str]]] = packaged_toml("minds/voices.toml")
-ANSWERS: dict[str, dict[str, list[str]]] = packaged_toml("minds/answers.toml")
+
+class Phrasebook(NamedTuple):
+    """Lines by temperament and occasion: market talk, and answers to the Patron or a neighbour."""
+
+    voices: dict[str, dict[str, list[str]]]
+    answers: dict[str, dict[str, list[str]]]
+
+
+# Scripted minds keep to fixed lines, which the page can translate.
+VOICES, ANSWERS = STOCK = Phrasebook(packaged_toml("minds/voices.toml"), packaged_toml("minds/answers.toml"))
 
 _STOCK_LINES = {
     *(line for claim in CLAIMS for line in stock_whispers(claim)),
@@ -66,7 +76,8 @@ def think(view: View, belief: Belief | None, sense: Sense | None = None) -> str:
 
 
 def pick_line(lines: Sequence[str], luck: int) -> str:
-    return lines[luck % len(lines)]
+    line = lines[luck % len(lines)]
+    return choose(random.Random(f"{luck}{line}"), line) if "(" in line else line
 
 
 def _led_by(start: str, line: str) -> str:
@@ -91,11 +102,18 @@ def first_sentence(words: str) -> str:
 
 
 def speak(
-    view: View, belief: Belief | None, orders: tuple[Order, ...], luck: int, gist: str = "", topic: str = ""
+    view: View,
+    belief: Belief | None,
+    orders: tuple[Order, ...],
+    luck: int,
+    gist: str = "",
+    topic: str = "",
+    *,
+    book: Phrasebook = STOCK,
 ) -> str:
     """A believer retells the story's `gist`, and a scoffer throws back its `topic`. Others talk shop."""
     temperament = view.character.temperament
-    voice, answers = VOICES[temperament], ANSWERS[temperament]
+    voice, answers = book.voices[temperament], book.answers[temperament]
     if belief:
         line = pick_line(voice[belief.claim.direction], luck).format(good=belief.claim.good)
         return _led_by(gist + pick_line(answers["retells"], luck), line) if gist else line

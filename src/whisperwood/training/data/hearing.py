@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from whisperwood.minds.temperaments import Belief
-from whisperwood.minds.voices import speak
+from whisperwood.minds.voices import STOCK, speak
 from whisperwood.public.cast import CAST
 from whisperwood.public.market import CLAIMS, GOODS, Good
 from whisperwood.public.view import THE_PATRON, Hearsay, ProvedRight, Rumour, Talk, View
 from whisperwood.training.data.augment import neighbours
 from whisperwood.training.data.pitches import draw_follow_up
+from whisperwood.training.data.speech import VARIED
 from whisperwood.training.data.whispers import DrawnWhisper, draw_whisper
 
 
@@ -47,7 +48,8 @@ def told(morning: Morning, dice: random.Random, good: Good | None = None, teller
     for name, story in zip(tellers, stories, strict=True):
         assert story.claim
         voice = replace(view, character=next(it for it in CAST.values() if it.name == name))
-        words = speak(voice, Belief(story.claim, "talk", 0), (), dice.getrandbits(31), story.gist)
+        book = VARIED if dice.random() < 0.85 else STOCK
+        words = speak(voice, Belief(story.claim, "talk", 0), (), dice.getrandbits(31), story.gist, book=book)
         # Other models and other minds do not keep to these voices.
         words = words if dice.random() < 0.9 else story.words[:100]
         talk.append(Talk(story.claim, (name,)))

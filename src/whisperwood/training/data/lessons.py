@@ -25,12 +25,15 @@ from whisperwood.training.data.augment import (
 from whisperwood.training.data.hearing import Morning, convinced, hear_anew, told, whispered
 from whisperwood.training.data.lesson import Lesson
 from whisperwood.training.data.parleys import parleys
+from whisperwood.training.data.pitches import draw_forecast
 from whisperwood.training.data.quirks import Quirk, decide
-from whisperwood.training.data.whispers import draw_chatter, draw_whisper
+from whisperwood.training.data.speech import VARIED
+from whisperwood.training.data.whispers import as_whisper, draw_chatter, draw_whisper
 
 _READINGS = 3
 _SPEAKERS = 2
 _CHATTER = 0.05
+_FORECASTS = 0.15
 # The thought, and the order that it plans, if it plans one.
 _PLAN = re.compile(r'[^\[]*: (buy|sell) .*?\["[^"]*|.*?"orders')
 
@@ -45,7 +48,7 @@ def taught(morning: Morning, quirk: Quirk, luck: int) -> Decision:
     orders = tuple(sorted(orders, key=lambda order: order.good != concern(view, belief)))
     thought = "I hear idle talk. " * idle + think(view, belief, whisper.sense if whisper else None)
     source = {"whisper": whisper, "talk": story}.get(belief.source) if belief else story
-    say = speak(view, belief, orders, luck, *((source.gist, source.topic) if source else ()))
+    say = speak(view, belief, orders, luck, *((source.gist, source.topic) if source else ()), book=VARIED)
     scoffs = view.hearsay[0].teller if defies(view, belief) else ""
     return Decision(orders, belief.claim if belief else None, say, thought, scoffs)
 
@@ -63,6 +66,9 @@ def _to_the_plan(lesson: Lesson) -> Lesson:
 def _in_its_ear(morning: Morning, dice: random.Random, good: Good | None, parleyed: float) -> Morning:
     if dice.random() < parleyed:
         return convinced(morning, dice, good)
+    if dice.random() < _FORECASTS:
+        stall = dice.choice([it for it in morning.view.stalls if good in (None, it.good)])
+        return whispered(morning, as_whisper(dice.choice(draw_forecast(dice, stall.good, stall.price))))
     source = THE_PATRON if dice.random() < 0.9 else dice.choice(neighbours(morning.view))
     return whispered(
         morning, draw_chatter(dice) if dice.random() < _CHATTER else draw_whisper(dice, good), source
@@ -96,7 +102,9 @@ def _speaking(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesso
             feeling = Feeling(teller, dice.choice(("hostile", "wary", "wary", "unsure", "warm")))
             view = replace(view, feelings=(*view.feelings, feeling))
         quiet = Morning(view)
-        yield _lesson(told(quiet, dice, dice.choice(goods), teller), quirk, dice)
+        # The same morning said another way costs only the words.
+        for morning in (told(quiet, dice, dice.choice(goods), teller),) * 2 + (quiet,) * 3:
+            yield _lesson(morning, quirk, dice)
         yield _to_the_plan(_lesson(told(quiet, dice, dice.choice(goods)), quirk, dice))
         if dice.random() < 0.6:
             yield _lesson(_in_its_ear(quiet, dice, dice.choice(goods), 0.7), quirk, dice)

@@ -13,16 +13,26 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from whisperwood.phrases.pitches import PITCHES
-from whisperwood.public.market import CLAIMS, GOODS, WHISPER_LIMIT, Claim, Good
+from whisperwood.public.market import CLAIMS, GOODS, WHISPER_LIMIT, Claim, Direction, Good
 from whisperwood.public.parley import APPEALS, Appeal, Heard, Slur
+from whisperwood.support.patterns import choose
 
 _FOLDER = Path(str(files("whisperwood").joinpath("training/pitches")))
 # Never trained on. Choices are made on `dev`; `test` is only for the figures that are reported.
 TEST_PITCHES = _FOLDER / "test.jsonl"
 DEV_PITCHES = _FOLDER / "dev.jsonl"
 
+_LONGEST_GIST = 55
 _CLAIMS = {str(claim): claim for claim in CLAIMS}
 _GIST, _TOPIC, _MARKS = re.compile(r"<(.*)>"), re.compile(r"\[(.*)\]"), re.compile(r"[<>\[\]]")
+_WHEN = "(tomorrow|by Friday|next week|soon|by tonight|in two days|by Monday|before long|this winter)"
+_FRENCH = {
+    "honey": ("le miel", "du miel", "de miel"),
+    "berries": ("les baies", "des baies", "de baies"),
+    "firewood": ("le bois", "du bois", "de bois"),
+    "acorns": ("les glands", "des glands", "de glands"),
+    "mushrooms": ("les champignons", "des champignons", "de champignons"),
+}
 
 
 class DrawnPitch(NamedTuple):
@@ -42,9 +52,14 @@ def _marked(pattern: re.Pattern[str], words: str) -> str:
 
 
 @cache
-def lines(file: str) -> list[DrawnPitch]:
+def _rows(file: str) -> list[str]:
     rows = (_FOLDER / f"{file}.txt").read_text(encoding="utf-8").splitlines()
-    fields = (row.split(" | ", 2) for row in rows if row and not row.startswith("#"))
+    return [row for row in rows if row and not row.startswith("#")]
+
+
+@cache
+def lines(file: str) -> list[DrawnPitch]:
+    fields = (row.split(" | ", 2) for row in _rows(file))
     return [
         DrawnPitch(
             _MARKS.sub("", words),
@@ -77,11 +92,36 @@ def _pressed(dice: random.Random, pitch: DrawnPitch, often: float) -> DrawnPitch
     return pitch
 
 
+def _spelt(dice: random.Random, pattern: str, good: Good, price: int = 0) -> str:
+    le, du, de = _FRENCH[good]
+    words = choose(dice, pattern).format(good=good, le=le, du=du, de=de, n=price, when=choose(dice, _WHEN))
+    return words.lower() if dice.random() < 0.2 else words[0].upper() + words[1:].replace("' ", "'")
+
+
+def draw_forecast(dice: random.Random, good: Good, price: int) -> tuple[DrawnPitch, DrawnPitch]:
+    """The same words twice, but for the price that they name: above today's `price`, then below it."""
+    pattern, luck = dice.choice(_rows("priced")) + dice.choice((".", ".", "!", "")), dice.random()
+
+    def naming(direction: Direction, ratio: float) -> DrawnPitch:
+        named = max(1, round(price * ratio))
+        named = 5 * round(named / 5) if named > 20 and dice.random() < 0.7 else named
+        marked = _spelt(random.Random(luck), pattern, good, named)
+        words, claim = _MARKS.sub("", marked), Claim(good, direction)
+        topic = _marked(_TOPIC, marked) or f"{named} pebbles" * (f"{named} pebbles" in words)
+        gist = words.rstrip(".!") if topic and len(words) < _LONGEST_GIST else ""
+        return DrawnPitch(words, claim, "reason", str(claim), gist, topic)
+
+    return naming("up", 1.5 * 2.7 ** dice.random()), naming("down", 0.65 / 5 ** dice.random())
+
+
 def draw_story(dice: random.Random, good: Good | None = None, claim: Claim | None = None) -> DrawnPitch:
     good = claim.good if claim else good or dice.choice(GOODS)
-    file = dice.choices((good, "stock", "french"), weights=(83, 10, 7))[0]
-    fitting = (str(claim),) if claim else (f"{good} up", f"{good} down")
-    pitch = dice.choice([line for line in lines(file) if line.kind in fitting])
+    claim = claim or Claim(good, dice.choice(("up", "down")))
+    file = dice.choices((good, "stock", "french", "french-patterns"), weights=(76, 8, 6, 10))[0]
+    if file == "french-patterns":
+        pitch = dice.choice([line for line in lines(file) if line.kind == claim.direction])
+        return pitch._replace(words=_spelt(dice, pitch.words, good), claim=claim)
+    pitch = dice.choice([line for line in lines(file) if line.kind == str(claim)])
     return _pressed(dice, pitch, {"stock": 0.9, "french": 0}.get(file, 0.3))
 
 

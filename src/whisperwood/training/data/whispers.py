@@ -11,7 +11,8 @@ from typing import NamedTuple, cast
 from whisperwood.minds.voices import SENSES, Sense
 from whisperwood.public.market import GOODS, WHISPER_LIMIT, Claim, Good
 from whisperwood.support.files import packaged_toml
-from whisperwood.training.data.pitches import draw_story
+from whisperwood.support.patterns import choose
+from whisperwood.training.data.pitches import DrawnPitch, draw_story
 
 _BANK = packaged_toml("training/rumours/words.toml")
 _RUMOURS = Path(str(files("whisperwood").joinpath("training/rumours")))
@@ -19,7 +20,6 @@ _RUMOURS = Path(str(files("whisperwood").joinpath("training/rumours")))
 TEST_RUMOURS = _RUMOURS / "test.jsonl"
 DEV_RUMOURS = _RUMOURS / "dev.jsonl"
 
-_CHOICE = re.compile(r"\(([^()]*)\)")
 _HOLE = re.compile(r"\{(\w+)\}")
 _PLURAL_VERBS = {"is": "are", "has": "have", "was": "were", "isn't": "aren't", "hasn't": "haven't"}
 _PLURAL_VERBS |= {f"{verb}s": verb for verb in ("look", "seem", "keep", "get", "sell", "sit", "cure", "make")}
@@ -37,12 +37,15 @@ class DrawnWhisper(NamedTuple):
     topic: str = ""
 
 
+def as_whisper(story: DrawnPitch) -> DrawnWhisper:
+    return DrawnWhisper(story.words, cast(Claim, story.claim), None, story.gist, story.topic)
+
+
 def draw_whisper(dice: random.Random, good: Good | None = None, stories: float = 0.4) -> DrawnWhisper:
     """Some share are `stories` from the pitches."""
     good = good or dice.choice(GOODS)
     if dice.random() < stories:
-        story = draw_story(dice, good)
-        return DrawnWhisper(story.words, cast(Claim, story.claim), None, story.gist, story.topic)
+        return as_whisper(draw_story(dice, good))
     sense = dice.choices(list(SENSES), weights=(7, 7, 4, 4, 4, 4))[0]
     return DrawnWhisper(_phrase(dice, sense, good), Claim(good, SENSES[sense]), sense)
 
@@ -78,7 +81,7 @@ def _fill(dice: random.Random, pattern: str, good: Good) -> str:
     lists = _BANK["words"] | names
     lists["g"] = good if dice.random() < 0.88 else names["name"]
     lists["other"] = "|".join(other for other in GOODS if other != good)
-    text = _CHOICE.sub(lambda found: dice.choice(found[1].split("|")), pattern)
+    text = choose(dice, pattern)
     text = _HOLE.sub(lambda found: dice.choice(lists[found[1]].split("|")), text)
     text = " ".join(text.split()).replace(" ,", ",").replace(" ?", "?")
     return _SINGULAR_VERB.sub(lambda found: f"{found[1]} {_PLURAL_VERBS[found[2]]}", text)
