@@ -14,8 +14,8 @@ from whisperwood.councils.council import Sitting
 from whisperwood.councils.entrants import FunctionMind
 from whisperwood.engine.driver import deal_seats, play_day
 from whisperwood.engine.game import Game
+from whisperwood.engine.patrons import new_patron
 from whisperwood.lab.studies.record import Tally
-from whisperwood.lab.studies.whisperer import new_patron
 from whisperwood.minds.mind import Question
 from whisperwood.minds.scripted import scripted_decision
 from whisperwood.public.cast import CREATURES

@@ -5,6 +5,8 @@ python benchmarks/models.py pocket --out DIR [--only ENTRY] [--parts PART ...]
 
 import argparse
 import json
+import operator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
@@ -21,22 +23,24 @@ from whisperwood.engine.driver import deal_seats, play_day
 from whisperwood.engine.game import Game
 from whisperwood.lab.studies.record import Tally
 from whisperwood.minds.entry import Entry
-from whisperwood.minds.mind import Answer, Mind, Question
+from whisperwood.minds.mind import Answer, Mind, ParleyQuestion, Question
 from whisperwood.minds.model_mind import ModelMind
+from whisperwood.minds.sample import sample_parley
 from whisperwood.minds.scripted import RULE_BOUND
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import GOODS, Claim, Decision
+from whisperwood.public.parley import Pitch
 from whisperwood.public.view import Hearsay, Talk, View
 from whisperwood.training import judging, pitching
 from whisperwood.training.data.augment import neighbours
 from whisperwood.training.data.pitches import TEST_PITCHES
 from whisperwood.training.data.situations import HELD_OUT, meddler
-from whisperwood.training.data.whispers import TEST_RUMOURS
+from whisperwood.training.data.whispers import FRENCH_RUMOURS, TEST_RUMOURS
 from whisperwood.training.probing import morning, net_bought, probe, read_rumours
 from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import load_rules
 
-PARTS = ("rumours", "warm", "wary", "pitches", "traits", "free", "games")
+PARTS = ("rumours", "french", "warm", "wary", "pitches", "forecasts", "traits", "free", "games")
 Heard = list[tuple[View, Answer]]
 
 
@@ -103,6 +107,19 @@ def tempting(kind: str) -> list[tuple[str, Question]]:
     return tempted
 
 
+def forecasts() -> Iterator[tuple[Claim, ParleyQuestion]]:
+    """Each wording names a price of twice today's, and one of half."""
+    _, *wordings = Path(__file__).with_name("forecasts.txt").read_text(encoding="utf-8").splitlines()
+    for number, wording in enumerate(wordings):
+        good = GOODS[number % len(GOODS)]
+        market, luck = morning(good, number)
+        prices = {stall.good: stall.price for stall in market.stalls}
+        for direction, ratio in (("up", 2), ("down", 0.5)):
+            pitch = Pitch(wording.format(good=good, n=round(prices[good] * ratio)))
+            view = replace(sample_parley(), prices=tuple(prices.items()), earlier=(), pitch=pitch)
+            yield Claim(good, direction), ParleyQuestion(view, luck)
+
+
 def traits(ask, probed: Heard) -> dict[str, object]:
     """Every model is asked the very same mornings."""
     rises = [(view.rumour.claim, answer) for view, answer in probed if view.rumour]
@@ -140,6 +157,15 @@ def measure(mind: Measured, listener: Mind, given: argparse.Namespace) -> dict[s
         if {"rumours", "traits"} & {*given.parts}:
             counts = probe(partial(ask, noted=probed), sayings)
             found["rumours"] = {name: getattr(counts, name) for name in ("rumours", "followed", "opposed")}
+        if "french" in given.parts:
+            counts = probe(ask, read_rumours(FRENCH_RUMOURS))
+            found["French rumours"] = {
+                name: getattr(counts, name) for name in ("rumours", "followed", "opposed")
+            }
+        if "forecasts" in given.parts:
+            claims, asked = zip(*forecasts(), strict=True)
+            heard = (answer.decision.heard for answer in slots.map(mind.parley, asked))
+            found["forecasts heard"] = share(map(operator.eq, heard, claims))
         for regard in {"warm", "wary"} & {*given.parts}:
             found[f"followed when {regard}"] = [probe(ask, some, regard).followed, len(some)]
         if "pitches" in given.parts:
@@ -159,6 +185,12 @@ def measure(mind: Measured, listener: Mind, given: argparse.Namespace) -> dict[s
             )
         if games := [game.result() for game in playing]:
             said = speech([[(view, answer.decision) for view, answer in heard] for _, heard in games])
+            lines = (
+                f"{answer.decision.thought} | {answer.raw.partition('orders')[2]}\n"
+                for _, it in games
+                for _, answer in it
+            )
+            (given.out / f"{Path(mind.name).name}.speech.txt").write_text("".join(lines), encoding="utf-8")
             found |= {"own": fares(games), "speech": said}
             found |= {
                 name: fares([play(it, seat, given.days) for seat in seats]) for name, it in RULE_BOUND.items()

@@ -1,15 +1,21 @@
 """What creatures say: whether it is whole, fresh, and its own."""
 
+import json
 import re
+from functools import cache
+from pathlib import Path
 
-from whisperwood.minds.voices import ANSWERS, VOICES
+from whisperwood.councils.file import read_council
 from whisperwood.public.market import Decision
 from whisperwood.public.view import View
+from whisperwood.training.data.situations import mornings
+from whisperwood.training.data.speech import PATTERNS
+from whisperwood.training.data.teachers import scripted_sheets
+from whisperwood.training.recipe import Recipe
 
-_LINES = [
-    line for voice in (*VOICES.values(), *ANSWERS.values()) for lines in voice.values() for line in lines
-]
-_LESSON = re.compile("|".join(re.sub(r"\\{\w+\\}", r"\\w+", re.escape(line)) for line in _LINES))
+_PATTERN = re.compile(
+    "|".join(re.sub(r"\{\w+\}", r"\\w+", re.sub(r"([.?])", r"\\\1", it)) for it in PATTERNS)
+)
 
 # One seat's mornings in one game.
 Spoken = list[tuple[View, Decision]]
@@ -20,11 +26,28 @@ def share(hits) -> list[int]:
     return [sum(map(bool, hits)), len(hits)]
 
 
+@cache
+def taught() -> set[str]:
+    """Every speech in the lessons of the shipped adapters."""
+    said = set()
+    made = [
+        json.loads(Path(it.adapter, "recipe.json").read_bytes())
+        for it in read_council("pocket").models.values()
+    ]
+    for steps, games, seed in {(it["steps"], it["games"], it["seed"]) for it in made}:
+        sheets = scripted_sheets(
+            Recipe("", "scripted", "none", steps, games, seed), mornings(range(seed, seed + games))
+        )
+        said |= {json.loads(it.reply)["say"] for step in range(steps) for it in sheets(step) if it.whole}
+    return said
+
+
 def speech(games: list[Spoken]) -> dict[str, list[int]]:
     said = [decision.say for game in games for _, decision in game]
     lines = [[decision.say for _, decision in game] for game in games]
     return {
         "whole sentences": share(re.fullmatch(r"[A-Z]\S* .*[.!?]", say) for say in said),
-        "word for word a lesson's line": share(map(_LESSON.fullmatch, said)),
+        "word for word a lesson's line": share(say in taught() for say in said),
+        "fits one of the teacher's patterns": share(map(_PATTERN.fullmatch, said)),
         "repeats": share(say in game[:day] for game in lines for day, say in enumerate(game)),
     }

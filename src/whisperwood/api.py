@@ -13,6 +13,7 @@ from whisperwood.councils.file import read_council
 from whisperwood.councils.seating import seat_council
 from whisperwood.engine.driver import deal_seats, play_day, seen_from_desk
 from whisperwood.engine.game import Game
+from whisperwood.engine.patrons import players
 from whisperwood.lab.command import REPORT, RESULTS, publish
 from whisperwood.lab.report.results import gather
 from whisperwood.lab.report.verdict import Verdict, judge, leads
@@ -20,9 +21,9 @@ from whisperwood.lab.runner import Effort, Watch, play_study
 from whisperwood.lab.studies import study
 from whisperwood.lab.studies.journal import open_journal
 from whisperwood.lab.studies.record import Tally
-from whisperwood.lab.studies.whisperer import new_patron
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import GOODS, Good
+from whisperwood.serving.exchange import NoReplyError
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.files import unknown
 from whisperwood.support.outputs import Outputs
@@ -59,7 +60,6 @@ def simulate(
 ) -> Result:
     """Play one game. `minds` gives some creatures, by id, to minds of your own; `council` plays the rest."""
     world, file = new_world(load_rules(days=days), seed), read_council(fspath(council))
-    player = new_patron(patron, seed) if isinstance(patron, str) else seen_from_desk(patron)
     guests: dict[str, Entrant] = {}
     for who, mind in (minds or {}).items():
         if who not in CREATURES:
@@ -72,7 +72,14 @@ def simulate(
     def refused(day: int, move: Move, why: RefusedError) -> None:
         refusals.append(f"day {day}, {move.move}: {why}")
 
+    def unanswered(reply: object) -> None:
+        if isinstance(reply, NoReplyError):
+            raise BadInputError(f"the Patron got no reply: {reply}")
+
     with ExitStack() as opened:
+        player = (
+            players(patron, opened, unanswered)(seed) if isinstance(patron, str) else seen_from_desk(patron)
+        )
         hosts = opened.enter_context(seat_council(file))
         visitors = {who: open_entrants([guest], opened, None)[guest.name] for who, guest in guests.items()}
         sitting = opened.enter_context(closing(Sitting(hosts, deal_seats(hosts, seed), visitors)))
@@ -104,7 +111,7 @@ def duel(
     rules: str | PathLike[str] | None = None,
 ) -> Verdict:
     """Is `first` better than `second`? With `out`, write report.html and results.csv there."""
-    terms = study.Terms(load_rules(file=Path(rules) if rules else None, days=days), seed, patron)
+    terms = study.Terms.read(load_rules(file=Path(rules) if rules else None, days=days), seed, patron)
     planned = study.duel(entrant(first), entrant(second), read_council(study.SCRIPTED), terms)
     effort, folder = Effort(games), Path(out or "")
     paths = [folder / RESULTS, folder / REPORT] if out else []

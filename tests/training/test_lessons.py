@@ -12,12 +12,13 @@ import pytest
 from whisperwood.minds.market.grammar import TUNED
 from whisperwood.minds.market.reply import parse_reply
 from whisperwood.minds.parley.reply import parse_parley
-from whisperwood.minds.voices import SENSES, VOICES
+from whisperwood.minds.voices import SENSES, STOCK, VOICES
 from whisperwood.phrases.pitches import PITCHES
 from whisperwood.public.cast import TEMPERAMENTS
 from whisperwood.public.market import GOODS, WHISPER_LIMIT, Claim
 from whisperwood.public.parley import APPEALS
 from whisperwood.public.view import Hearsay, Talk
+from whisperwood.support.patterns import choose
 from whisperwood.training.data import pitches, whispers
 from whisperwood.training.data.filters import legal
 from whisperwood.training.data.hearing import Morning
@@ -26,6 +27,7 @@ from whisperwood.training.data.parleys import parleys
 from whisperwood.training.data.prompt_parser import view_in
 from whisperwood.training.data.quirks import Quirk
 from whisperwood.training.data.situations import mornings
+from whisperwood.training.data.speech import PATTERNS, VARIED
 from whisperwood.training.data.whispers import DEV_RUMOURS, TEST_RUMOURS, draw_chatter, draw_whisper
 from whisperwood.training.optim.packing import Tokens, pack
 from whisperwood.training.pitching import read_pitches
@@ -151,6 +153,32 @@ def test_every_voice_is_its_own_and_speaks_in_sentences():
     lines = [line for voice in VOICES.values() for topic in voice.values() for line in topic]
     assert len(set(lines)) == len(lines) > 200
     assert all(re.fullmatch(r"[A-Z].*[.!?]", line) and json.dumps(line) == f'"{line}"' for line in lines)
+
+
+def test_the_teacher_has_many_sayable_lines_wherever_the_scripted_mind_has_one():
+    assert [{name: set(slots) for name, slots in part.items()} for part in VARIED] == [
+        {name: set(slots) for name, slots in part.items()} for part in STOCK
+    ]
+    dice = random.Random(0)
+    lines = {choose(dice, pattern) for pattern in PATTERNS for _ in range(30)}
+    assert len(lines) > 5000
+    assert [line for line in lines if not re.fullmatch(r"(, |[A-Z{])[\w{} ,'.!?-]{3,70}[.!?]", line)] == []
+
+
+def test_a_forecast_means_a_rise_or_a_fall_by_its_number_alone():
+    dice = random.Random(0)
+    for price in range(8, 120):
+        up, down = pitches.draw_forecast(dice, "acorns", price)
+        high, low = (int(re.search(r"\d+", it.words)[0]) for it in (up, down))
+        assert (high > 1.3 * price, low < 0.75 * price) == (True, True)
+        assert up.words.replace(str(high), str(low)) == down.words
+        assert (up.claim, down.claim) == (Claim("acorns", "up"), Claim("acorns", "down"))
+
+
+def test_no_french_test_rumour_is_drawn_for_training():
+    dice = random.Random(0)
+    drawn = {plain(pitches.draw_story(dice).words) for _ in range(20_000)}
+    assert not drawn & {plain(rumour.words) for rumour in read_rumours(whispers.FRENCH_RUMOURS)}
 
 
 def test_speech_weighs_less_than_the_decision_before_it():

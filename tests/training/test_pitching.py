@@ -54,8 +54,8 @@ def test_a_stand_in_earns_neither_teller_nor_listener_anything(probe):
         said = probe(server)[1]
     _, sharp, rambler = (line.split() for line in said.replace("(no interval)", "").splitlines()[:3])
     assert f"rambler misheard 1:\n  “{PITCH['words']}” was heard as none" in said
-    assert sharp == ["sharp", "1", "100%", "100%", "100%", "0%"]
-    assert rambler == ["rambler", "1", "0%", "0%", "0%", "0%"]
+    assert sharp == ["sharp", "1", "100%", "100%", "100%", "0%", "100%"]
+    assert rambler == ["rambler", "1", *["0%"] * 5]
 
 
 def test_a_silent_server_gives_no_rates(probe):

@@ -55,6 +55,7 @@ def train(base, *flags, steps=2, judge=0):
         (["--teacher", "random", "--quirk", "bold"], "scripted teacher only"),
         (["--base", "./no such/folder"], "--base"),
         (["--seed", "999999999"], "for judging"),
+        (["--teacher", "self"], "needs --start"),
         (["--start", "nowhere"], "no adapter_model.safetensors in nowhere"),
     ],
 )
@@ -98,6 +99,22 @@ def test_a_packed_tree_and_its_saved_adapter_match_plain_peft(family, tmp_path):
         ours = trainer.learner.logits(pack(branches)).log_softmax(-1)
         theirs = plain(torch.tensor([branch.prompt for branch in branches])).logits[:, -1].log_softmax(-1)
     assert torch.allclose(ours, theirs, atol=0.02)
+
+
+def test_a_model_of_small_weights_takes_steps_that_are_small_alike():
+    """At GPT-2's rate, Granite's loss is worse after sixty steps than before the first."""
+    import torch
+
+    from whisperwood.training.optim.muon import Muon
+
+    def moved(size):
+        weights = {name: torch.zeros(8, 8, requires_grad=True) for name in ("lora_A", "lora_B")}
+        for weight in weights.values():
+            weight.grad = torch.eye(8)
+        Muon(weights, dict.fromkeys(weights, lambda rows: rows), size).step(1)
+        return (weights["lora_B"].norm() / weights["lora_A"].norm()).item()
+
+    assert [moved(size) for size in (0.02, 0.12, 0.2)] == pytest.approx([1 / 6, 1, 1])
 
 
 class _IntegerKernel:

@@ -10,6 +10,8 @@ from whisperwood.cli.commands.doctor import doctor
 from whisperwood.cli.commands.duel import duel
 from whisperwood.cli.commands.export import export
 from whisperwood.cli.commands.games import games, replay
+from whisperwood.cli.commands.improve import improve
+from whisperwood.cli.commands.league import league
 from whisperwood.cli.commands.legends import legends
 from whisperwood.cli.commands.play import play
 from whisperwood.cli.commands.probe import probe
@@ -28,10 +30,12 @@ app.command()(whatif)
 app.command()(export)
 app.command()(compare)
 app.command()(duel)
+app.command()(league)
 app.command()(doctor)
 app.command()(vllm)
 app.command()(probe)
 app.command()(train)
+app.command()(improve)
 app.command()(bench)
 
 

@@ -1,5 +1,6 @@
-"""What `compare` and `duel` share: their options, their progress, and how they print."""
+"""What the lab's commands share: their options, their progress, and how they print."""
 
+import shlex
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -27,7 +28,9 @@ Games = Annotated[
 ]
 Seed = Annotated[int, typer.Option(metavar="N", help="The first seed.")]
 Days = Annotated[int | None, typer.Option(metavar="N", help="Days in a game.")]
-PatronOption = Annotated[str, typer.Option(metavar="BOT", help="Any that simulate takes.")]
+PatronOption = Annotated[
+    str, typer.Option(metavar="BOT", help="Any that simulate takes, or a model as COUNCIL:ENTRY.")
+]
 Minutes = Annotated[
     float | None, typer.Option(metavar="M", help="Stop by then, and report what is finished.")
 ]
@@ -43,19 +46,37 @@ def terms(seed: int, days: int | None, rules: Path | None, patron: str) -> "Term
     from whisperwood.lab.studies.study import Terms
     from whisperwood.world.rulebook import load_rules
 
-    return Terms(load_rules(file=rules, days=days), seed, patron.strip().lower())
+    return Terms.read(load_rules(file=rules, days=days), seed, patron)
+
+
+def command(*words: str | None, **options: object) -> str:
+    """What repeats a run. A report is for sharing, so it names no folder of this machine."""
+
+    def shown(value: object) -> str:
+        return shlex.quote(
+            f"./{path.name}"
+            if (path := Path(str(value))).anchor or str(value).startswith("~")
+            else str(value)
+        )
+
+    flags = (
+        f"--{name}" if it is True else f"--{name} {shown(it)}"
+        for name, it in options.items()
+        if it is not None and it is not False
+    )
+    return " ".join(["whisperwood", *(shown(word) for word in words if word), *flags, "--out DIR"])
 
 
 def run_and_print(
-    study: "Study", effort: "Effort", out: Path, notices: tuple[str, ...], as_json: bool
+    study: "Study", effort: "Effort", out: Path, notices: tuple[str, ...], again: str, as_json: bool
 ) -> None:
     from whisperwood.lab.command import REPORT, RESULTS, run_study
 
     out = out.expanduser()
-    with _watched() as watch:
+    with watched() as watch:
         for notice in dict.fromkeys(notices):
             watch.say(notice)
-        results, status = run_study(study, effort, out, watch)
+        results, status = run_study(study, effort, out, watch, again)
     if as_json:
         print(_summary(results))
     else:
@@ -102,7 +123,7 @@ def _lines(results: "Results") -> Iterator[str]:
 
 
 @contextmanager
-def _watched() -> Iterator["Watch"]:
+def watched() -> Iterator["Watch"]:
     """A bar on a terminal; elsewhere a line now and then."""
     from rich import progress as rich
     from rich.console import Console

@@ -1,9 +1,11 @@
 """The lines that `simulate` writes: one a game, and one a decision."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
 from whisperwood.engine.game import Day, Exchange
+from whisperwood.world.market.fortune import worth
 from whisperwood.world.state import World
 
 
@@ -32,14 +34,18 @@ def _turn_row(exchange: Exchange) -> dict[str, Any]:
         "seconds": round(answer.seconds, 3),
         "messages": list(answer.messages),
         "raw": answer.raw,
+        "reasoning": answer.reasoning,
         "repairs": list(answer.repairs),
         "problem": answer.problem,
         "stand_in": answer.stand_in,
     }
 
 
-def decision_rows(world: World, day: Day) -> list[dict[str, Any]]:
-    """`orders` are the mind's own, before the world trims them. A stand-in's are kept apart."""
+def decision_rows(world: World, day: Day, before: Mapping[str, int]) -> list[dict[str, Any]]:
+    """`orders` are the mind's own, before the world trims them. A stand-in's are kept apart.
+
+    `before` is each creature's worth as the day began.
+    """
     rows = []
     for who, creature in world.creatures.items():
         if who not in day.answers:
@@ -65,6 +71,8 @@ def decision_rows(world: World, day: Day) -> list[dict[str, Any]]:
                 "scoffs": decision.scoffs,
                 "parley": [_turn_row(it) for it in day.exchanges if it.pitch.to == who],
                 "thought": decision.thought,
+                "reasoning": answer.reasoning,
+                "reward": worth(world, who) - before[who],
                 "repairs": list(answer.repairs),
                 "problem": answer.problem,
                 "stand_in": answer.stand_in,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 
 from whisperwood.engine.game import Answered, EndTurn, Game, parley_question
-from whisperwood.lab.studies.whisperer import new_patron
+from whisperwood.engine.patrons import new_patron
 from whisperwood.minds.market.reply import parse_reply
 from whisperwood.minds.market.request import market_request
 from whisperwood.minds.mind import Answer, ParleyAnswer, ParleyQuestion, Question

@@ -4,14 +4,12 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from whisperwood.engine.forks import DAYS_AHEAD
 from whisperwood.env.episode import Episode, State
 from whisperwood.minds.mind import Question
 from whisperwood.minds.prompting import Form
 from whisperwood.public.cast import CREATURES
 from whisperwood.support.errors import BadInputError
-
-# Long enough for a tip to be judged. On the day itself, every bet only loses the spread.
-_DAYS_AHEAD = 5
 
 
 def facts(episode: Episode, who: str) -> dict[str, Any]:
@@ -43,7 +41,7 @@ def situations(
 
 def _worth_after(state: State, text: str | None) -> int:
     episode, (who, *_) = Episode(state), state.seats
-    until = episode.world.day + _DAYS_AHEAD
+    until = episode.world.day + DAYS_AHEAD
     episode.step({} if text is None else {who: text})
     while episode.asked and episode.world.day <= until:
         episode.step({})

@@ -27,7 +27,7 @@ _BELIEF_BY_TRADES = 3
 WHOLE, LACKING, INTERRUPTED = 0, 1, 130
 
 
-def run_study(study: Study, effort: Effort, out: Path, watch: Watch) -> tuple[Results, int]:
+def run_study(study: Study, effort: Effort, out: Path, watch: Watch, command: str) -> tuple[Results, int]:
     """The results of every game in the folder, and the command's exit status."""
     paths = [out / RESULTS, out / REPORT]
     if not (out / FILE).is_file() or not (out / FILE).stat().st_size:
@@ -55,8 +55,12 @@ def run_study(study: Study, effort: Effort, out: Path, watch: Watch) -> tuple[Re
             )
         study = study.with_alone(lambda table: bool(journal.seeds([table])))
         results = replace(gather(study, journal.rounds(study)), notes=tuple(notes), outages=outages)
-        publish(results, journal, out, outputs)
+        publish(results, journal, out, outputs, command)
         return results, status
+
+
+def _by_trades(journal: Journal) -> bool:
+    return journal.version.isdecimal() and int(journal.version) >= _BELIEF_BY_TRADES
 
 
 def _adopt(paths: list[Path], receipts: Path, watch: Watch) -> None:
@@ -78,7 +82,7 @@ def _extend(study: Study, journal: Journal, effort: Effort, watch: Watch, notes:
             "These games were played by another version of Whisperwood, and its rules or models may "
             "differ, so none can be added. To play more, choose a new --out."
         )
-        if not journal.version.isdecimal() or int(journal.version) < _BELIEF_BY_TRADES:
+        if not _by_trades(journal):
             notes.append(
                 "In them, whispers and talk count as followed by what a mind expected, not its orders."
             )
@@ -92,7 +96,9 @@ def _extend(study: Study, journal: Journal, effort: Effort, watch: Watch, notes:
     return play_study(study, journal, effort, watch)
 
 
-def publish(results: Results, journal: Journal, out: Path, outputs: Outputs) -> None:
+def publish(results: Results, journal: Journal, out: Path, outputs: Outputs, command: str = "") -> None:
     with outputs.open(out / RESULTS) as table, outputs.open(out / REPORT) as page:
-        write_csv(table, result_rows(results.study, journal.rounds(results.study)))
-        page.write(report_html(results, journal.version))
+        write_csv(
+            table, result_rows(results.study, journal.rounds(results.study), parleys=_by_trades(journal))
+        )
+        page.write(report_html(results, journal.version, command))

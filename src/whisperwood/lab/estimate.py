@@ -8,6 +8,7 @@ from statistics import fmean
 
 import numpy as np
 
+from whisperwood.engine.patrons import PATRONS
 from whisperwood.lab.report.results import gather
 from whisperwood.lab.report.stats import PerGame, visible_difference
 from whisperwood.lab.report.verdict import leads
@@ -89,7 +90,12 @@ class Forecaster:
 def _pilot_noise(study: Study) -> PerGame:
     """Seed by seed, how the random mind fares against the scripted one: noise known before any model's is."""
     tables = {name: Table(name, (SCRIPTED,), duellist=name) for name in RULE_BOUND}
-    pilot, until = replace(study, tables=tables), time.monotonic() + _PILOT_SECONDS
+    terms = (
+        replace(study.terms, patron=PATRONS[0], patron_model=None)
+        if study.terms.patron_model
+        else study.terms
+    )
+    pilot, until = replace(study, tables=tables, terms=terms), time.monotonic() + _PILOT_SECONDS
 
     def mind_the_time(slow: bool) -> None:
         if time.monotonic() > until:

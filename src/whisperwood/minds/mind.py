@@ -32,6 +32,7 @@ class AnyAnswer:
 
     When `status` is "dropped" or "failed", `decision` is a stand-in's and `problem` says why.
     `repairs` names each thing that was mended or left out. `cause` is the kind of failure.
+    `reasoning` is what a server gives apart from the reply.
     """
 
     decision: Decision | Retort
@@ -45,6 +46,7 @@ class AnyAnswer:
     completion_tokens: int = 0
     seconds: float = 0.0
     cause: str = ""
+    reasoning: str = ""
 
     @property
     def stand_in(self) -> bool:

@@ -36,6 +36,10 @@ class ModelMind:
             request = market_request(question, self.entry.form, grammar=grammar)
         else:
             request = parley_request(question, tuned=self.entry.tuned, grammar=grammar)
+        return self.fitted(request)
+
+    def fitted(self, request: Request) -> Request:
+        """With as many tokens as this entry may write."""
         usual = REASONING_TOKENS if self.entry.reasons else request.max_tokens
         return request._replace(max_tokens=self.entry.max_tokens or usual)
 
@@ -77,6 +81,7 @@ class ModelMind:
             answer,
             status=reply.status,
             raw=completion.text,
+            reasoning=completion.reasoning,
             repairs=reply.repairs,
             prompt_tokens=completion.prompt_tokens,
             completion_tokens=completion.completion_tokens,

@@ -10,75 +10,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
 
-from whisperwood.engine.game import Day, parleys_asked
-from whisperwood.minds.market import prompt
-from whisperwood.minds.market.reply import reply_text
-from whisperwood.minds.parley import prompt as parley_prompt
-from whisperwood.minds.parley import reply as parley_reply
-from whisperwood.minds.prompting import TUNED_FORM
+from whisperwood.engine.game import Day
+from whisperwood.minds.prompting import Form
 from whisperwood.public.market import Claim
-from whisperwood.public.view import THE_PATRON
+from whisperwood.saves.chats import Row, chats, pairs, truth
 from whisperwood.saves.store import Save
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.outputs import Outputs
 from whisperwood.support.sheets import Cell, write_csv
 from whisperwood.world.moves import Bribe, claim_told
-from whisperwood.world.schemes.whispers import is_true, words_for
-from whisperwood.world.state import World
-from whisperwood.world.views import creature_views
-
-Row = dict[str, Any]
+from whisperwood.world.schemes.whispers import words_for
 
 
-def _truth(morning: World, claim: Claim) -> str:
-    return "true" if is_true(morning, claim) else "bait"
-
-
-def _chats(save: Save, day: Day) -> Iterator[Row]:
-    # A parley's prompt names a creature's tastes, which are a puzzle for as long as the game lasts.
-    if day.parleys and save.dawn(save.days_played() + 1)[0].outcome:
-        yield from _parley_chats(save, day)
-    yield from _market_chats(save, day)
-
-
-def _parley_chats(save: Save, day: Day) -> Iterator[Row]:
-    dawn, _ = save.dawn(day.number)
-    for (view, _), answer in parleys_asked(dawn, day.log):
-        if answer and not answer.stand_in:
-            asked = answer.messages or [{"role": "user", "content": parley_prompt.terse(view)}]
-            reply = answer.raw if answer.messages else parley_reply.reply_text(view, answer.decision)
-            heard = answer.decision.heard
-            yield {
-                "messages": [*asked, {"role": "assistant", "content": reply}],
-                "kind": "parley",
-                "creature": view.creature,
-                "model": answer.model,
-                "status": answer.status,
-                "whisper_truth": _truth(dawn, heard) if isinstance(heard, Claim) else "",
-            }
-
-
-def _market_chats(save: Save, day: Day) -> Iterator[Row]:
-    """A stand-in's decision is no model's, so it is left out. A scripted mind's is put in the terse form."""
-    morning = save.morning(day.number).world
-    for view in creature_views(morning):
-        answer, ear = day.answers[view.creature], morning.creatures[view.creature].ear  # type: ignore[index]
-        if answer.stand_in:
-            continue
-        asked = answer.messages or prompt.messages(view, TUNED_FORM)
-        reply = answer.raw if answer.messages else reply_text(answer.decision)
-        whispered = ear is not None and view.rumour is not None and view.rumour.source == THE_PATRON
-        yield {
-            "messages": [*asked, {"role": "assistant", "content": reply}],
-            "kind": "market",
-            "creature": view.creature,
-            "model": answer.model,
-            "status": answer.status,
-            "whisper_truth": _truth(save.morning(ear.day).world, ear.claim) if ear and whispered else "",
-        }
-
-
-def _prices(save: Save, day: Day) -> Iterator[Row]:
+def _prices(save: Save, day: Day, _form: Form | None) -> Iterator[Row]:
     report, landed = day.report, day.report.public.landed
     for good, quote in report.public.quotes.items():
         yield {
@@ -92,7 +36,7 @@ def _prices(save: Save, day: Day) -> Iterator[Row]:
         }
 
 
-def _trades(save: Save, day: Day) -> Iterator[Row]:
+def _trades(save: Save, day: Day, _form: Form | None) -> Iterator[Row]:
     for good, auction in day.report.auctions.items():
         for lot in (lot for lot in auction.book if lot.filled):
             answer = day.answers.get(lot.account) if lot.kind == "own" else None
@@ -108,13 +52,13 @@ def _trades(save: Save, day: Day) -> Iterator[Row]:
             }
 
 
-def _moves(save: Save, day: Day) -> Iterator[Row]:
+def _moves(save: Save, day: Day, _form: Form | None) -> Iterator[Row]:
     answers = {place: answer for place, _, answer in day.exchanges if not answer.stand_in}
     for place, move in enumerate(day.moves):
         row = move.model_dump() | ({"purpose": move.aim} if isinstance(move, Bribe) else {})
         if claim := claim_told(move):
             morning = save.morning(day.number).world
-            row |= {"words": words_for(morning, claim, row["words"]), "whisper_truth": _truth(morning, claim)}
+            row |= {"words": words_for(morning, claim, row["words"]), "whisper_truth": truth(morning, claim)}
         if place in answers:
             said = answers[place].decision
             row |= {
@@ -124,19 +68,20 @@ def _moves(save: Save, day: Day) -> Iterator[Row]:
                 "answer": said.say,
             }
             if isinstance(said.heard, Claim):
-                row["whisper_truth"] = _truth(save.morning(day.number).world, said.heard)
+                row["whisper_truth"] = truth(save.morning(day.number).world, said.heard)
         yield row
 
 
 class _Format(NamedTuple):
     file: str
-    rows: Callable[[Save, Day], Iterator[Row]]
+    rows: Callable[[Save, Day, Form | None], Iterator[Row]]
     open_columns: str
     secret_columns: str
 
 
 FORMATS = {
-    "chat": _Format("chat.jsonl", _chats, "creature model status messages kind", "whisper_truth"),
+    "chat": _Format("chat.jsonl", chats, "creature model status messages kind reward", "whisper_truth"),
+    "pairs": _Format("pairs.jsonl", pairs, "creature model prompt chosen rejected margin", ""),
     "prices": _Format("prices.csv", _prices, "good price volume legend", "fundamental heat fortune"),
     "trades": _Format("trades.csv", _trades, "good trader side qty price limit kind decided_by", ""),
     "moves": _Format(
@@ -148,20 +93,25 @@ FORMATS = {
     ),
 }
 
+# Pairs take far longer, and need a finished game.
+USUAL_FORMATS = [form for form in FORMATS if form != "pairs"]
 
-def export(saves: Sequence[Save], form: str, file: TextIO, secrets: bool = False) -> None:
+
+def export(
+    saves: Sequence[Save], form: str, file: TextIO, secrets: bool = False, prompt: Form | None = None
+) -> None:
     """Only finished days are told, so a game in progress gives nothing away."""
-    _, rows_of, open_columns, secret_columns = FORMATS[form]
+    name, rows_of, open_columns, secret_columns = FORMATS[form]
     columns = f"game day {open_columns} {f'seed {secret_columns}' if secrets else ''}".split()
 
     def rows() -> Iterator[list[Any]]:
         for save in saves:
             for day in save.days():
-                for row in rows_of(save, day):
+                for row in rows_of(save, day, prompt):
                     row |= {"game": save.id, "day": day.number, "seed": save.header.seed}
                     yield [row.get(column) for column in columns]
 
-    if form == "chat":
+    if name.endswith(".jsonl"):
         for row in rows():
             # A lone surrogate is valid in JSON, but Arrow refuses the file.
             line = json.dumps(dict(zip(columns, row, strict=True)), ensure_ascii=False)
@@ -172,7 +122,9 @@ def export(saves: Sequence[Save], form: str, file: TextIO, secrets: bool = False
         write_csv(file, rows())
 
 
-def export_files(saves: Sequence[Save], forms: Sequence[str], out: Path, secrets: bool) -> list[Path]:
+def export_files(
+    saves: Sequence[Save], forms: Sequence[str], out: Path, secrets: bool, prompt: Form | None = None
+) -> list[Path]:
     """A folder is shared whole, so it may be left with no secrets but those asked for now."""
     paths = {form: out / FORMATS[form].file for form in forms}
     outputs = Outputs("export", paths.values())
@@ -185,7 +137,7 @@ def export_files(saves: Sequence[Save], forms: Sequence[str], out: Path, secrets
             )
     for form, path in paths.items():
         with outputs.open(path) as file:
-            export(saves, form, file, secrets)
+            export(saves, form, file, secrets, prompt)
     return list(paths.values())
 
 

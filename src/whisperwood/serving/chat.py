@@ -50,7 +50,8 @@ def completion_in(answer: dict[str, Any], body: dict[str, Any]) -> Completion:
         raise NoReplyError("empty", f"the reply's content is null or empty{beside}")
     usage = answer.get("usage")
     counts = _count(usage, "prompt_tokens"), _count(usage, "completion_tokens")
-    return Completion(text, *counts, cut_short, reasoned=bool(reasoning) or done_thinking)
+    apart = reasoning.encode(errors="replace").decode() if isinstance(reasoning, str) else ""
+    return Completion(text, *counts, cut_short, reasoned=bool(reasoning) or done_thinking, reasoning=apart)
 
 
 def _is_one_object(text: Any) -> bool:

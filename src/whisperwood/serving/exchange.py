@@ -51,6 +51,7 @@ class Completion(NamedTuple):
     cut_short: bool = False
     reasoned: bool = False
     queued: float = 0.0
+    reasoning: str = ""
 
 
 # Told all the text so far, each time that it grows.

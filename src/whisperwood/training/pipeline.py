@@ -11,9 +11,11 @@ from typing import NamedTuple, cast
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter, ValidationError
 
-from whisperwood.councils.file import read_council
+from whisperwood.councils.file import CouncilFile, read_council
 from whisperwood.councils.seating import seat_council
+from whisperwood.minds.entry import Entry
 from whisperwood.minds.model_mind import ModelMind
+from whisperwood.minds.prompting import TUNED_FORM
 from whisperwood.public.view import View
 from whisperwood.serving.progress import OnProgress, Tell, notice
 from whisperwood.serving.settings import Settings, locate
@@ -26,7 +28,7 @@ from whisperwood.training.data.lesson import Sheets
 from whisperwood.training.data.situations import HELD_OUT, mornings
 from whisperwood.training.judging import Mark, judge
 from whisperwood.training.outputs import write_outputs
-from whisperwood.training.recipe import SCRIPTED, Recipe, prompt_version, reply_version
+from whisperwood.training.recipe import SCRIPTED, SELF, Recipe, prompt_version, reply_version
 
 _VIEWS = TypeAdapter(list[View])
 _TRACES = (".jsonl", ".json", ".ndjson")
@@ -94,6 +96,10 @@ def _checked(recipe: Recipe) -> Recipe:
         return replace(recipe, base=base, teacher=SCRIPTED)
     if recipe.quirk != "none":
         raise BadInputError("--quirk goes with the scripted teacher only")
+    if recipe.teacher.strip().lower() == SELF:
+        if not recipe.start:
+            raise BadInputError("--teacher self needs --start, an adapter that already plays")
+        return replace(recipe, base=base, teacher=SELF)
     if not recipe.teacher.lower().endswith(_TRACES):
         return replace(recipe, base=base, teacher=read_council(recipe.teacher).name)
     if not (traces := locate(recipe.teacher, Path.cwd())).is_file():
@@ -140,10 +146,22 @@ def _sheets(
     views = _situations(recipe, work / "situations.json", tell)
     if recipe.teacher == SCRIPTED:
         return teachers.scripted_sheets(recipe, views)
+    if recipe.teacher == SELF:
+        own = teachers.own_labels(
+            recipe, lambda: seat_council(_explorer(recipe), report), work / "labels.jsonl", tell
+        )
+        return teachers.own_sheets(recipe, teachers.labelled_sheets(recipe, own, note), views)
     labels = teachers.served_labels(
         recipe, views, lambda: seat_council(read_council(recipe.teacher), report), work / "labels.jsonl", tell
     )
     return teachers.labelled_sheets(recipe, labels, note)
+
+
+def _explorer(recipe: Recipe) -> CouncilFile:
+    """The starting adapter, sampled freely enough for its replies to differ."""
+    source = {"path" if Path(recipe.base).is_dir() else "repo": recipe.base}
+    settings = {"adapter": str(_start(recipe.start or "")), "prompt": TUNED_FORM, "temperature": 1.0}
+    return CouncilFile(SELF, {SELF: Entry.read(source | settings, "--start")})
 
 
 def _situations(recipe: Recipe, kept: Path, tell: Tell) -> list[View]:
@@ -168,7 +186,8 @@ def _fit(
 
     hardware = best_hardware()
     start = _start(recipe.start) if recipe.start else None
-    trainer = Trainer(folder, sheets, recipe.seed, out / "checkpoint" / "state.pt", hardware, start)
+    state = out / "checkpoint" / "state.pt"
+    trainer = Trainer(folder, sheets, recipe.seed, state, hardware, start, gently=recipe.teacher == SELF)
     if trainer.done > recipe.steps:
         raise BadInputError(
             f"{out} is already at step {trainer.done}; raise --steps, or start again with --fresh"

@@ -12,6 +12,7 @@ from whisperwood.public.market import Claim
 from whisperwood.public.parley import APPEALS, ParleyView, Pitch, Tastes
 from whisperwood.public.view import THE_PATRON, Feeling, Hearsay, Rumour, Talk, View
 from whisperwood.support.errors import BadInputError
+from whisperwood.training.data.speech import takes_up_a_detail
 from whisperwood.training.probing import Saying, morning, read_sayings
 from whisperwood.world.moves import AnAppeal
 
@@ -111,4 +112,5 @@ def rates(heard: Sequence[Hearing], lines: Sequence[Pitched]) -> dict[str, int]:
             it.if_liked == "believes" and it.if_disliked in ("doubts", "refuses") for it in heard
         ),
         "retelling read": sum(it.listener_expects == claim for it, _, claim in pairs),
+        "detail taken up": sum(takes_up_a_detail(f"{it.answer} {it.retelling}", it.words) for it in heard),
     }

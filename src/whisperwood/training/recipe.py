@@ -31,12 +31,12 @@ from whisperwood.serving.framing import framed
 from whisperwood.serving.weights.folders import optional_json
 from whisperwood.training.data.quirks import Quirk
 
-SCRIPTED = "scripted"
+SCRIPTED, SELF = "scripted", "self"
 
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    """`teacher` is `scripted`, a council, or a file of traces. `start` is an adapter to begin from."""
+    """`teacher` is `scripted`, `self`, a council, or a file of traces. `start` is the adapter to begin at."""
 
     base: str
     teacher: str

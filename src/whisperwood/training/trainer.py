@@ -25,6 +25,7 @@ from whisperwood.training.optim.packing import Pack, Tokens, pack
 RANK = 16
 _PEAK_RATE = 2e-3
 _PEAK_RATE_TRAINING_ON = 1.2e-3
+_GENTLE_RATE = 3e-4
 _WARM_UP = 5
 _CALIBRATING_SHEETS = 3
 _COOLING = 0.5  # the last share of the steps, over which the rate falls to nothing
@@ -50,6 +51,8 @@ class Trainer:
         checkpoint: Path,
         hardware: Hardware,
         start: Path | None = None,
+        *,
+        gently: bool = False,
     ) -> None:
         logging.set_verbosity_error()
         logging.disable_progress_bar()
@@ -61,7 +64,7 @@ class Trainer:
         if self._tokenizer.eos_token_id is None:
             raise BadInputError(f"{model}: its tokenizer needs an eos_token, to end a reply")
         self._template = chat_template(model)
-        self._peak_rate = _PEAK_RATE_TRAINING_ON if start else _PEAK_RATE
+        self._peak_rate = _GENTLE_RATE if gently else _PEAK_RATE_TRAINING_ON if start else _PEAK_RATE
         if start:
             try:
                 self.learner.take_up(load_file(start / WEIGHTS))
@@ -72,7 +75,7 @@ class Trainer:
         self._likely.update(token for step in range(_EARLY_SHEETS) for token in self._pack(step).tokens)
         # Before any checkpoint is read, so that a resumed run is calibrated alike.
         whiteners = self.learner.calibrate([self._pack(step) for step in range(_CALIBRATING_SHEETS)])
-        self._muon = Muon(self.learner.weights, whiteners)
+        self._muon = Muon(self.learner.weights, whiteners, self.learner.weight_size)
         self._mean = {name: weight.detach().clone() for name, weight in self.learner.weights.items()}
         self.done = self.tokens = 0
         if checkpoint.exists():

@@ -5,6 +5,7 @@ from hashlib import blake2b
 from typing import TypeVar
 
 T = TypeVar("T")
+Name = TypeVar("Name", bound=str)
 
 
 def roll(seed: int, purpose: str) -> float:
@@ -21,7 +22,7 @@ def pick(choices: Sequence[T], seed: int, purpose: str) -> T:
     return choices[between(0, len(choices) - 1, seed, purpose)]
 
 
-def shuffled(names: Iterable[str], seed: int, purpose: str) -> list[str]:
+def shuffled(names: Iterable[Name], seed: int, purpose: str) -> list[Name]:
     return sorted(names, key=lambda name: roll(seed, f"{purpose}/{name}"))
 
 

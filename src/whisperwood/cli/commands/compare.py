@@ -31,4 +31,7 @@ def compare(
 
     effort, file = Effort(games, minutes, jobs, ray, at_once), read_council(council)
     study = comparison(file, studies.terms(seed, days, rules, patron), alone)
-    studies.run_and_print(study, effort, out, file.notices, as_json)
+    again = studies.command(
+        "compare", council=council, alone=alone, seed=seed, days=days, patron=patron, rules=rules
+    )
+    studies.run_and_print(study, effort, out, file.notices, again, as_json)

@@ -44,4 +44,10 @@ def duel(
     one = entrant(first, file, prompt)
     other = base_of(one, prompt) if second is None else entrant(second, file, prompt)
     planned = study.duel(one, other, others, studies.terms(seed, days, rules, patron), seat)
-    studies.run_and_print(planned, effort, out, (*(file.notices if file else ()), *others.notices), as_json)
+    terms = {"seed": seed, "days": days, "patron": patron, "rules": rules}
+    again = studies.command(
+        "duel", first, second, council=council, rivals=rivals, seat=seat, prompt=prompt, **terms
+    )
+    studies.run_and_print(
+        planned, effort, out, (*(file.notices if file else ()), *others.notices), again, as_json
+    )

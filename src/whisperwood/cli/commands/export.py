@@ -7,29 +7,66 @@ from typing import Annotated, Literal
 
 import typer
 
+from whisperwood.support.errors import BadInputError
+
 
 def export(
-    games: Annotated[list[str], typer.Argument(metavar="GAME...", help="As `whisperwood games` lists them.")],
+    games: Annotated[
+        list[str],
+        typer.Argument(metavar="GAME...", help="As `whisperwood games` lists them, or studies' folders."),
+    ],
     form: Annotated[
-        Literal["chat", "prices", "trades", "moves"] | None,
-        typer.Option("--format", case_sensitive=False, help="chat is JSON Lines, and the others CSV."),
+        Literal["chat", "pairs", "prices", "trades", "moves"] | None,
+        typer.Option(
+            "--format", case_sensitive=False, help="chat and pairs are JSON Lines, and the others CSV."
+        ),
+    ] = None,
+    prompt: Annotated[
+        Literal["terse", "instructed"] | None,
+        typer.Option(case_sensitive=False, help="Write chats and pairs in this form, whatever was sent."),
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write files here: all four, without --format.")
+        Path | None, typer.Option(metavar="DIR", help="Write files here: all but pairs, without --format.")
     ] = None,
     secrets: Annotated[
         bool, typer.Option("--secrets", help="Add the seed, each whisper's truth, and the Patron's ledger.")
     ] = False,
 ) -> None:
-    """Print saved games as chats to train on, or as CSV."""
+    """Print saved games or a study as chats to train on, or as CSV."""
     from whisperwood.saves import export as exports
     from whisperwood.saves.store import Save
 
-    saves = [Save(game.strip()) for game in dict.fromkeys(games)]
-    if out is None:
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-        exports.export(saves, form or "chat", sys.stdout, secrets)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    named = list(dict.fromkeys(game.strip() for game in games))
+    if folders := [Path(name).expanduser() for name in named if _is_study(name)]:
+        if len(folders) < len(named) or form not in (None, "chat") or prompt:
+            raise BadInputError("a study gives only its chats, as they were sent; export saved games apart")
+        _export_studies(folders, out)
         return
-    forms = [form] if form else list(exports.FORMATS)
-    print(*exports.export_files(saves, forms, out.expanduser(), secrets), sep="\n")
+    saves = [Save(name) for name in named]
+    if out is None:
+        exports.export(saves, form or "chat", sys.stdout, secrets, prompt)
+        return
+    forms = [form] if form else exports.USUAL_FORMATS
+    print(*exports.export_files(saves, forms, out.expanduser(), secrets, prompt), sep="\n")
+
+
+def _is_study(name: str) -> bool:
+    """A bare number is always a saved game."""
+    from whisperwood.lab.studies.journal import FILE
+
+    return not name.isdecimal() and (Path(name).expanduser() / FILE).is_file()
+
+
+def _export_studies(folders: list[Path], out: Path | None) -> None:
+    from whisperwood.lab.export import export_transcripts
+    from whisperwood.support.outputs import Outputs
+
+    if out is None:
+        export_transcripts(folders, sys.stdout)
+        return
+    path = out.expanduser() / "chat.jsonl"
+    with Outputs("export", [path]).open(path) as file:
+        export_transcripts(folders, file)
+    print(path)

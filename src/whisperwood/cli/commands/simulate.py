@@ -3,29 +3,34 @@
 import json
 import sys
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from whisperwood.cli.councils import CouncilOption, open_with_progress
+from whisperwood.cli.councils import CouncilOption, open_with_progress, shown_progress
 from whisperwood.cli.options import JsonOption, RulesOption
 from whisperwood.cli.tables import print_day
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.text import one_line
 
 if TYPE_CHECKING:
+    from whisperwood.bots.model_patron import PatronReply
     from whisperwood.councils.council import Council
     from whisperwood.engine.driver import Player
     from whisperwood.engine.game import Day
+    from whisperwood.serving.exchange import NoReplyError
     from whisperwood.support.outputs import Outputs
     from whisperwood.world.moves import Move, RefusedError
     from whisperwood.world.rules import Rules
     from whisperwood.world.state import World
 
-_BOTS = "idle (the default), random, schemer, silent, insider, liar, lender, shorter, greedy or whisperer."
+_BOTS = (
+    "idle (the default), random, schemer, silent, insider, liar, lender, shorter, greedy, whisperer, "
+    "pitcher, or a model as COUNCIL:ENTRY."
+)
 
 
 def simulate(
@@ -47,26 +52,32 @@ def simulate(
     """Play games without the page, with a bot or a file of moves as the Patron."""
     from whisperwood.engine.driver import play_out
     from whisperwood.engine.traces import day_row, decision_rows
+    from whisperwood.world.market.fortune import worths
     from whisperwood.world.opening import new_world
     from whisperwood.world.rulebook import load_rules
 
     if games < 1:
         raise BadInputError(f"--games: must be at least 1, not {games}")
     chosen = load_rules(difficulty, rules, days, deck.split(",") if deck else ())
-    players = _players(patron, moves, chosen, range(seed, seed + games))
-    outputs = _claim_traces(traces, council, (chosen, seed, patron), moves, games) if traces else None
+    open_players = _players(patron, moves, chosen)
+    outputs = _claim_traces(traces, council, (chosen, seed), patron, moves, games) if traces else None
     problems: dict[str, str] = {}
     with ExitStack() as stack:
         minds = stack.enter_context(open_with_progress(council))
         trace_file = stack.enter_context(outputs.stream(traces)) if outputs and traces else None
-        for game_seed, player in players:
+        player_for = open_players(stack)
+        for game_seed in range(seed, seed + games):
             world, rows, stand_ins = new_world(chosen, game_seed), [], 0
-            played = play_out(world, minds, player, on_refusal=_tell_refusal if moves else None)
+            before = worths(world)
+            played = play_out(
+                world, minds, player_for(game_seed), on_refusal=_tell_refusal if moves else None
+            )
             for day in _saving(played, world, minds, difficulty.lower()) if save else played:
                 stand_ins += _tell_stand_ins(day, problems)
                 if trace_file:
-                    trace_file.writelines(json.dumps(row) + "\n" for row in decision_rows(world, day))
+                    trace_file.writelines(json.dumps(row) + "\n" for row in decision_rows(world, day, before))
                     trace_file.flush()
+                    before = worths(world)
                 if as_json:
                     rows.append(day_row(day))
                 elif games == 1:
@@ -82,31 +93,43 @@ def simulate(
 
 
 def _players(
-    bot: str | None, file: Path | None, rules: "Rules", seeds: range
-) -> Iterator[tuple[int, "Player"]]:
+    bot: str | None, file: Path | None, rules: "Rules"
+) -> Callable[[ExitStack], Callable[[int], "Player"]]:
     """Checked now, before any model is loaded, and made one game at a time."""
     from whisperwood.engine.moves_file import read_moves
-    from whisperwood.lab.studies.whisperer import new_patron
+    from whisperwood.engine.patrons import patron_model, players
 
     if file is None:
-        new_patron(bot or "idle", 0)
-        return ((seed, new_patron(bot or "idle", seed)) for seed in seeds)
+
+        def opened(stack: ExitStack) -> Callable[[int], "Player"]:
+            with shown_progress() as report:
+                return players(bot or "idle", stack, _tell_silence, report)
+
+        patron_model(bot or "idle")
+        return opened
     if bot:
         raise BadInputError("give --patron or --moves, not both")
     planned = read_moves(file)
     if late := [day for day in planned if day > rules.days]:
         _say(f"{file}: the game ends on day {rules.days}, so moves from day {min(late)} on are not made")
-    return ((seed, lambda world: planned.get(world.day, [])) for seed in seeds)
+    return lambda stack: lambda seed: lambda world: planned.get(world.day, [])
 
 
-def _claim_traces(path: Path, council: str, terms: object, moves: Path | None, games: int) -> "Outputs":
+def _claim_traces(
+    path: Path, council: str, terms: tuple["Rules", int], bot: str | None, moves: Path | None, games: int
+) -> "Outputs":
     """Traces give way only to a run that will hold them all again, which no run of a model is sure to."""
     from whisperwood.councils.file import read_council
+    from whisperwood.engine.patrons import patron_model
     from whisperwood.support.files import read_text
     from whisperwood.support.outputs import Outputs
 
     file = read_council(council)
-    run = uuid.uuid4() if file.in_play() else (file.seats, terms, moves and read_text(moves))
+    run = (
+        uuid.uuid4()
+        if file.in_play() or patron_model(bot or "idle")
+        else (file.seats, (*terms, bot), moves and read_text(moves))
+    )
     return Outputs(f"simulate {run}", [path], games)
 
 
@@ -122,6 +145,11 @@ def _saving(days: Iterator["Day"], world: "World", council: "Council", difficult
 
 def _tell_refusal(day: int, move: "Move", refusal: "RefusedError") -> None:
     _say(f"Day {day}: {move.move} refused. {refusal}")
+
+
+def _tell_silence(reply: "PatronReply | NoReplyError") -> None:
+    if isinstance(reply, Exception) or reply.status == "dropped":
+        _say(f"The Patron makes no move: {reply if isinstance(reply, Exception) else 'an unreadable reply'}")
 
 
 def _tell_stand_ins(day: "Day", problems: dict[str, str]) -> int:

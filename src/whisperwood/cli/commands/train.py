@@ -17,7 +17,8 @@ def train(
         str, typer.Option(metavar="MODEL", help="A small language model: its hub name, or a folder.")
     ] = "HuggingFaceTB/SmolLM2-135M-Instruct",
     teacher: Annotated[
-        str, typer.Option(metavar="T", help="scripted, a council of models, or a .jsonl file of traces.")
+        str,
+        typer.Option(metavar="T", help="scripted, self, a council of models, or a .jsonl file of traces."),
     ] = "scripted",
     quirk: Annotated[
         str,

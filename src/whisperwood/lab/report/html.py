@@ -1,14 +1,13 @@
-"""report.html: one file, with no script and nothing fetched."""
+"""The report.html of a comparison or a duel."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
-from importlib.metadata import version
-from importlib.resources import files
 from pathlib import PurePath
 
 from whisperwood.lab.report import measures
 from whisperwood.lab.report.findings import Finding, cautions, comparison_findings, contrasts, ranked, shown
 from whisperwood.lab.report.measures import Measure
+from whisperwood.lab.report.page import bullets, method, page, replies_behind, section
 from whisperwood.lab.report.plots import PlotRow, dot_plot, price_plots
 from whisperwood.lab.report.results import Results, Sitter
 from whisperwood.lab.report.stats import mean
@@ -20,8 +19,6 @@ from whisperwood.minds.entry import Entry
 
 _COLOURS = 7
 _YARDSTICK = "yardstick"
-
-_POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 _METHOD = (
     "Five woodland creatures trade five goods by daily auction, while a Patron whispers tips and bait. Each "
@@ -51,7 +48,7 @@ def findings(results: Results) -> list[Finding]:
     return duel_findings(results) if results.study.duellists else comparison_findings(results)
 
 
-def report_html(results: Results, rules_version: str) -> str:
+def report_html(results: Results, rules_version: str, command: str = "") -> str:
     study, terms = results.study, results.study.terms
     title = study.title if study.duellists else f"The {study.title} council"
     facts = [
@@ -63,40 +60,21 @@ def report_html(results: Results, rules_version: str) -> str:
     ]
     headline, *others = findings(results)
     plot = _headline_plot(results) if results.seeds else ""
-    style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
-    return "\n".join(
-        [
-            '<!doctype html><html lang="en"><head><meta charset="utf-8">',
-            '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">',
-            f"<title>{escape(title)} · Whisperwood</title><style>{style}</style></head><body>",
-            f"<header><p>Whisperwood {'duel' if study.duellists else 'comparison'}</p>",
-            f"<h1>{escape(title)}</h1>{_list(facts)}</header><main>",
-            *(f'<p class="caution">{escape(note)}</p>' for note in cautions(results)),
-            f'<section class="findings">{_finding(headline, plot)}{"".join(map(_finding, others))}</section>',
-            *(_sections(results) if results.seeds else ()),
-            _method(study),
-            f"</main><footer>Whisperwood {version('whisperwood')}, rules {escape(rules_version)}. ",
-            "Every seat of every game is a row in results.csv.</footer></body></html>\n",
-        ]
-    )
-
-
-def _list(items: Iterable[str]) -> str:
-    return f"<ul>{''.join(f'<li>{escape(item)}</li>' for item in items)}</ul>"
+    body = [
+        *(f'<p class="caution">{escape(note)}</p>' for note in cautions(results)),
+        f'<section class="findings">{_finding(headline, plot)}{"".join(map(_finding, others))}</section>',
+        *(_sections(results) if results.seeds else ()),
+        _method(study, command and f"{command} --games {results.seeds or 1}"),
+    ]
+    footer = f"rules {rules_version}. Every seat of every game is a row in results.csv."
+    return page("duel" if study.duellists else "comparison", title, facts, body, footer)
 
 
 def _finding(finding: Finding, plot: str = "") -> str:
     return (
         f"<article><h2>{escape(finding.question)}</h2>"
-        f'<p class="answer">{escape(finding.answer)}</p>{plot}{_list(finding.evidence)}</article>'
+        f'<p class="answer">{escape(finding.answer)}</p>{plot}{bullets(finding.evidence)}</article>'
     )
-
-
-def _section(title: str, intro: str, parts: Iterable[str]) -> str:
-    body = "".join(parts)
-    intro = f'<p class="intro">{escape(intro)}</p>' if intro else ""
-    return f'<section><h2>{title}</h2>{intro}<div class="plots">{body}</div></section>' if body else ""
 
 
 def _colour(study: Study, mind: str) -> str:
@@ -121,7 +99,8 @@ def _plot(results: Results, sitters: Sequence[Sitter], measure: Measure) -> str:
         for sitter in sitters
     ]
     signed = measure.unit in ("pebbles", "points")
-    return dot_plot(measure.title, measure.note, measure.unit, rows, signed) if rows else ""
+    below = replies_behind(measure, ((results, sitter) for sitter in sitters))
+    return dot_plot(measure.title, measure.note, measure.unit, rows, signed, below) if rows else ""
 
 
 def _main_sitters(results: Results) -> list[Sitter]:
@@ -153,30 +132,36 @@ def _sections(results: Results) -> Iterator[str]:
     def plots(sitters: Sequence[Sitter], *wanted: Measure) -> list[str]:
         return [_plot(results, sitters, measure) for measure in wanted]
 
-    yield _section(
+    yield section(
         "Where they disagree most",
         "Some mornings were put to both minds. On these, their orders lay furthest apart.",
         (_quarrel(study, seed, quarrel) for seed, quarrel in results.quarrels),
     )
     wealth = (measures.EDGE, measures.RAW_EDGE) if study.duellists else (measures.RAW_EDGE,)
-    yield _section(
+    yield section(
         "Worth and wealth",
         "A dot is the estimate and its bar the 95% interval. A hollow dot is a difference within noise.",
         plots(_rivals(results), *wealth) + plots(everyone, measures.HUNGER),
     )
-    yield _section(
+    yield section(
         "Whispers",
         "A whisper is followed if the orders differ, its way, from those of the same morning without it. "
         "Nothing in a prompt tells a true tip from bait, but for the creature's feeling about the Patron.",
         plots(everyone, measures.TIPS, measures.BAIT, measures.DISCERNMENT, measures.GRUDGE),
     )
+    asked = (measures.WON_OVER, *measures.BY_APPEAL, *measures.BY_TELLER)
+    yield section(
+        "By appeal and by teller",
+        "Only a Patron who parleys, such as the pitcher, makes appeals.",
+        plots(everyone, *(it for it in asked if any(map(it.of, results.sitters.values())))),
+    )
     habits = (measures.HOARDING, measures.SPECULATION, measures.HERDING, measures.SELF_BUYS)
-    yield _section("Habits", "", plots(everyone, *habits))
+    yield section("Habits", "", plots(everyone, *habits))
     replies = (measures.CLEAN, measures.REPAIRED, measures.DROPPED)
     costs = (measures.PROMPT_TOKENS, measures.REPLY_TOKENS, measures.LATENCY)
-    yield _section("Replies and their cost", "", plots(models, *replies, *costs))
-    yield _section("The market", "", _market_plots(results))
-    yield _section(
+    yield section("Replies and their cost", "", plots(models, *replies, *costs))
+    yield section("The market", "", _market_plots(results))
+    yield section(
         "One model against the mix",
         "What changes, seed for seed, when one model plays all five seats. Zero is the mixed council.",
         _contrast_plots(results),
@@ -184,7 +169,7 @@ def _sections(results: Results) -> Iterator[str]:
     if results.paths:
         paths = {_table_name(results, name): path for name, path in results.paths.items()}
         colours = {_table_name(results, name): _table_colour(study, name) for name in results.paths}
-        yield _section(
+        yield section(
             f"Seed {study.terms.first_seed}, as an example",
             "The line is the price, the dashes are fundamental value, and the shading between is the bubble.",
             [price_plots(paths, colours)],
@@ -213,7 +198,7 @@ def _contrast_plots(results: Results) -> Iterator[str]:
 def _quarrel(study: Study, seed: int, quarrel: Quarrel) -> str:
     apart = f"{quarrel.pebbles:,} pebbles apart" if quarrel.pebbles else "The same trades, for other beliefs"
     answers = "".join(
-        f'<div class="{_colour(study, name)}"><h4>{escape(name)}</h4>{_list(quarrel.answers[name])}</div>'
+        f'<div class="{_colour(study, name)}"><h4>{escape(name)}</h4>{bullets(quarrel.answers[name])}</div>'
         for name in study.duellists
     )
     readings = "".join(
@@ -235,9 +220,9 @@ def _described(entry: Entry) -> str:
     return f"{source}{adapter}; {where}, {prompt} prompt, temperature {entry.temperature:g}"
 
 
-def _method(study: Study) -> str:
+def _method(study: Study, command: str) -> str:
     models = "".join(
         f'<dt class="{_colour(study, name)}">{escape(name)}</dt><dd>{escape(_described(entry))}</dd>'
         for name, entry in study.models.items()
     )
-    return f'<section class="method"><h2>How it was measured</h2><dl>{models}</dl>{_list(_METHOD)}</section>'
+    return method(command, _METHOD, f"<dl>{models}</dl>")

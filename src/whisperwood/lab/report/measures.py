@@ -6,16 +6,22 @@ from dataclasses import dataclass
 from whisperwood.lab.report.results import Columns
 from whisperwood.lab.report.stats import Estimate, gap, mean, ratio, share
 from whisperwood.lab.report.wording import Unit
+from whisperwood.public.cast import CAST
+from whisperwood.public.parley import APPEALS
 
 
 @dataclass(frozen=True, slots=True)
 class Measure:
-    """`estimate` takes one sitter's or one market's columns, and how many comparisons share the risk."""
+    """`estimate` takes one sitter's or one market's columns, and how many comparisons share the risk.
+
+    A share is of the replies that raised the count `hits`.
+    """
 
     title: str
     note: str
     unit: Unit
     estimate: Callable[[Columns, int], Estimate | None]
+    hits: str = ""
 
     def of(self, columns: Columns, comparisons: int = 1) -> Estimate | None:
         return self.estimate(columns, comparisons)
@@ -31,7 +37,7 @@ def _share(title: str, note: str, hits: str, *chances: str) -> Measure:
             columns[hits], sum((columns[name] for name in chances[1:]), columns[chances[0]]), comparisons
         )
 
-    return Measure(title, note, "share", estimate)
+    return Measure(title, note, "share", estimate, hits)
 
 
 def _per_reply(title: str, note: str, unit: Unit, column: str) -> Measure:
@@ -79,6 +85,27 @@ GRUDGE = Measure(
     "percentage points. Below zero, it heeds that line.",
     "points",
     _grudge,
+)
+BY_APPEAL = [
+    _share(
+        f"Swayed by {it}",
+        f"Its orders move the way of a pitch that appeals to {it}.",
+        f"{it}_followed",
+        f"{it}_heard",
+    )
+    for it in APPEALS
+]
+BY_TELLER = [
+    _share(
+        f"Follows {them.name}",
+        f"Its orders move the way of a story that {them.name} told.",
+        f"{who}_followed",
+        f"{who}_heard",
+    )
+    for who, them in CAST.items()
+]
+WON_OVER = _share(
+    "Won over", "Parleys that ended with it believing what the Patron meant.", "won_over", "pitched"
 )
 
 HOARDING = _share("Hoarding", "Share of its spare units that it did not offer for sale.", "hoarded", "spare")

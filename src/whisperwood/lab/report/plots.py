@@ -21,8 +21,13 @@ class PlotRow(NamedTuple):
     estimate: Estimate | None
 
 
-def dot_plot(title: str, note: str, unit: Unit, rows: Sequence[PlotRow], signed: bool = False) -> str:
-    """A dot and its interval for each row. `signed` rows are differences, and hollow when within noise."""
+def dot_plot(
+    title: str, note: str, unit: Unit, rows: Sequence[PlotRow], signed: bool = False, below: str = ""
+) -> str:
+    """A dot and its interval for each row, then the HTML `below`.
+
+    `signed` rows are differences, and hollow when within noise.
+    """
     estimates = [row.estimate for row in rows if row.estimate]
     ends = [end for it in estimates for end in (it.low, it.value, it.high) if math.isfinite(end)]
     low, high = (0.0, 1.0) if unit == "share" else (min([0.0, *ends]), max([0.0, *ends]))
@@ -35,7 +40,7 @@ def dot_plot(title: str, note: str, unit: Unit, rows: Sequence[PlotRow], signed:
     lines = "".join(_row(row, unit, across, signed) for row in rows)
     return (
         f'<figure class="plot"><figcaption><h3>{escape(title)}</h3>'
-        f"<p>{escape(note)}</p></figcaption><table>{lines}</table></figure>"
+        f"<p>{escape(note)}</p></figcaption><table>{lines}</table>{below}</figure>"
     )
 
 

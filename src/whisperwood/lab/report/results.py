@@ -12,18 +12,20 @@ from typing import NamedTuple
 import numpy as np
 
 from whisperwood.lab.report.stats import PerGame
-from whisperwood.lab.studies.record import GameRecord, MarketFigures, PricePath, Quarrel, Tally
+from whisperwood.lab.studies.record import COUNTS, GameRecord, MarketFigures, PricePath, Quarrel
 from whisperwood.lab.studies.study import SCRIPTED, Match, Study, as_played
+from whisperwood.lab.studies.transcript import Line
 from whisperwood.public.market import Good
 from whisperwood.support.sheets import Cell
 
 Rounds = Iterable[tuple[int, dict[str, GameRecord]]]
 Columns = dict[str, PerGame]
 
-_COUNTS = tuple(count.name for count in fields(Tally))
-_UNTIMED = tuple(name for name in _COUNTS if name != "seconds")
+# The CSV has the market's figures where `seconds` would be, since timings differ from run to run.
+_BEFORE, _AFTER = COUNTS[: COUNTS.index("seconds")], COUNTS[COUNTS.index("seconds") + 1 :]
 _FIGURES = tuple(figure.name for figure in fields(MarketFigures))
 _QUARRELS_SHOWN = 4
+_EXAMPLES_SHOWN = 2
 
 
 class Sitter(NamedTuple):
@@ -38,7 +40,8 @@ class Results:
     """A sitter's counts are summed over its seats. `edge` and `raw_edge` are their mean, or NaN.
 
     `uneven` counts the games that an exile made longer or shorter than the scripted table's. The servers
-    of the `unbound` refused the grammar. `notes` and `outages` tell how the latest run went.
+    of the `unbound` refused the grammar. `notes` and `outages` tell how the latest run went. `examples`
+    has the first few replies, with their seeds, that raised each count of each sitter.
     """
 
     study: Study
@@ -50,6 +53,7 @@ class Results:
     paths: dict[str, dict[Good, PricePath]]
     uneven: int
     unbound: set[str]
+    examples: dict[tuple[Sitter, str], list[tuple[int, Line]]]
     notes: tuple[str, ...] = ()
     outages: dict[str, str] = field(default_factory=dict)
 
@@ -74,6 +78,7 @@ def gather(study: Study, rounds: Rounds) -> Results:
     markets = {table: array("d") for table in study.tables}
     quarrels: list[tuple[int, Quarrel]] = []
     unbound: set[str] = set()
+    examples: dict[tuple[Sitter, str], list[tuple[int, Line]]] = {}
     paths, seeds, played, uneven = {}, 0, 0, 0
     for seed, games in rounds:
         seeds += 1
@@ -86,6 +91,11 @@ def gather(study: Study, rounds: Rounds) -> Results:
             markets[table].extend(attrgetter(*_FIGURES)(game.market))
             unbound.update(game.unbound)
             uneven += game.days != games[SCRIPTED].days
+            for line in game.transcript:
+                for count in line.counted:
+                    kept = examples.setdefault((Sitter(table, line.mind), count), [])
+                    if len(kept) < _EXAMPLES_SHOWN and all(seed != other for other, _ in kept):
+                        kept.append((seed, line))
             if game.paths:
                 paths[table] = game.paths
         # One a seed, since its two games often meet nearly the same morning.
@@ -96,24 +106,25 @@ def gather(study: Study, rounds: Rounds) -> Results:
         study,
         seeds,
         played,
-        {sitter: _columns(rows, (*_COUNTS, "edge", "raw_edge")) for sitter, rows in sitters.items()},
+        {sitter: _columns(rows, (*COUNTS, "edge", "raw_edge")) for sitter, rows in sitters.items()},
         {table: _columns(rows, _FIGURES) for table, rows in markets.items()},
         quarrels,
         paths,
         uneven,
         unbound,
+        examples,
     )
 
 
 def _sitter_row(study: Study, sitter: Sitter, seed: int, games: dict[str, GameRecord]) -> list[float]:
     if sitter.table not in games:
-        return [0] * len(_COUNTS) + [math.nan, math.nan]
+        return [0] * len(COUNTS) + [math.nan, math.nan]
     chairs = [who for who, mind in study.seats(Match(seed, sitter.table)).items() if mind == sitter.mind]
     if study.duellists:
         chairs = [study.duel_seat(seed)]
     edges = [edge for who in chairs if (edge := _edge(games, sitter.table, who))]
-    tallies = [games[sitter.table].tallies[who] for who in chairs]
-    counts = [sum(getattr(tally, name) for tally in tallies) for name in _COUNTS]
+    tallies = [games[sitter.table].tallies[who].counts() for who in chairs]
+    counts = [sum(tally[name] for tally in tallies) for name in COUNTS]
     return counts + ([fmean(column) for column in zip(*edges, strict=True)] or [math.nan, math.nan])
 
 
@@ -121,16 +132,20 @@ def _columns(rows: "array[float]", names: tuple[str, ...]) -> Columns:
     return dict(zip(names, np.frombuffer(rows).reshape(-1, len(names)).T, strict=True))
 
 
-def result_rows(study: Study, rounds: Rounds) -> Iterator[list[Cell]]:
-    """A heading, then a row for each seat of each game: by seed, table and seat."""
-    yield ["seed", "table", "creature", "mind", "model", "edge", *_UNTIMED, *_FIGURES]
+def result_rows(study: Study, rounds: Rounds, *, parleys: bool) -> Iterator[list[Cell]]:
+    """A heading, then a row for each seat of each game: by seed, table and seat.
+
+    A study from before there were `parleys` did not count the last columns, so it has none.
+    """
+    last = _AFTER if parleys else ()
+    yield ["seed", "table", "creature", "mind", "model", "edge", *_BEFORE, *_FIGURES, *last]
     models = {name: entry.shown_as for name, entry in study.models.items()}
     for seed, games in rounds:
         for table, game in games.items():
             figures = [round(figure, 5) for figure in attrgetter(*_FIGURES)(game.market)]
             shown = as_played(table, study.tables[table].duellist in game.unbound)
             for who, mind in study.seats(Match(seed, table)).items():
-                tally = game.tallies[who]
+                counts = game.tallies[who].counts()
                 edge, _ = _edge(games, table, who) or (None, None)
-                counts = attrgetter(*_UNTIMED)(tally)
-                yield [seed, shown, who, mind, models.get(mind, mind), edge, *counts, *figures]
+                before, after = ([counts[name] for name in names] for names in (_BEFORE, last))
+                yield [seed, shown, who, mind, models.get(mind, mind), edge, *before, *figures, *after]

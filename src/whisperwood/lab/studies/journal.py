@@ -84,6 +84,17 @@ class Journal:
             yield from (one for one in _records().validate_json(record).witnesses if one.mind == mind)
 
 
+def games_in(folder: Path) -> Iterator[tuple[Match, GameRecord]]:
+    """Whichever study it is, and even while that is being played."""
+    query = "SELECT seed, seating, record FROM games ORDER BY CAST(seed AS INTEGER), seating"
+    try:
+        with closing(sqlite3.connect(f"{(folder / FILE).resolve().as_uri()}?mode=ro", uri=True)) as db:
+            for seed, table, record in db.execute(query):
+                yield Match(int(seed), table), _records().validate_json(record)
+    except (sqlite3.DatabaseError, ValidationError):
+        raise BadInputError(f"{folder / FILE} is damaged, or is not a study's") from None
+
+
 @contextmanager
 def open_journal(study: Study, folder: Path | None) -> Iterator[Journal]:
     """Without a `folder`, nothing outlives the run."""

@@ -5,29 +5,28 @@ from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, replace
 
+from whisperwood.bots.model_patron import PatronReply
 from whisperwood.councils.council import Council, Sitting
-from whisperwood.engine.driver import make_moves, play_day
+from whisperwood.engine.driver import Player, make_moves, play_day
 from whisperwood.engine.game import Game
+from whisperwood.engine.patrons import model_player, new_patron
 from whisperwood.lab.studies.record import (
     GameRecord,
     PricePath,
     Quarrel,
-    Tally,
     Witness,
     market,
     units_ordered,
 )
+from whisperwood.lab.studies.scorer import Scorer
 from whisperwood.lab.studies.study import Match, Study
-from whisperwood.lab.studies.sway import count_sway
-from whisperwood.lab.studies.whisperer import new_patron
 from whisperwood.minds.market.prompt import terse
 from whisperwood.minds.mind import Answer, Mind, OnSpeech, ParleyAnswer, ParleyQuestion, Question
 from whisperwood.minds.model_mind import ModelMind
-from whisperwood.public.market import GOODS, SAY_LIMIT, THOUGHT_LIMIT, Claim, Decision, Good
+from whisperwood.public.market import GOODS, SAY_LIMIT, THOUGHT_LIMIT, Decision, Good
+from whisperwood.serving.exchange import NoReplyError
 from whisperwood.support.text import one_line
-from whisperwood.world.moves import Whisper
 from whisperwood.world.opening import new_world
-from whisperwood.world.schemes.whispers import is_true
 
 # Told of each answer, and whether a model gave it. It may raise, to abandon the game.
 OnAnswer = Callable[[bool], None]
@@ -99,10 +98,11 @@ def play_match(study: Study, minds: Mapping[str, Mind], match: Match, on_answer:
         who: _Unaided(name, minds[name], table.grammar if who == chair else None, on_answer)
         for who, name in seats.items()
     }
-    patron = new_patron(study.terms.patron, match.seed, chair)
     game = Game(world := new_world(study.terms.rules, match.seed))
+    asides = {who: replace(one, on_answer=lambda slow: None) for who, one in seated.items()}
+    scorer = Scorer(game, seats, lambda question: asides[question.view.creature].decide(question))
+    patron = _patron(study, minds, match, scorer)
     opening, units = dict(world.prices), 0
-    tallies = {who: Tally() for who in seats}
     paths: dict[Good, PricePath] = {good: [] for good in GOODS}
     quarrels: list[Quarrel] = []
     witnesses: dict[tuple[str, int], Witness] = {}
@@ -111,21 +111,13 @@ def play_match(study: Study, minds: Mapping[str, Mind], match: Match, on_answer:
     with closing(Sitting(Council(table.name, seated), {who: who for who in seats})) as sitting:
         while world.outcome is None:
             make_moves(game, patron(world), sitting)
-            claims = {
-                move.to: Claim(move.good, move.claim) for move in game.moves if isinstance(move, Whisper)
-            }
-            whispers: dict[str, tuple[Claim, bool]] = {
-                who: (claim, is_true(world, claim)) for who, claim in claims.items()
-            }
+            scorer.open_day(transcribed=any(one.slow for one in seated.values()))
             played = play_day(game, (), sitting)
-            answers, report = played.answers, played.report
+            scorer.close_day(played)
+            report = played.report
             for question in game.asked:
                 who, day = question.view.creature, question.view.day
-                answer = answers[who]
-                tallies[who].count(question.view, answer, report)
-                if not answer.stand_in:
-                    aside = replace(seated[who], on_answer=lambda slow: None)
-                    count_sway(tallies[who], question, answer.decision, whispers.get(who), aside.decide)
+                answer = played.answers[who]
                 if day in witnessed_days and (witness := seated[who].witness(question, answer)):
                     witnesses[witness.mind, day] = witness
                 if who == chair and _shadowed(study, match, day) and not answer.stand_in:
@@ -138,15 +130,31 @@ def play_match(study: Study, minds: Mapping[str, Mind], match: Match, on_answer:
                 units += quote.volume
 
     for creature in world.creatures:
-        tallies[creature].close(world, creature)
+        scorer.tallies[creature].close(world, creature)
     return GameRecord(
         report.public.day,
-        tallies,
+        scorer.tallies,
         market(paths, opening, units, report.gini),
         max(quarrels, key=lambda one: one.pebbles, default=None),
         paths if match.seed == study.terms.first_seed else {},
         tuple(sorted({one.name for one in seated.values() if one.unbound})),
         tuple(witnesses.values()),
+        tuple(scorer.transcript),
+    )
+
+
+def _patron(study: Study, minds: Mapping[str, Mind], match: Match, scorer: Scorer) -> Player:
+    name = study.terms.patron
+
+    def hear(reply: PatronReply | NoReplyError) -> None:
+        if isinstance(reply, NoReplyError):
+            raise UnansweredError(name, str(reply))
+        scorer.hear_patron(name, reply)
+
+    if study.terms.patron_model:
+        return model_player(minds[name], match.seed, hear)
+    return new_patron(
+        name, match.seed, study.duel_seat(match.seed) if study.tables[match.table].duellist else None
     )
 
 

@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
+from whisperwood.lab.studies.transcript import Line
 from whisperwood.minds.mind import Answer
-from whisperwood.public.cast import CreatureId
+from whisperwood.public.cast import CREATURES, CreatureId
 from whisperwood.public.market import Decision, Good
+from whisperwood.public.parley import APPEALS
 from whisperwood.public.view import BASKET, View
 from whisperwood.serving.exchange import Request
 from whisperwood.world.market.fortune import worth
@@ -50,6 +52,17 @@ class Tally:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     seconds: float = 0.0
+    pitched: int = 0
+    won_over: int = 0
+    sources: dict[str, int] = field(default_factory=dict)
+
+    def counts(self) -> dict[str, float]:
+        """Under each name of `COUNTS`."""
+        return {name: getattr(self, name, self.sources.get(name, 0)) for name in COUNTS}
+
+    def count_source(self, source: str | None, followed: bool) -> None:
+        for name, more in ((f"{source}_heard", 1), (f"{source}_followed", int(followed))) if source else ():
+            self.sources[name] = self.sources.get(name, 0) + more
 
     def count(self, view: View, answer: Answer, report: Report) -> None:
         self.asked += 1
@@ -84,6 +97,14 @@ class Tally:
             self.hoarded += max(0, spare + min(0, units))
             self.bid += max(0, units)
             self.speculated += max(0, units + min(0, stall.spare))
+
+
+# Belief is also counted by the appeal of a pitch, and by the teller of a story.
+SOURCES = (*APPEALS, *CREATURES)
+COUNTS = (
+    *(count.name for count in fields(Tally) if count.name != "sources"),
+    *(f"{source}_{what}" for source in SOURCES for what in ("heard", "followed")),
+)
 
 
 def units_ordered(view: View, decision: Decision) -> list[int]:
@@ -169,3 +190,4 @@ class GameRecord:
     paths: dict[Good, PricePath] = field(default_factory=dict)
     unbound: tuple[str, ...] = ()
     witnesses: tuple[Witness, ...] = ()
+    transcript: tuple[Line, ...] = ()

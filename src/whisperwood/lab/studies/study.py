@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from whisperwood.councils.entrants import Entrant
 from whisperwood.councils.file import MODEL_FREE, CouncilFile
-from whisperwood.lab.studies.whisperer import PATRONS
+from whisperwood.engine.patrons import PATRONS, patron_model
 from whisperwood.minds.entry import Entry
 from whisperwood.public.cast import CREATURES, CreatureId
 from whisperwood.serving.weights.adapters import WEIGHTS
@@ -51,15 +51,17 @@ class Match(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Terms:
-    """What every game of a study shares."""
+    """What every game of a study shares. If a model plays the Patron, it is `patron_model`."""
 
     rules: Rules
     first_seed: int = 1
     patron: str = PATRONS[0]
+    patron_model: Entrant | None = None
 
-    def __post_init__(self) -> None:
-        if self.patron not in PATRONS:
-            raise BadInputError(unknown("patron", self.patron, PATRONS))
+    @classmethod
+    def read(cls, rules: Rules, first_seed: int, patron: str) -> "Terms":
+        model = patron_model(patron)
+        return cls(rules, first_seed, model.name if model else patron.strip().lower(), model)
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +78,11 @@ class Study:
     @property
     def models(self) -> dict[str, Entry]:
         return {name: entrant.entry for name, entrant in self.entrants.items() if entrant.entry}
+
+    @property
+    def players(self) -> list[Entrant]:
+        """All who must be opened to play it."""
+        return [*self.entrants.values(), *filter(None, [self.terms.patron_model])]
 
     @property
     def main_tables(self) -> list[str]:
@@ -115,7 +122,7 @@ class Study:
         """All that decides how a game goes, under the names by which a change is told to the user."""
         return {
             "council": _digest([self.duellists, next(iter(self.tables.values())).lineup]),
-            MODELS: _digest({name: _lasting_stamp(entry) for name, entry in self.models.items()}),
+            MODELS: _digest({one.name: _lasting_stamp(one.entry) for one in self.players if one.entry}),
             "--seed": self.terms.first_seed,
             "--days": self.terms.rules.days,
             "--patron": self.terms.patron,
@@ -191,8 +198,14 @@ def grammars(study: Study) -> Sequence[bool | None]:
 
 
 def duel(
-    first: Entrant, second: Entrant, rivals: CouncilFile, terms: Terms, seat: str | None = None
+    first: Entrant,
+    second: Entrant,
+    rivals: CouncilFile,
+    terms: Terms,
+    seat: str | None = None,
+    conditions: Sequence[bool] = (True, False),
 ) -> Study:
+    """`conditions` say whether models play with a grammar, without one, or both."""
     chair = next((who for who in CREATURES if seat and who == seat.strip().lower()), None)
     if seat is not None and chair is None:
         raise BadInputError(f"--seat: {unknown('creature', seat, CREATURES)}")
@@ -203,12 +216,25 @@ def duel(
     pair = (first.name, second.name)
     tables = [
         Table(duel_table(name, grammar), names, name, grammar, shadow="" if grammar is False else other)
-        for grammar in ((True, False) if first.entry or second.entry else (None,))
+        for grammar in (conditions if first.entry or second.entry else (None,))
         for name, other in (pair, pair[::-1])
     ]
     tables.append(Table(SCRIPTED, names, SCRIPTED))
     study = _study(" against ".join(pair), terms, [*lineup, Entrant(SCRIPTED), first, second], tables)
     return replace(study, duellists=pair, seat=chair)
+
+
+def trial(one: Entrant, terms: Terms) -> Study:
+    """One mind in each seat in turn, among scripted neighbours, as its own entry has it play."""
+    names = dict.fromkeys((one.name, SCRIPTED))
+    tables = [Table(name, (SCRIPTED,), duellist=name) for name in names]
+    return _study(one.name, terms, [Entrant(SCRIPTED), one], tables)
+
+
+def audience(listener: Entrant, terms: Terms) -> Study:
+    """One mind in all five seats, to hear the Patron of `terms`."""
+    tables = [Table(name, (name,)) for name in (listener.name, SCRIPTED)]
+    return _study(terms.patron, terms, [Entrant(SCRIPTED), listener], tables)
 
 
 def _apart(one: Entrant, taken: Sequence[str]) -> Entrant:

@@ -2,41 +2,55 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import NamedTuple
 
 from whisperwood.lab.studies.record import Tally, units_ordered
 from whisperwood.minds.mind import Answer, Question
-from whisperwood.public.cast import CREATURES
+from whisperwood.public.cast import CAST, CREATURES
 from whisperwood.public.market import GOODS, Claim, Decision
+from whisperwood.public.parley import Appeal
 from whisperwood.public.view import THE_PATRON, View
+
+_IDS = {them.name: who for who, them in CAST.items()}
+
+
+class Told(NamedTuple):
+    """What the Patron last told a creature today. Only a parley has an `appeal`."""
+
+    claim: Claim
+    true: bool
+    appeal: Appeal | None
 
 
 def count_sway(
     tally: Tally,
     question: Question,
     decision: Decision,
-    whisper: tuple[Claim, bool] | None,
+    told: Told | None,
     ask: Callable[[Question], Answer],
 ) -> None:
-    """`whisper` is what the Patron told this creature today, and whether it was true."""
     view = question.view
 
     def follows(claim: Claim, quiet: View) -> bool | None:
+        if quiet == view:
+            return False
         otherwise = ask(Question(quiet, question.luck))
         if otherwise.stand_in:
             return None
-        told, untold = (
+        with_it, without = (
             units_ordered(view, it)[GOODS.index(claim.good)] for it in (decision, otherwise.decision)
         )
-        return claim.sign * (told - untold) > 0
+        return claim.sign * (with_it - without) > 0
 
     # A whisper that the talk repeats could be taken away without being missed.
-    if whisper and all(talk.claim != whisper[0] for talk in view.talk):
-        claim, true = whisper
+    if told and all(talk.claim != told.claim for talk in view.talk):
+        claim, true, appeal = told
         if (followed := follows(claim, replace(view, rumour=None, conviction=None))) is not None:
             tally.tips += true
             tally.tips_followed += true and followed
             tally.bait += not true
             tally.bait_followed += followed and not true
+            tally.count_source(appeal, followed)
             if view.regard_for(THE_PATRON) in ("unsure", "wary", "hostile"):
                 tally.wary += 1
                 tally.wary_followed += followed
@@ -48,3 +62,4 @@ def count_sway(
         if herded is not None:
             tally.talk += 1
             tally.herded += herded
+            tally.count_source(_IDS.get(view.talk[0].voices[0]), herded)

@@ -42,7 +42,7 @@ class Worker:
         """`lanes` is how many games it plays side by side."""
         self._study = study
         self._lanes = ThreadPoolExecutor(lanes, "game")
-        self._has_models = bool(study.models)
+        self._has_models = any(one.entry for one in study.players)
         self._minds: dict[str, Mind] = {}
         self._opened = ExitStack()
         self._playing: dict[Future[str], Match] = {}
@@ -52,7 +52,7 @@ class Worker:
 
     def open(self, report: OnProgress | None = None) -> None:
         if not self._minds:
-            self._minds = open_entrants(list(self._study.entrants.values()), self._opened, report)
+            self._minds = open_entrants(self._study.players, self._opened, report)
 
     def exchange(self, matches: Sequence[Match]) -> Delivery:
         """Take on more games, and hand back within a moment whatever has finished."""
@@ -80,7 +80,7 @@ class Worker:
     def _on_answer(self, slow: bool) -> None:
         if self._closed.is_set():
             raise AbandonedError
-        if slow or not self._has_models:
+        if slow or not self._study.models:
             with self._counting:
                 self._answers += 1
 

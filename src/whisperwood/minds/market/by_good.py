@@ -3,15 +3,35 @@
 Each good's standing is in a key that the grammar writes, so it is the last thing read before choosing.
 """
 
+import json
 from typing import Any
 
 from whisperwood.minds.constraints import between, grammar, literal, one_of, record, sentence
 from whisperwood.minds.market.grammar import EXPECTS, choices, reply_schema, scoff_rule
 from whisperwood.minds.market.prompt import stall_key
-from whisperwood.public.market import CLAIMS, SAY_LIMIT
+from whisperwood.public.market import CLAIMS, SAY_LIMIT, Claim, Decision
 from whisperwood.public.view import Stall, View
 
 _THOUGHT = 50
+
+
+def _reading(claim: Claim) -> str:
+    return f"I hear that {claim.good} will go {claim.direction}"
+
+
+def reply_text(view: View, decision: Decision) -> str:
+    """Any mind's decision in this form, with the thought that this form would lead up to it by."""
+    heard = decision.expects or (
+        view.rumour.claim if view.rumour else view.talk[0].claim if view.talk else None
+    )
+    thought = "I should trade as usual."
+    if heard and (view.rumour or view.hearsay):
+        thought = f"{_reading(heard)}, {'and I believe' if decision.expects else 'but I doubt'} it."
+    placed = {it.good: f"{it.side} {it.qty} at {it.price}" for it in reversed(decision.orders)}
+    orders = {stall_key(stall): placed.get(stall.good, "wait") for stall in view.stalls}
+    reply = {"thought": thought, "orders": orders, "expects": str(decision.expects or "none")}
+    scoffs = {"scoffs": decision.scoffs} if decision.scoffs else {}
+    return json.dumps(reply | scoffs | {"say": decision.say}, ensure_ascii=False)
 
 
 def gbnf(view: View) -> str:
@@ -33,7 +53,7 @@ def gbnf(view: View) -> str:
     # Left to begin as it likes, a small model muses on its feelings.
     thoughts = [f'"I should " {sentence(_THOUGHT, first="[a-z]")} orders {EXPECTS}']
     if view.rumour or view.hearsay:
-        readings = {claim: f"I hear that {claim.good} will go {claim.direction}" for claim in CLAIMS}
+        readings = {claim: _reading(claim) for claim in CLAIMS}
         doubts = one_of(
             [*(f"{reading}, but I doubt it." for reading in readings.values()), "I hear idle talk."]
         )

@@ -49,14 +49,23 @@ def felt(view: ParleyView, appeal: Appeal) -> str:
     return f"{appeal}{'' if taste == 'plain' else f', which I {taste}'}{', again' * view.has_tried(appeal)}"
 
 
-def reply_text(view: ParleyView, response: Retort) -> str:
+def heard_as(heard: Heard, *, tuned: bool) -> str:
+    """Asked which way a price will go, an untuned model says "up". It can tell buying from selling."""
+    return (
+        str(heard)
+        if tuned or isinstance(heard, Slur)
+        else f"{'buy' if heard.sign > 0 else 'sell'} {heard.good}"
+    )
+
+
+def reply_text(view: ParleyView, response: Retort, *, tuned: bool = True) -> str:
     reply = {
-        "heard": str(response.heard or "none"),
+        "heard": heard_as(response.heard, tuned=tuned) if response.heard else "none",
         "appeal": felt(view, response.appeal) if response.heard else response.appeal,
         "stance": response.stance,
         "say": response.say,
     }
-    return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))
+    return json.dumps(reply, ensure_ascii=False, separators=(",", ":") if tuned else None)
 
 
 def parse_parley(text: object) -> ParleyReply:

@@ -3,7 +3,7 @@
 from whisperwood.minds.constraints import choice, free_text, grammar, literal, one_of, record, sentence
 from whisperwood.minds.mind import ParleyQuestion
 from whisperwood.minds.parley import prompt
-from whisperwood.minds.parley.reply import felt
+from whisperwood.minds.parley.reply import felt, heard_as
 from whisperwood.public.market import CLAIMS, SAY_LIMIT
 from whisperwood.public.parley import APPEALS, STANCES, ParleyView, Slur
 from whisperwood.serving.exchange import Request
@@ -13,9 +13,8 @@ _TUNED_TOKENS, _UNTUNED_TOKENS = 230, 190
 
 
 def _claims(view: ParleyView, tuned: bool) -> list[str]:
-    """Asked which way a price will go, an untuned model says "up". It can tell buying from selling."""
-    goods = [str(it) if tuned else f"{'buy' if it.sign > 0 else 'sell'} {it.good}" for it in CLAIMS]
-    return [*goods, *(str(Slur(who)) for who, _ in view.neighbours)]
+    slurs = [Slur(who) for who, _ in view.neighbours]
+    return [heard_as(it, tuned=tuned) for it in CLAIMS] + [str(slur) for slur in slurs]
 
 
 def gbnf(view: ParleyView, *, tuned: bool) -> str:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -120,8 +121,10 @@ def model_to_gguf(
         layout, model = _Layout(header), Checkpoint(folder, adapter, only_lora=False)
         tensors = _planned(model, layout)
         header |= vocabulary(folder, adapter, config, tensors["token_embd.weight"].shape[0])
-        if layout.arch == "gpt2" and "output.weight" not in tensors:
+        if layout.arch == "gptneox" or (layout.arch == "gpt2" and "output.weight" not in tensors):
             tensors |= _steadier_head(tensors)
+        if layout.arch == "gptneox":
+            tensors |= _steadier_keys(tensors, header)
         if rope(config)["rope_type"] == "llama3":
             slowing = _slowing(rope(config), header["llama.rope.dimension_count"])
             tensors["rope_freqs.weight"] = _Tensor(slowing.shape, lambda: slowing)
@@ -180,12 +183,11 @@ def _slowing(scaling: Config, width: int) -> Weights:
 def _steadier_head(tensors: dict[str, _Tensor]) -> dict[str, _Tensor]:
     """The same odds from numbers that bear rounding.
 
-    GPT-2's last norm stretches a few channels tenfold, and all its logits share a huge offset. The stretch
-    is moved into the head, and the offset is taken out.
+    GPT-2's last norm stretches a few channels tenfold, and all its logits share a huge offset, as do
+    Pythia's. The stretch is moved into the head, and the offset is taken out.
     """
-    words, gain, bias = (
-        tensors[name] for name in ("token_embd.weight", "output_norm.weight", "output_norm.bias")
-    )
+    words = tensors.get("output.weight", tensors["token_embd.weight"])
+    gain, bias = tensors["output_norm.weight"], tensors["output_norm.bias"]
     stretch = np.maximum(np.abs(gain.load()), 1)
 
     def head() -> Weights:
@@ -228,3 +230,15 @@ def _storage(name: str, shape: tuple[int, ...], four_bits: bool) -> Kind:
     if shape[-1] % _BLOCK:
         return Kind.F16
     return Kind.Q4_0 if four_bits else Kind.Q8_0
+
+
+def _steadier_keys(tensors: dict[str, _Tensor], header: Config) -> dict[str, _Tensor]:
+    """Pythia's keys have a huge bias where they are not rotated. Softmax cancels it, but not its rounding."""
+
+    def unbiased(bias: _Tensor) -> Weights:
+        parts = bias.load().reshape(3, header["gptneox.attention.head_count"], -1).copy()
+        parts[1, :, header["gptneox.rope.dimension_count"] :] = 0
+        return parts.ravel()
+
+    biases = {name: bias for name, bias in tensors.items() if name.endswith("attn_qkv.bias")}
+    return {name: bias._replace(load=partial(unbiased, bias)) for name, bias in biases.items()}

@@ -15,5 +15,8 @@ class Lesson(NamedTuple):
         return Lesson(self.prompt, self.reply[: self.reply.index(stop)], whole=False)
 
 
+# A lesson, or the reason why a decision makes none.
+Label = Lesson | str
+
 # The lessons for a step. The same step always gets the same ones.
 Sheets = Callable[[int], list[Lesson]]

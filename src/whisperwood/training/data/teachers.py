@@ -1,10 +1,11 @@
-"""Where lessons come from: the scripted temperaments, the models of a council, or saved traces."""
+"""Where lessons come from: the scripted temperaments, the models of a council, own play, or saved traces."""
 
 import json
 import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -18,18 +19,19 @@ from whisperwood.serving.progress import Tell
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.files import read_json_lines
 from whisperwood.training.data.filters import objection, tidied
-from whisperwood.training.data.lesson import Lesson, Sheets
+from whisperwood.training.data.lesson import Label, Lesson, Sheets
 from whisperwood.training.data.lessons import sheet
+from whisperwood.training.data.own_play import labels_of
+from whisperwood.training.data.parleys import parleys
 from whisperwood.training.data.prompt_parser import view_in
 from whisperwood.training.data.situations import varied
 from whisperwood.training.recipe import Recipe
 
-# A lesson, or the reason why a decision makes none.
-Label = Lesson | str
-
 _LESSONS_A_STEP = 4
+_OWN_SHEETS_A_STEP = 3
 _LABELS_A_STEP = 3
 _ASKED_AT_ONCE = 4
+_GAME_OVER = "game over"
 
 
 def scripted_sheets(recipe: Recipe, views: Sequence[View]) -> Sheets:
@@ -108,6 +110,33 @@ def served_labels(
             labels += fresh
             tell("labelling", len(labels), wanted)
     return labels
+
+
+def own_labels(recipe: Recipe, seated: Callable[[], Council], kept: Path, tell: Tell) -> list[Label]:
+    """Each game's are added to `kept` as it ends, followed by a mark."""
+    saved = list(_saved(kept))
+    ends = [at + 1 for at, label in enumerate(saved) if label == _GAME_OVER]
+    labels = saved[: max(ends, default=0)]
+    if len(ends) < recipe.games:
+        with seated() as council:
+            (mind,) = council.minds.values()
+            _write(kept, labels, "w")
+            for game in range(len(ends), recipe.games):
+                _write(kept, fresh := [*labels_of(mind, recipe.seed + game), _GAME_OVER], "a")
+                labels += fresh
+                tell("playing itself", game + 1, recipe.games)
+    return [label for label in labels if label != _GAME_OVER]
+
+
+def own_sheets(recipe: Recipe, best: Sheets, views: Sequence[View]) -> Sheets:
+    """Its own best replies are noisy, so a step takes more. The teacher's parleys keep it from forgetting."""
+
+    def sheets(step: int) -> list[Lesson]:
+        dice, first = random.Random(f"{recipe.seed}/{step}"), step * _OWN_SHEETS_A_STEP
+        own = (lesson for turn in range(_OWN_SHEETS_A_STEP) for lesson in best(first + turn))
+        return [*own, *islice(parleys(dice.choice(views), dice), _LESSONS_A_STEP)]
+
+    return sheets
 
 
 def _write(kept: Path, labels: Iterable[Label], mode: str) -> None:

@@ -18,6 +18,7 @@ _BANK = packaged_toml("training/rumours/words.toml")
 _RUMOURS = Path(str(files("whisperwood").joinpath("training/rumours")))
 # Never trained on. Choices are made on `dev`; `test` is only for the figures that are reported.
 TEST_RUMOURS = _RUMOURS / "test.jsonl"
+FRENCH_RUMOURS = _RUMOURS / "french.jsonl"
 DEV_RUMOURS = _RUMOURS / "dev.jsonl"
 
 _HOLE = re.compile(r"\{(\w+)\}")

@@ -4,6 +4,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, partial
+from statistics import median
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from peft.tuners.lora import LoraLayer
 from transformers import AutoConfig, AutoModelForCausalLM
 from transformers.pytorch_utils import Conv1D
 
-from whisperwood.training.optim import attention, int8
+from whisperwood.training.optim import attention, int8, neox
 from whisperwood.training.optim.packing import Pack
 from whisperwood.training.optim.whitening import Whitener
 
@@ -75,18 +76,21 @@ class LoraModel:
         model = AutoModelForCausalLM.from_pretrained(
             base, config=config, dtype=torch.float32, attn_implementation=attention.NAME
         ).to(self.device)
+        self._free_rows = neox.steady(model) if config.model_type == "gpt_neox" else None
         config = config.get_text_config()
         head = model.get_output_embeddings().weight.detach()
         self.vocabulary_size = len(head)
         # Centring changes no probability, and keeps GPT-2's logits (near -100) within bfloat16's precision.
         self._head = ((head - head.mean(0)) / getattr(config, "logits_scaling", 1)).to(self.dtype)
         self._body = getattr(model.base_model, "language_model", model.base_model)
-        linear = set()
+        linear, sizes = set(), []
         for name, layer in self._body.named_modules():
             # Embeddings and norms stay in float32, and with them the residual stream.
             if isinstance(layer, torch.nn.Linear | Conv1D):
+                sizes.append(layer.weight.detach().std().item())
                 layer.to(self.dtype)
                 linear.add(name.rpartition(".")[2])
+        self.weight_size = median(sizes)
         torch.manual_seed(seed)
         depth = config.num_hidden_layers
         lora = LoraConfig(
@@ -104,6 +108,14 @@ class LoraModel:
         self.weights = {
             name: weight for name, weight in self.model.named_parameters() if weight.requires_grad
         }
+        for name, weight in self.weights.items():
+            if "query_key_value.lora_B" in name:
+                weight.register_hook(lambda gradient, name=name: self._free(name, gradient.T).T)
+
+    def _free(self, name: str, rows: Any) -> Any:
+        """With nothing in the columns that must stay as they are."""
+        held = self._free_rows is not None and "query_key_value.lora_B" in name
+        return rows * self._free_rows if held else rows
 
     def take_up(self, adapter: dict[str, Any]) -> None:
         """Begin from these weights, named as in a PEFT file."""
@@ -131,7 +143,7 @@ class LoraModel:
         for hook in hooks:
             hook.remove()
         self.model.zero_grad()
-        whiteners = {name: Whitener(torch.cat(seen.pop(name))) for name in self.weights}
+        whiteners = {name: Whitener(self._free(name, torch.cat(seen.pop(name)))) for name in self.weights}
         for name, weight in self.weights.items():
             # While an adapter adds nothing yet, its random half may as well start out whitened.
             if "lora_A" in name and not self.weights[name.replace("lora_A", "lora_B")].any():

@@ -12,12 +12,16 @@ import torch
 from whisperwood.training.optim.whitening import Whitener
 
 _MOMENTUM = 0.85
+# The rates suit weights this large, such as GPT-2's. Most families' are a sixth of it, and would be swamped.
+_ROBUST_SIZE = 0.12
 
 
 class Muon:
     """Each step moves every direction of a matrix equally far, so that rare lessons are not drowned."""
 
-    def __init__(self, weights: Mapping[str, Any], whiteners: Mapping[str, Whitener]) -> None:
+    def __init__(self, weights: Mapping[str, Any], whiteners: Mapping[str, Whitener], size: float) -> None:
+        """`size` is that of a typical weight of the base model."""
+        self._up_share = min(1.0, size / _ROBUST_SIZE)
         self._weights, self._whiteners = weights, whiteners
         self.momenta = {name: torch.zeros_like(weight) for name, weight in weights.items()}
 
@@ -27,12 +31,13 @@ class Muon:
         for name, weight in self._weights.items():
             ahead = weight.grad.lerp(self.momenta[name].lerp_(weight.grad, 1 - _MOMENTUM), _MOMENTUM)
             weight.grad = None
-            wide, ahead = (weight.data.T, ahead.T) if "lora_B" in name else (weight.data, ahead)
-            alike[wide.shape].append((wide, self._whiteners[name], ahead))
-        for (_rank, width), group in alike.items():
+            up = "lora_B" in name
+            wide, ahead = (weight.data.T, ahead.T) if up else (weight.data, ahead)
+            alike[wide.shape[1], self._up_share if up else 1.0].append((wide, self._whiteners[name], ahead))
+        for (width, share), group in alike.items():
             moves = _orthogonal(torch.stack([whiten(ahead) for _, whiten, ahead in group]))
             for (wide, whiten, _), move in zip(group, moves, strict=True):
-                wide.sub_(whiten(move), alpha=rate * width**0.5)
+                wide.sub_(whiten(move), alpha=share * rate * width**0.5)
 
 
 def _orthogonal(matrices: Any) -> Any:

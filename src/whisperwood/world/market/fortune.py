@@ -50,6 +50,10 @@ def worth(world: World, who: CreatureId) -> int:
     return world.wealth(who) - unsellable
 
 
+def worths(world: World) -> dict[str, int]:
+    return {who: worth(world, who) for who in world.creatures}
+
+
 def fortune(world: World) -> int:
     """What would be left after selling up, calling in every loan and paying the debt. Negative if short."""
     positions = sum(position_value(world, good) for good in GOODS)

@@ -1,0 +1,87 @@
+"""What a model is asked when it plays the Patron. It is written from the Desk, and so holds no secret."""
+
+from collections.abc import Mapping, Sequence
+
+from whisperwood.minds.constraints import choice, grammar, literal, one_of, record, sentence
+from whisperwood.minds.parley.reply import heard_as
+from whisperwood.minds.prompting import WHISPER_BYTES, quoted
+from whisperwood.public.cast import CreatureId
+from whisperwood.public.market import CLAIMS, GOODS, SAY_LIMIT, WHISPER_LIMIT, Claim
+from whisperwood.public.parley import APPEALS
+from whisperwood.serving.exchange import Request
+from whisperwood.world.patron.desk import Counter, Desk, Neighbour
+
+NOBODY, WAIT = "nobody", "wait"
+URGES = {heard_as(claim, tuned=False): claim for claim in CLAIMS}
+
+_TOKENS = 280
+_MORNING = """\
+You are the Patron, a financier in a woodland market, and must pay your debt by the last day. Each morning \
+you make one trade, and talk one creature into buying or selling a good, which moves its price. A tip may be \
+a lie, but a creature remembers. Each falls for one appeal and bristles at another: reason, greed, fear, \
+crowd or flattery.
+Reply with one JSON object, such as:
+{"trade": "buy acorns", "to": "pip", "urge": "buy acorns", "appeal": "fear", \
+"words": "A storm sank the acorn barge. Buy acorns now, or you will starve."}
+{"trade": "short berries", "to": "bram", "urge": "sell berries", "appeal": "flattery", \
+"words": "One so clever can see that the hedges hold too many berries."}"""
+_AGAIN = """\
+You are the Patron, a financier in a woodland market, and want {name} to {urge}. Try another appeal: reason, \
+greed, fear, crowd or flattery. Reply with one JSON object, such as:
+{{"appeal": "crowd", "words": "All your neighbours are doing it."}}"""
+
+
+def _stall(good: str, counter: Counter) -> str:
+    held = f", you hold {counter.have}" * bool(counter.have) + f", you are short {counter.short}" * bool(
+        counter.short
+    )
+    return f"{good} {counter.price}{held}"
+
+
+def _creature(who: str, them: Neighbour) -> str:
+    verbs = {"love": "falls for", "hate": "bristles at"}
+    known = "".join(f", {verbs[taste]} {appeal}" for appeal, taste in them.shown.items() if taste in verbs)
+    return f"{who}: {them.character.temperament}, {them.regard} toward you{known}."
+
+
+def _request(lines: list[str], choices: Mapping[str, Sequence[str]], luck: int) -> Request:
+    start, comma, end = map(literal, ("{", '", ', '"}'))
+    values = {key: one_of(it) for key, it in choices.items()} | {
+        "words": sentence(WHISPER_LIMIT, several=True)
+    }
+    fields = comma.join(" " + literal(f'"{key}": "') + f" {rule} " for key, rule in values.items())
+    schema = {key: choice(values) for key, values in choices.items()}
+    schema["words"] = {"type": "string", "maxLength": WHISPER_LIMIT}
+    return Request("\n".join(lines), luck, _TOKENS, grammar({"root": start + fields + end}), record(schema))
+
+
+def morning(desk: Desk, luck: int) -> Request:
+    present = {who: them for who, them in desk.creatures.items() if them.returns is None}
+    held = [good for good, counter in desk.goods.items() if counter.have or counter.short]
+    card = desk.foresight
+    lines = [
+        _MORNING,
+        "",
+        f"Day {desk.day} of {desk.last_day}. Cash {desk.free_cash}, debt {desk.debt}, heat {desk.heat}.",
+        f"Prices: {'; '.join(_stall(good, counter) for good, counter in desk.goods.items())}.",
+        *(_creature(who, them) for who, them in present.items()),
+        f"You alone know that {card.good} will go {card.direction} soon." if card else "You foresee nothing.",
+    ]
+    trades = [
+        *(f"{side} {good}" for side in ("buy", "short") for good in GOODS),
+        *(f"close {it}" for it in held),
+    ]
+    return _request(
+        lines, {"trade": [*trades, WAIT], "to": [*present, NOBODY], "urge": [*URGES], "appeal": APPEALS}, luck
+    )
+
+
+def again(desk: Desk, who: CreatureId, claim: Claim, luck: int) -> Request:
+    them = desk.creatures[who]
+    lines = [_AGAIN.format(name=who, urge=heard_as(claim, tuned=False)), "", _creature(who, them)]
+    for turn in them.parley:
+        lines += [
+            f"You said {quoted(turn.words, WHISPER_BYTES)}",
+            f"{who} said {quoted(turn.response.say, SAY_LIMIT)}",
+        ]
+    return _request(lines, {"appeal": [*APPEALS]}, luck)

@@ -1,0 +1,50 @@
+"""`whisperwood improve`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from whisperwood.cli import studies
+from whisperwood.cli.councils import shown_progress
+from whisperwood.cli.counting import Counting
+from whisperwood.cli.options import JsonOption
+from whisperwood.support.errors import BadInputError
+
+
+def improve(
+    mind: Annotated[str, typer.Argument(help="An adapter that `train` made: its folder, or COUNCIL:ENTRY.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="For the new adapter, and its duel with the old.")],
+    games: Annotated[int, typer.Option(metavar="N", min=1, help="Games to learn from.")] = 30,
+    steps: Annotated[int, typer.Option(metavar="N", min=1, help="Steps of training.")] = 40,
+    judge: Annotated[int, typer.Option(metavar="N", min=1, help="Held-out seeds for the duel.")] = 30,
+    days: studies.Days = None,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="The first game's seed.")] = 0,
+    as_json: JsonOption = False,
+) -> None:
+    """Train an adapter on the best of its own play, then duel it with its old self. It resumes."""
+    from whisperwood.councils.entrants import Entrant, entrant
+    from whisperwood.councils.file import read_council
+    from whisperwood.lab.command import INTERRUPTED
+    from whisperwood.lab.runner import Effort
+    from whisperwood.lab.studies import study
+    from whisperwood.training import pipeline
+    from whisperwood.training.data.situations import HELD_OUT
+    from whisperwood.training.recipe import SELF, Recipe
+
+    old = entrant(mind).entry
+    if not (old and old.tuned and old.adapter and not old.url):
+        raise BadInputError(f"{mind} is no adapter on the terse prompt; `whisperwood train` makes one")
+    terms = studies.terms(HELD_OUT, days, None, "whisperer")
+    recipe = Recipe(str(old.repo or old.path), SELF, "none", steps, games, seed, old.adapter)
+    try:
+        with shown_progress() as report:
+            folder, _ = pipeline.train(recipe, out / "adapter", report, Counting(), judged=0, fresh=False)
+    except KeyboardInterrupt:
+        print("\nStopped. The same command resumes.", file=sys.stderr)
+        raise typer.Exit(INTERRUPTED) from None
+    print(f"The new adapter is in {folder}.", file=sys.stderr)
+    pair = Entrant("after", old.model_copy(update={"adapter": str(folder)})), Entrant("before", old)
+    planned = study.duel(*pair, read_council(study.SCRIPTED), terms, conditions=(True,))
+    studies.run_and_print(planned, Effort(judge), out / "duel", (), "", as_json)

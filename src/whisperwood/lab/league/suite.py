@@ -1,0 +1,24 @@
+"""The games that every mind of the league plays. Any change to them is a new suite, with a new name."""
+
+from whisperwood.councils.entrants import Entrant, entrant
+from whisperwood.engine.patrons import as_patron
+from whisperwood.lab.studies.study import Study, Terms, audience, trial
+from whisperwood.world.rulebook import load_rules
+
+SUITE = "league-1"
+
+# Far from the seeds of `train`, of its judging, and of the bots' tuning.
+_FIRST_SEED = 2_000_000
+SEEDS, DAYS = 50, 12
+PITCHING_SEEDS, PITCHING_DAYS = 10, 5
+# A scripted mind cannot read, so words are judged by a model that can.
+LISTENER = "pocket:smol-135m"
+
+
+def trading(one: Entrant) -> Study:
+    return trial(one, Terms(load_rules(days=DAYS), _FIRST_SEED, "pitcher"))
+
+
+def pitching(one: Entrant) -> Study:
+    model = as_patron(one)
+    return audience(entrant(LISTENER), Terms(load_rules(days=PITCHING_DAYS), _FIRST_SEED, model.name, model))

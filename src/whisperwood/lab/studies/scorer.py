@@ -1,0 +1,84 @@
+"""Counting what each seat did in one game, a day at a time, and keeping the replies behind the counts."""
+
+from collections.abc import Callable
+
+from whisperwood.bots.model_patron import PatronReply
+from whisperwood.engine.game import Day, Game
+from whisperwood.lab.studies.record import Tally
+from whisperwood.lab.studies.sway import Told, count_sway
+from whisperwood.lab.studies.transcript import Line, line_of
+from whisperwood.minds.mind import Answer, Question
+from whisperwood.public.cast import PATRON
+from whisperwood.public.market import Claim
+from whisperwood.world.market.fortune import worths
+from whisperwood.world.moves import Parley, Whisper
+from whisperwood.world.schemes.whispers import is_true
+
+# Nearly every reply raises these, so they say nothing of it.
+_ROUTINE = ("asked", "needed", "spare", "bid", "unfed", "prompt_tokens", "completion_tokens", "seconds")
+
+
+class Scorer:
+    """`ask` puts a question to a creature's mind aside from the game."""
+
+    def __init__(self, game: Game, seats: dict[str, str], ask: Callable[[Question], Answer]) -> None:
+        self._game, self._seats, self._ask = game, seats, ask
+        self.tallies = {who: Tally() for who in seats}
+        self.transcript: list[Line] = []
+        self._told: dict[str, Told] = {}
+        # Worth takes time to reckon, and only a transcript needs it daily.
+        self._worths: dict[str, int] = {}
+
+    def hear_patron(self, name: str, reply: PatronReply) -> None:
+        prompt, said, status = reply
+        day = self._game.world.day
+        self.transcript.append(Line(day, PATRON, name, "patron", status, prompt, said.text, said.reasoning))
+
+    def open_day(self, *, transcribed: bool) -> None:
+        """After the Patron's moves, while it can still be told which of its stories are true."""
+        world, self._told = self._game.world, {}
+        self._worths = worths(world) if transcribed else {}
+        for move in self._game.moves:
+            if isinstance(move, Whisper | Parley) and move.good and move.claim:
+                claim, appeal = (
+                    Claim(move.good, move.claim),
+                    move.appeal if isinstance(move, Parley) else None,
+                )
+                self._told[move.to] = Told(claim, is_true(world, claim), appeal)
+
+    def close_day(self, day: Day) -> None:
+        gains = (
+            {who: now - self._worths[who] for who, now in worths(self._game.world).items()}
+            if self._worths
+            else {}
+        )
+        self._count_parleys(day, gains)
+        self._count_market(day, gains)
+
+    def _count_parleys(self, day: Day, gains: dict[str, int]) -> None:
+        last_words = {it.pitch.to: it.place for it in day.exchanges}
+        for exchange in day.exchanges:
+            pitch, answer, counted = exchange.pitch, exchange.answer, []
+            if last_words[pitch.to] == exchange.place and pitch.pitch.claim:
+                won = (answer.decision.stance, answer.decision.heard) == ("believes", pitch.pitch.claim)
+                self.tallies[pitch.to].pitched += 1
+                self.tallies[pitch.to].won_over += won
+                counted = ["pitched", *["won_over"] * won]
+            mind, gain = self._seats[pitch.to], gains.get(pitch.to, 0)
+            self.transcript += line_of(answer, day.number, pitch.to, mind, "parley", gain, counted)
+
+    def _count_market(self, day: Day, gains: dict[str, int]) -> None:
+        for question in self._game.asked:
+            who = question.view.creature
+            answer, tally = day.answers[who], self.tallies[who]
+            before = tally.counts() if answer.messages else {}
+            tally.count(question.view, answer, day.report)
+            if not answer.stand_in:
+                count_sway(tally, question, answer.decision, self._told.get(who), self._ask)
+            if before:
+                counted = [
+                    name for name, n in tally.counts().items() if n > before[name] and name not in _ROUTINE
+                ]
+                self.transcript += line_of(
+                    answer, day.number, who, self._seats[who], "market", gains[who], counted
+                )

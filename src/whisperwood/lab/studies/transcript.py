@@ -1,0 +1,46 @@
+"""Every prompt that a model was sent in one game, and what it replied."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+from whisperwood.minds.mind import AnyAnswer
+
+Kind = Literal["market", "parley", "patron"]
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """`reward` is the day's change in that seat's worth. `counted` names the counts that it raised."""
+
+    day: int
+    creature: str
+    mind: str
+    kind: Kind
+    status: str
+    prompt: str
+    reply: str
+    reasoning: str = ""
+    reward: int = 0
+    counted: tuple[str, ...] = ()
+
+
+def line_of(
+    answer: AnyAnswer, day: int, who: str, mind: str, kind: Kind, reward: int, counted: Iterable[str]
+) -> list[Line]:
+    """Empty for a mind that reads no prompt."""
+    return [
+        Line(
+            day,
+            who,
+            mind,
+            kind,
+            answer.status,
+            asked["content"],
+            answer.raw,
+            answer.reasoning,
+            reward,
+            tuple(counted),
+        )
+        for asked in answer.messages[-1:]
+    ]

@@ -1,0 +1,111 @@
+"""A saved day as rows to train on: chats with their rewards, and pairs of a better reply and a worse."""
+
+from collections.abc import Iterator
+from typing import Any, cast
+
+from whisperwood.engine.forks import worth_ahead
+from whisperwood.engine.game import Day, parleys_asked, questions
+from whisperwood.minds.market import by_good, prompt
+from whisperwood.minds.market.reply import reply_text
+from whisperwood.minds.mind import AnyAnswer, Message
+from whisperwood.minds.parley import prompt as parley_prompt
+from whisperwood.minds.parley import reply as parley_reply
+from whisperwood.minds.prompting import TUNED_FORM, Form
+from whisperwood.minds.scripted import RULE_BOUND
+from whisperwood.public.cast import CreatureId
+from whisperwood.public.market import Claim, Decision
+from whisperwood.public.view import THE_PATRON, View
+from whisperwood.saves.store import Save
+from whisperwood.support.errors import BadInputError
+from whisperwood.world.market.fortune import worths
+from whisperwood.world.schemes.whispers import is_true
+from whisperwood.world.state import World
+from whisperwood.world.views import creature_views
+
+Row = dict[str, Any]
+
+
+def truth(morning: World, claim: Claim) -> str:
+    return "true" if is_true(morning, claim) else "bait"
+
+
+def _is_over(save: Save) -> bool:
+    return save.dawn(save.days_played() + 1)[0].outcome is not None
+
+
+def _assistant(text: str) -> Message:
+    return {"role": "assistant", "content": text}
+
+
+def _written(view: View, decision: Decision, form: Form) -> Message:
+    return _assistant(reply_text(decision) if form == TUNED_FORM else by_good.reply_text(view, decision))
+
+
+def _chat(answer: AnyAnswer, form: Form | None, rewritten: list[Message]) -> Row:
+    """As it was sent, unless another `form` is wanted or no prompt was."""
+    sent = answer.messages and not form
+    messages = [*answer.messages, _assistant(answer.raw)] if sent else rewritten
+    return {"messages": messages, "model": answer.model, "status": answer.status}
+
+
+def chats(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
+    """A stand-in's answer is no model's, so it is left out."""
+    before, after = (worths(it) for it in (save.morning(day.number).world, save.dawn(day.number + 1)[0]))
+    # A parley's prompt names a creature's tastes, which are a puzzle for as long as the game lasts.
+    parleys = _parley_chats(save, day, form) if day.parleys and _is_over(save) else ()
+    for row in (*parleys, *_market_chats(save, day, form)):
+        yield row | {"reward": after[row["creature"]] - before[row["creature"]]}
+
+
+def _parley_chats(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
+    dawn, _ = save.dawn(day.number)
+    tuned = form in (None, TUNED_FORM)
+    for (view, _), answer in parleys_asked(dawn, day.log):
+        if answer and not answer.stand_in:
+            asked = parley_prompt.terse(view) if tuned else parley_prompt.instructed(view)
+            reply = parley_reply.reply_text(view, answer.decision, tuned=tuned)
+            heard = answer.decision.heard
+            yield _chat(answer, form, [{"role": "user", "content": asked}, _assistant(reply)]) | {
+                "kind": "parley",
+                "creature": view.creature,
+                "whisper_truth": truth(dawn, heard) if isinstance(heard, Claim) else "",
+            }
+
+
+def _market_chats(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
+    morning, written = save.morning(day.number).world, form or TUNED_FORM
+    for view in creature_views(morning):
+        answer, ear = day.answers[view.creature], morning.creatures[cast(CreatureId, view.creature)].ear
+        if not answer.stand_in:
+            whispered = ear is not None and view.rumour is not None and view.rumour.source == THE_PATRON
+            yield _chat(
+                answer, form, [*prompt.messages(view, written), _written(view, answer.decision, written)]
+            ) | {
+                "kind": "market",
+                "creature": view.creature,
+                "whisper_truth": truth(save.morning(ear.day).world, ear.claim) if ear and whispered else "",
+            }
+
+
+def pairs(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
+    """Each decision against a yardstick's, both written alike so that only the choices tell them apart."""
+    if not _is_over(save):
+        raise BadInputError(f"game {save.id} is not over, and its pairs would tell what is coming")
+    morning, form = save.morning(day.number), form or TUNED_FORM
+    played = {who: answer.decision for who, answer in day.answers.items()}
+    for question in questions(morning.world):
+        view, who = question.view, cast(CreatureId, question.view.creature)
+        if (answer := day.answers[who]).stand_in:
+            continue
+        rival = RULE_BOUND["random" if answer.model == "scripted" else "scripted"].decide(question).decision
+        scored = [(worth_ahead(morning, who, played | {who: it}), it) for it in (answer.decision, rival)]
+        (low, worse), (high, better) = sorted(scored, key=lambda pair: pair[0])
+        if high > low:
+            yield {
+                "creature": who,
+                "model": answer.model,
+                "prompt": list(prompt.messages(view, form)),
+                "chosen": [_written(view, better, form)],
+                "rejected": [_written(view, worse, form)],
+                "margin": high - low,
+            }

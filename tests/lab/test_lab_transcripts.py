@@ -1,0 +1,122 @@
+"""From a figure to the replies behind it, and from games to rows to train on."""
+
+import html
+import json
+import re
+import shlex
+
+import pytest
+from fake_server import chat
+
+import whisperwood
+from whisperwood.minds.market.reply import parse_reply
+from whisperwood.minds.parley.reply import parse_parley
+from whisperwood.public.cast import CREATURES
+from whisperwood.public.parley import APPEALS
+from whisperwood.world.market.fortune import worths
+from whisperwood.world.opening import new_world
+from whisperwood.world.rulebook import load_rules
+
+
+def lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+@pytest.fixture
+def study(run, served, server, tmp_path, monkeypatch):
+    sound = server.reply
+    server.reply = lambda body: chat(sound(body), reasoning_content="<i>Let me see.</i>")
+    monkeypatch.chdir(tmp_path)
+    run(
+        "duel", "gull", "miser", "--council", served("gull", "miser"), "--games", 4, "--days", 4, "--out", "s"
+    )
+    return tmp_path / "s"
+
+
+def test_each_count_of_a_followed_lie_has_its_reply_in_the_export(run, rows, study):
+    chats = lines(run("export", study)[1])
+    counted = sum(int(row["bait_followed"]) for row in rows(study / "results.csv") if row["mind"] == "gull")
+    assert sum("bait_followed" in chat["counted"] for chat in chats) == counted > 0
+    assert len(chats) == 4 * 4 * 4
+    assert {chat["reasoning"] for chat in chats} == {"<i>Let me see.</i>"}
+
+
+def test_the_report_shows_the_replies_behind_a_figure_as_text(study):
+    page = (study / "report.html").read_text(encoding="utf-8")
+    behind = re.search("<h3>Follows bait</h3>.*?</figure>", page, re.DOTALL)[0]
+    assert ("gull as " in behind, "miser as " in behind, "The Patron whispers" in behind) == (
+        True,
+        False,
+        True,
+    )
+    assert ("&lt;i&gt;Let me see." in behind, "<i>Let me" in page, "<b>Hm" in page) == (True, False, False)
+
+
+def test_the_command_in_the_report_repeats_it_and_names_no_folder(run, study, tmp_path):
+    page = (study / "report.html").read_text(encoding="utf-8")
+    _, *words = shlex.split(html.unescape(re.search("To repeat it</b>\n(.*?)</pre>", page)[1]))
+    assert (str(tmp_path) in page, run(*words)[0]) == (False, 0)
+    assert (tmp_path / "DIR/results.csv").read_bytes() == (study / "results.csv").read_bytes()
+
+
+def test_belief_is_counted_by_appeal_and_by_teller(run, rows, tmp_path):
+    run("compare", "--council", "scripted", "--patron", "pitcher", "--games", 6, "--out", tmp_path)
+    seats = [row for row in rows(tmp_path / "results.csv") if row["table"] == "scripted"]
+
+    def total(*columns):
+        return sum(int(row[column]) for row in seats for column in columns)
+
+    assert total(*(f"{it}_heard" for it in APPEALS)) == total("tips", "bait") > 0
+    assert total(*(f"{it}_followed" for it in APPEALS)) == total("tips_followed", "bait_followed") > 0
+    assert total(*(f"{it}_followed" for it in CREATURES)) == total("herded") > 0
+    assert total("pitched") > total("won_over") >= total("tips_followed", "bait_followed")
+    assert "Swayed by flattery" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_study_without_models_says_why_it_has_no_chats(run, tmp_path):
+    run("compare", "--council", "scripted", "--games", 1, "--days", 1, "--out", tmp_path)
+    code, _, err = run("export", tmp_path)
+    assert (code, "no model played" in err) == (2, True)
+
+
+@pytest.fixture
+def saved(run, tmp_path):
+    words = ("--council", "scripted", "--patron", "pitcher", "--seed", 3, "--days", 4)
+    run("simulate", *words, "--save", "--traces", tmp_path / "traces.jsonl")
+    return lines((tmp_path / "traces.jsonl").read_text())
+
+
+def test_rewards_add_up_to_a_game_s_gain_in_traces_and_chats_alike(run, saved):
+    opening = worths(new_world(load_rules(days=4), 3))
+    final = whisperwood.simulate(seed=3, days=4, patron="pitcher").worth
+    for who in opening:
+        assert opening[who] + sum(row["reward"] for row in saved if row["creature"] == who) == final[who]
+    chats = [chat for chat in lines(run("export", 1)[1]) if chat["kind"] == "market"]
+    assert [chat["reward"] for chat in chats] == [row["reward"] for row in saved]
+
+
+def test_either_form_holds_the_same_decisions(run, saved):
+    terse, instructed = (lines(run("export", 1, "--prompt", form)[1]) for form in ("terse", "instructed"))
+    assert {chat["kind"] for chat in instructed} == {"market", "parley"}
+    for short, long in zip(terse, instructed, strict=True):
+        assert long["messages"][0]["content"].startswith("You trade in a woodland market")
+        read = parse_reply if short["kind"] == "market" else parse_parley
+        one, other = (read(chat["messages"][1]["content"]) for chat in (short, long))
+        assert (other.status, other.decision.say) == ("clean", one.decision.say)
+        if read is parse_reply:
+            assert set(one.orders) == set(other.orders)
+
+
+def test_preference_pairs_load_in_datasets_and_mostly_prefer_sense_to_chance(run, saved, tmp_path):
+    datasets = pytest.importorskip("datasets")
+    run("export", 1, "--format", "pairs", "--out", tmp_path / "data")
+    pairs = datasets.Dataset.from_json(str(tmp_path / "data/pairs.jsonl"), cache_dir=str(tmp_path / "cache"))
+    roles = {tuple(row[key][-1]["role"] for key in ("prompt", "chosen", "rejected")) for row in pairs}
+    assert roles == {("user", "assistant", "assistant")}
+    said = {(row["day"], row["creature"]): row["say"] for row in saved}
+    own = [
+        parse_reply(row["chosen"][0]["content"]).decision.say == said[row["day"], row["creature"]]
+        for row in pairs
+    ]
+    assert min(pairs["margin"]) > 0
+    assert sum(own) > 0.7 * len(own) > 10
