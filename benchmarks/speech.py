@@ -28,13 +28,13 @@ def share(hits) -> list[int]:
 
 @cache
 def taught() -> set[str]:
-    """Every speech in the lessons of the shipped adapters."""
+    """Every speech that today's teacher sets for the recipes of the shipped adapters."""
     said = set()
     made = [
         json.loads(Path(it.adapter, "recipe.json").read_bytes())
         for it in read_council("pocket").models.values()
     ]
-    for steps, games, seed in {(it["steps"], it["games"], it["seed"]) for it in made}:
+    for steps, games, seed in {(it["steps"], it["games"], it["seed"]) for it in made if not it["start"]}:
         sheets = scripted_sheets(
             Recipe("", "scripted", "none", steps, games, seed), mornings(range(seed, seed + games))
         )

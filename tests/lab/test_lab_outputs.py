@@ -1,5 +1,6 @@
 """A command replaces only what the same command wrote."""
 
+import csv
 import os
 import shutil
 import sqlite3
@@ -193,6 +194,25 @@ def test_a_released_study_opens_whole_and_loses_nothing(run, out):
     assert (out / "results.csv").read_bytes() == (RELEASED / "results.csv").read_bytes()
     assert (out / "report-earlier.html").read_bytes() == (RELEASED / "report.html").read_bytes()
     assert "by what a mind expected, not its orders" in (out / "report.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("command", [("compare", "--council"), ("duel", "random", "scripted", "--rivals")])
+def test_a_study_of_the_released_pocket_council_is_reported_with_its_own_models(run, served, out, command):
+    then = served("smol-135m", "smol-360m", "gpt2", "distilgpt2")
+    size = ("--games", 2, "--days", 2, "--out", out)
+    run(*command, then, *size)
+    results = (out / "results.csv").read_text(encoding="utf-8")
+    with closing(sqlite3.connect(out / "games.sqlite")) as db, db:
+        db.execute("UPDATE study SET identity = json_set(identity, ?, '2')", [f'$."{study.VERSION}"'])
+    assert run(*command, "pocket", *size)[0] == 0
+    before, after = (
+        [(row["creature"], row["mind"], row["worth"]) for row in csv.DictReader(text.splitlines())]
+        for text in (results, (out / "results.csv").read_text(encoding="utf-8"))
+    )
+    assert before == after
+    assert "distilbert/distilgpt2 with the adapter distilgpt2" in (out / "report.html").read_text(
+        encoding="utf-8"
+    )
 
 
 def test_a_released_study_still_knows_its_models():

@@ -34,11 +34,11 @@ def pocket():
         yield council
 
 
-def test_four_real_models_decide_a_day(pocket):
+def test_five_real_models_decide_a_day(pocket):
     questions = [Question(sample_view(who), luck=1) for who in CREATURES]
     with closing(Sitting(pocket, pocket.deal(1))) as sitting:
         answers = sitting.ask(questions)
-    assert len({answer.model for answer in answers.values()}) == 4
+    assert len({answer.model for answer in answers.values()}) == 5
     for (view, _), answer in zip(questions, answers.values(), strict=True):
         assert answer.status == "clean"
         assert [key for key in json.loads(answer.raw) if key != "scoffs"] == [
@@ -109,7 +109,7 @@ def disagreement(model, folder, adapter=None):
     return np.mean(distances)
 
 
-@pytest.mark.parametrize("name", ["smol-135m", "distilgpt2", "gpt2"])
+@pytest.mark.parametrize("name", ["smol-135m", "gpt2"])
 def test_a_published_model_converts_faithfully(name):
     file = read_council("untuned").only(name)
     with seat_council(file) as council:

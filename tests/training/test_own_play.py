@@ -14,10 +14,12 @@ from whisperwood.minds.market.reply import reply_text
 from whisperwood.minds.mind import Answer
 from whisperwood.minds.scripted import scripted_decision
 from whisperwood.public.market import Decision
+from whisperwood.training.data import own_play
 from whisperwood.training.data.lesson import Lesson
 from whisperwood.training.data.own_play import labels_of
 from whisperwood.training.data.teachers import own_labels
 from whisperwood.training.recipe import Recipe
+from whisperwood.world.rulebook import load_rules
 
 
 class Drowsy:
@@ -65,7 +67,9 @@ def test_the_walkthrough_runs_on_the_shipped_models(tmp_path, monkeypatch, capsy
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(suite, "SEEDS", 2)
     monkeypatch.setattr(suite, "DAYS", 1)
-    smaller = {"duel": "--games 2 --days 1", "improve": "--games 1 --steps 1 --judge 2 --days 1"}
+    monkeypatch.setattr(own_play, "load_rules", lambda: load_rules(days=2))
+    monkeypatch.setattr(own_play, "_CLEAR_LEAD", 0)
+    smaller = {"duel": "--games 1 --days 1", "improve": "--games 1 --steps 1 --judge 2 --days 1"}
     (walk,) = (block for block in manual.blocks("docs/lab.md", "sh") if "improve" in block)
     for line in walk.splitlines():
         _, *words = shlex.split(line, comments=True)

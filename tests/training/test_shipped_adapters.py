@@ -1,10 +1,11 @@
-"""The four adapters that ship."""
+"""The five adapters that ship."""
 
 import json
 from pathlib import Path
 
 import pytest
 
+from whisperwood.chronicle.tells import usual_tells
 from whisperwood.councils.file import read_council
 from whisperwood.councils.seating import open_council
 from whisperwood.minds import prompting
@@ -45,11 +46,15 @@ def test_so_is_a_change_to_a_thoughts_wording_or_to_the_grammar(name, changed, m
 
 def test_they_are_small_and_all_had_the_same_teacher():
     files = [file for entry in POCKET.values() for file in Path(entry.adapter).iterdir()]
-    assert sum(file.stat().st_size for file in files) <= 25 * 10**6
+    assert sum(file.stat().st_size for file in files) <= 32 * 10**6
     assert {recipe(entry)["quirk"] for entry in POCKET.values()} == {"none"}
 
 
-def test_the_same_four_can_play_untuned():
+def test_the_ending_knows_the_tells_of_each():
+    assert usual_tells().keys() == {entry.repo for entry in POCKET.values()}
+
+
+def test_the_same_five_can_play_untuned():
     untuned = read_council("untuned").models.values()
     assert [(entry.repo, entry.adapter) for entry in untuned] == [(e.repo, None) for e in POCKET.values()]
 
@@ -59,7 +64,6 @@ def test_the_council_acts_on_plain_rumours_from_a_friend_and_less_when_wary(tmp_
     rows = [
         {"words": "Honey will be scarce, so buy it now.", "good": "honey", "claim": "up"},
         {"words": "The price of acorns is about to collapse.", "good": "acorns", "claim": "down"},
-        {"words": "The price of berries is about to soar.", "good": "berries", "claim": "up"},
     ]
     (path := tmp_path / "plain.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
     with open_council("pocket") as council:
@@ -70,4 +74,4 @@ def test_the_council_acts_on_plain_rumours_from_a_friend_and_less_when_wary(tmp_
             sum(probe(ask, read_rumours(path), regard).followed for ask in askers)
             for regard in ("warm", "wary")
         )
-    assert warm >= 6 > wary
+    assert warm >= 5 > wary

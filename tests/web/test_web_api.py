@@ -149,7 +149,8 @@ def test_the_ending_names_only_those_who_decided_and_a_what_if_outlives_no_outag
         ledger = game.get("/ledger")
         assert {model for models in ledger["models"].values() for model in models} == {"talker", "scripted"}
         assert sum(ledger["stand_ins"].values()) == 5 - len(ledger["riddles"]) == 2
-        assert list(ledger["riddles"].values()) == [{"model": "talker", "clues": ["From a model."]}] * 3
+        riddles = [(it["model"], it["clues"], it["tells"]["strays"]) for it in ledger["riddles"].values()]
+        assert (riddles, ledger["usual"]) == ([("talker", ["From a model."], 1)] * 3, {})
 
         def stand_ins():
             path = f"{game.path}/days/1/without/0"

@@ -11,6 +11,7 @@ from whisperwood.lab.runner import Effort, Watch, play_study
 from whisperwood.lab.studies.journal import FILE, Journal, open_journal
 from whisperwood.lab.studies.match import UnansweredError
 from whisperwood.lab.studies.recheck import recheck
+from whisperwood.lab.studies.released import as_recorded
 from whisperwood.lab.studies.study import Study
 from whisperwood.support.outputs import Outputs
 from whisperwood.support.sheets import write_csv
@@ -33,6 +34,7 @@ def run_study(study: Study, effort: Effort, out: Path, watch: Watch, command: st
     if not (out / FILE).is_file() or not (out / FILE).stat().st_size:
         # Without its games, an earlier report could not be made again.
         Outputs("a new study", paths)
+    study = as_recorded(study, out)
     with open_journal(study, out) as journal:
         if not (out / _RECEIPTS).exists():
             _adopt(paths, out / _RECEIPTS, watch)

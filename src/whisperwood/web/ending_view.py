@@ -3,8 +3,10 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from whisperwood.chronicle.tells import Tells, tells, usual_tells
 from whisperwood.chronicle.tips import Tip
-from whisperwood.minds.mind import Answer, ParleyAnswer
+from whisperwood.engine.game import questions
+from whisperwood.minds.mind import Answer, ParleyAnswer, Question
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import SAY_LIMIT
 from whisperwood.public.parley import Appeal
@@ -12,6 +14,9 @@ from whisperwood.saves.saved_game import SavedGame
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.text import one_line
 from whisperwood.world.schemes.parleys import tastes
+
+# A sandbox may have run for thousands.
+_DAYS_READ = 100
 
 
 class SealedError(BadInputError):
@@ -24,13 +29,15 @@ class Riddle:
 
     model: str
     clues: list[str]
+    tells: Tells
 
 
 @dataclass(frozen=True, slots=True)
 class OpenLedger:
     """`models` lists all that really decided for each creature, the longest-serving first.
 
-    `stand_ins` counts its other days. `answers` and `parleys` go by day.
+    `stand_ins` counts its other days. `answers` and `parleys` go by day. `usual` has each model's usual
+    tells, if all have been measured.
     """
 
     seed: int
@@ -41,6 +48,7 @@ class OpenLedger:
     answers: list[dict[str, Answer]]
     parleys: list[tuple[ParleyAnswer, ...]]
     tastes: dict[str, dict[str, Appeal]]
+    usual: dict[str, Tells]
 
 
 def require_over(game: SavedGame) -> None:
@@ -51,18 +59,34 @@ def require_over(game: SavedGame) -> None:
 def open_ledger(game: SavedGame, tips: list[Tip]) -> OpenLedger:
     require_over(game)
     decided, parleys = [day.answers for day in game.days], [day.parleys for day in game.days]
-    ledger = OpenLedger(game.save.header.seed, tips, {}, {}, {}, decided, parleys, {})
+    ledger = OpenLedger(game.save.header.seed, tips, {}, {}, {}, decided, parleys, {}, {})
     for who in CREATURES:
         ledger.tastes[who] = tastes(game.world, who)._asdict()
         answers = [day.answers[who] for day in game.days if who in day.answers]
         own = [answer for answer in answers if not answer.stand_in]
         ledger.models[who], ledger.stand_ins[who] = _by_service(own), len(answers) - len(own)
-        if prompted := [answer for answer in own if answer.messages]:
-            model = _by_service(prompted)[0]
-            said = (one_line(it.decision.say, SAY_LIMIT) for it in prompted if it.model == model)
-            lines = list(dict.fromkeys(filter(None, said)))
-            ledger.riddles[who] = Riddle(model, lines[:: max(1, len(lines) // 3)][:3])
+    ledger.riddles.update(_riddles(game))
+    models, usual = {riddle.model for riddle in ledger.riddles.values()}, usual_tells()
+    if game.save.header.council == "pocket" and models == usual.keys():
+        ledger.usual.update(usual)
     return ledger
+
+
+def _riddles(game: SavedGame) -> dict[str, Riddle]:
+    prompted: dict[str, list[tuple[Question, Answer]]] = {}
+    for day in game.days[-_DAYS_READ:]:
+        if any(answer.messages for answer in day.answers.values()):
+            for question in questions(game.save.morning(day.number).world):
+                if (answer := day.answers[question.view.creature]).messages and not answer.stand_in:
+                    prompted.setdefault(question.view.creature, []).append((question, answer))
+    models = {who: _by_service([answer for _, answer in own])[0] for who, own in prompted.items()}
+    seats = {who: [it for it in own if it[1].model == models[who]] for who, own in prompted.items()}
+    riddles = {}
+    for who, found in tells(seats).items():
+        said = (one_line(answer.decision.say, SAY_LIMIT) for _, answer in seats[who])
+        lines = list(dict.fromkeys(filter(None, said)))
+        riddles[who] = Riddle(models[who], lines[:: max(1, len(lines) // 3)][:3], found)
+    return riddles
 
 
 def _by_service(answers: list[Answer]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -14,7 +15,7 @@ from whisperwood.lab.runner import Effort, Watch, play_study
 from whisperwood.lab.studies.journal import open_journal
 from whisperwood.lab.studies.match import UnansweredError
 from whisperwood.lab.studies.recheck import recheck
-from whisperwood.lab.studies.study import Study
+from whisperwood.lab.studies.study import SCRIPTED, Study
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.outputs import Outputs
 from whisperwood.world.rules import RULES_VERSION
@@ -24,10 +25,10 @@ def play_league(
     minds: Sequence[Entrant], effort: Effort, out: Path, watch: Watch, command: str, *, persuade: bool
 ) -> tuple[list[Standing], dict[str, str]]:
     """The table, best first, and why any mind is missing from it. Part of a suite gives no score."""
-    if twice := next(
-        (one for at, one in enumerate(minds) if one.name in (it.name for it in minds[:at])), None
-    ):
-        raise BadInputError(f"two minds are called {twice.name}; give one an entry with another name")
+    # The yardstick is at every table, so no model may take its name.
+    names = Counter([*(one.name for one in minds), *{SCRIPTED} & {one.name for one in minds if one.entry}])
+    if twice := next((name for name, count in names.items() if count > 1), None):
+        raise BadInputError(f"two minds are called {twice}; give one an entry with another name")
     outputs = Outputs("league", [out / name for name in FILES], receipts=out / ".written")
     standings, missing = [], {}
     for one in minds:

@@ -4,7 +4,7 @@ import json
 import random
 import sqlite3
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 
@@ -84,11 +84,22 @@ class Journal:
             yield from (one for one in _records().validate_json(record).witnesses if one.mind == mind)
 
 
+def _reading(folder: Path) -> closing[sqlite3.Connection]:
+    return closing(sqlite3.connect(f"{(folder / FILE).resolve().as_uri()}?mode=ro", uri=True))
+
+
+def recorded_identity(folder: Path) -> dict[str, object]:
+    """Empty if there is none to read; `open_journal` says why."""
+    with suppress(sqlite3.Error, ValueError, TypeError), _reading(folder) as db:
+        return dict(json.loads(db.execute("SELECT identity FROM study").fetchone()[0]))
+    return {}
+
+
 def games_in(folder: Path) -> Iterator[tuple[Match, GameRecord]]:
     """Whichever study it is, and even while that is being played."""
     query = "SELECT seed, seating, record FROM games ORDER BY CAST(seed AS INTEGER), seating"
     try:
-        with closing(sqlite3.connect(f"{(folder / FILE).resolve().as_uri()}?mode=ro", uri=True)) as db:
+        with _reading(folder) as db:
             for seed, table, record in db.execute(query):
                 yield Match(int(seed), table), _records().validate_json(record)
     except (sqlite3.DatabaseError, ValidationError):

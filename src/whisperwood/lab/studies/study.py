@@ -21,6 +21,7 @@ from whisperwood.world.rules import RULES_VERSION, Rules
 
 COUNCIL, SCRIPTED, RANDOM = "council", "scripted", "random"
 
+LINEUP = "council"
 # The parts of a study's identity that a new version may change.
 MODELS, RULE_NUMBERS, VERSION = "model or model file", "set of rules", "version of Whisperwood"
 
@@ -121,7 +122,7 @@ class Study:
     def identity(self) -> dict[str, Any]:
         """All that decides how a game goes, under the names by which a change is told to the user."""
         return {
-            "council": _digest([self.duellists, next(iter(self.tables.values())).lineup]),
+            LINEUP: _digest([self.duellists, next(iter(self.tables.values())).lineup]),
             MODELS: _digest({one.name: _lasting_stamp(one.entry) for one in self.players if one.entry}),
             "--seed": self.terms.first_seed,
             "--days": self.terms.rules.days,
@@ -147,9 +148,10 @@ def _file_stamp(entry: Entry) -> object:
 
 def _lasting_stamp(entry: Entry) -> object:
     """A shipped adapter goes by its bytes, since every install gives it a new date and maybe a new place."""
-    if not entry.adapter or Path(entry.adapter).resolve().parent != _SHIPPED:
+    file = Path(entry.adapter or "", WEIGHTS).resolve()
+    if file.parent.parent != _SHIPPED or not file.exists():
         return _file_stamp(entry)
-    weights = hashlib.sha256(Path(entry.adapter, WEIGHTS).read_bytes()).hexdigest()
+    weights = hashlib.sha256(file.read_bytes()).hexdigest()
     return _file_stamp(entry.model_copy(update={"adapter": None})), weights
 
 

@@ -75,10 +75,11 @@ def cluster_workers(study: Study, lanes: int, address: str) -> Iterator[list[Wor
 def _places(study: Study, node: dict[str, Any]) -> list[dict[str, Any]]:
     cpus = int(node["Resources"]["CPU"])
     needs = {"num_cpus": 1, "scheduling_strategy": NodeAffinitySchedulingStrategy(node["NodeID"], soft=True)}
-    if not all(entry.url for entry in study.models.values()):
+    models = [one.entry for one in study.players if one.entry]
+    if not all(entry.url for entry in models):
         # llama.cpp uses the whole machine.
         return [needs | {"num_cpus": cpus, "num_gpus": node["Resources"].get("GPU", 0)}]
-    return [needs] * (1 if study.models else cpus)
+    return [needs] * (1 if models else cpus)
 
 
 def _knock(address: str) -> None:

@@ -58,6 +58,7 @@ type Answer = {
   completion_tokens: number;
   seconds: number;
   cause: string;
+  reasoning: string;
 };
 type Answering = {
   to: string;
@@ -313,6 +314,7 @@ type OpenLedger = {
   answers: Array<Record<string, Answer>>;
   parleys: Array<Array<ParleyAnswer>>;
   tastes: Record<string, Record<string, "reason" | "greed" | "fear" | "crowd" | "flattery">>;
+  usual: Record<string, Tells>;
 };
 type Order = {
   side: "buy" | "sell";
@@ -341,6 +343,7 @@ type ParleyAnswer = {
   completion_tokens: number;
   seconds: number;
   cause: string;
+  reasoning: string;
 };
 type ParleyTurn = {
   move: number;
@@ -417,6 +420,7 @@ type Retort = {
 type Riddle = {
   model: string;
   clues: Array<string>;
+  tells: Tells;
 };
 type SeatHealth = {
   replies: Record<string, number>;
@@ -507,6 +511,11 @@ type Telling = {
   words: string;
   bought: number;
   price: number;
+};
+type Tells = {
+  pace: number;
+  strays: number;
+  grain: number;
 };
 type Tip = {
   day: number;

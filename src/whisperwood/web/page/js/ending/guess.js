@@ -15,6 +15,21 @@ export function unmasked(session, ledger) {
   return candidates(ledger).length < 2 || recall(`guesses/${session.key}`) !== null;
 }
 
+/** @param {Tells} tells */
+const habits = ({ pace, strays, grain }) => [
+  t("guess.pace", { times: Math.round(10 * pace) / 10 }),
+  t("guess.strays", { percent: Math.round(100 * strays) }),
+  t("guess.grain", { letters: Math.round(100 * grain) / 100 }),
+];
+
+/** How each model usually plays, to hold the creatures against. @param {OpenLedger} ledger */
+function fieldGuide(ledger) {
+  const rows = Object.entries(ledger.usual).map(([model, tells]) =>
+    h("p", {}, h("b", {}, councilName(model)), " ", habits(tells).join(" · ")),
+  );
+  return rows.length > 0 && h("section", { class: "field-guide" }, h("h3", {}, t("guess.usual")), rows);
+}
+
 /** @param {Session} session @param {OpenLedger} ledger */
 export function whoWasWho(session, ledger) {
   const page = h("div", { class: "guessing" });
@@ -57,6 +72,7 @@ export function whoWasWho(session, ledger) {
       figure(who, moodOf(session, who)),
       h("h3", {}, nameOf(session.desk, who)),
       told || !riddle ? answer(who) : question(who),
+      riddle && h("small", { class: "habits" }, habits(riddle.tells).join("\n")),
       riddle?.clues.map((line) => h("q", { lang: "en" }, line)),
     );
   };
@@ -77,6 +93,7 @@ export function whoWasWho(session, ledger) {
         h("p", { tabindex: -1, "data-key": "guess-lead" }, lead),
         !told && button("unmask", t("guess.unmask"), unmask, { class: "gold" }),
       ),
+      fieldGuide(ledger),
       h(
         "ul",
         {},
