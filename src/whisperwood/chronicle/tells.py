@@ -1,4 +1,4 @@
-"""What gives a model away in a game, though all had the same lessons."""
+"""What gives a model away in a game."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
