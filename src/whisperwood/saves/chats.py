@@ -50,10 +50,11 @@ def _chat(answer: AnyAnswer, form: Form | None, rewritten: list[Message]) -> Row
 
 def chats(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
     """A stand-in's answer is no model's, so it is left out."""
-    before, after = (worths(it) for it in (save.morning(day.number).world, save.dawn(day.number + 1)[0]))
+    morning = save.morning(day.number).world
+    before, after = worths(morning), worths(save.dawn(day.number + 1)[0])
     # A parley's prompt names a creature's tastes, which are a puzzle for as long as the game lasts.
     parleys = _parley_chats(save, day, form) if day.parleys and _is_over(save) else ()
-    for row in (*parleys, *_market_chats(save, day, form)):
+    for row in (*parleys, *_market_chats(save, day, morning, form)):
         yield row | {"reward": after[row["creature"]] - before[row["creature"]]}
 
 
@@ -72,8 +73,8 @@ def _parley_chats(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
             }
 
 
-def _market_chats(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
-    morning, written = save.morning(day.number).world, form or TUNED_FORM
+def _market_chats(save: Save, day: Day, morning: World, form: Form | None) -> Iterator[Row]:
+    written = form or TUNED_FORM
     for view in creature_views(morning):
         answer, ear = day.answers[view.creature], morning.creatures[cast(CreatureId, view.creature)].ear
         if not answer.stand_in:

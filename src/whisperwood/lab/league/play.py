@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -25,10 +24,11 @@ def play_league(
     minds: Sequence[Entrant], effort: Effort, out: Path, watch: Watch, command: str, *, persuade: bool
 ) -> tuple[list[Standing], dict[str, str]]:
     """The table, best first, and why any mind is missing from it. Part of a suite gives no score."""
-    # The yardstick is at every table, so no model may take its name.
-    names = Counter([*(one.name for one in minds), *{SCRIPTED} & {one.name for one in minds if one.entry}])
-    if twice := next((name for name, count in names.items() if count > 1), None):
-        raise BadInputError(f"two minds are called {twice}; give one an entry with another name")
+    names = [one.name for one in minds]
+    for one in minds:
+        # The yardstick is at every table, so no model may take its name.
+        if names.count(one.name) > 1 or (one.entry and one.name == SCRIPTED):
+            raise BadInputError(f"two minds are called {one.name}; give one an entry with another name")
     outputs = Outputs("league", [out / name for name in FILES], receipts=out / ".written")
     standings, missing = [], {}
     for one in minds:
