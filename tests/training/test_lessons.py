@@ -1,5 +1,6 @@
 """The scripted teacher's lessons, the rumour banks, and packing."""
 
+import hashlib
 import json
 import random
 import re
@@ -15,11 +16,11 @@ from whisperwood.minds.parley.reply import parse_parley
 from whisperwood.minds.voices import SENSES, STOCK, VOICES
 from whisperwood.phrases.pitches import PITCHES
 from whisperwood.public.cast import TEMPERAMENTS
-from whisperwood.public.market import GOODS, WHISPER_LIMIT, Claim
+from whisperwood.public.market import CLAIMS, GOODS, WHISPER_LIMIT, Claim
 from whisperwood.public.parley import APPEALS
 from whisperwood.public.view import Hearsay, Talk
 from whisperwood.support.patterns import choose
-from whisperwood.training.data import pitches, whispers
+from whisperwood.training.data import fluency, pitches, whispers
 from whisperwood.training.data.filters import legal
 from whisperwood.training.data.hearing import Morning
 from whisperwood.training.data.lessons import sheet, taught
@@ -28,10 +29,12 @@ from whisperwood.training.data.prompt_parser import view_in
 from whisperwood.training.data.quirks import Quirk
 from whisperwood.training.data.situations import mornings
 from whisperwood.training.data.speech import PATTERNS, VARIED
+from whisperwood.training.data.teachers import scripted_sheets
 from whisperwood.training.data.whispers import DEV_RUMOURS, TEST_RUMOURS, draw_chatter, draw_whisper
 from whisperwood.training.optim.packing import Tokens, pack
 from whisperwood.training.pitching import read_pitches
 from whisperwood.training.probing import morning, read_rumours
+from whisperwood.training.recipe import Recipe
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +64,28 @@ def test_whole_lessons_are_clean_legal_and_act_on_their_plan_first(views, quirk)
     assert temperaments == set(TEMPERAMENTS)
 
 
-def test_a_drill_never_stops_inside_a_run_of_punctuation(views):
+@pytest.mark.parametrize(("course", "seed", "digest"), [("basics", 100, "51b9ab7f6448"), ("fluency", 200, "a623fd6fa3b6")])
+def test_the_shipped_recipes_still_give_the_lessons_that_they_gave(course, seed, digest):
+    sheets = scripted_sheets(Recipe("", "scripted", "none", 20, 1, seed, course=course), mornings([seed]))
+    found = hashlib.sha256(json.dumps([sheets(step) for step in range(20)]).encode()).hexdigest()[:12]
+    assert found == digest, "the shipped adapters can no longer be made from their recipes; train them again"
+
+
+def test_fluency_has_far_more_speech_from_a_belief_and_more_french(views):
+    def counts(course):
+        dice = random.Random(0)
+        lessons = [lesson for view in views[:20] for lesson in course(view, dice, "none")]
+        believing = sum(bool(re.search(r'(up|down)","say"', it.reply)) for it in lessons)
+        return believing, sum(
+            bool(re.search(r'whispers ".*\b(le|les|du|des|de) ', it.prompt)) for it in lessons
+        )
+
+    for more, fewer in zip(counts(fluency.sheet), counts(sheet), strict=True):
+        assert more > 3 * fewer > 0
+
+
+@pytest.mark.parametrize("sheet", [sheet, fluency.sheet])
+def test_a_drill_never_stops_inside_a_run_of_punctuation(views, sheet):
     """Tokenizers join a full stop to the quotation mark after it, so that would teach the wrong token."""
     dice = random.Random(1)
     drills = [lesson.reply for view in views[:30] for lesson in sheet(view, dice, "none") if not lesson.whole]
@@ -177,7 +201,7 @@ def test_a_forecast_means_a_rise_or_a_fall_by_its_number_alone():
 
 def test_no_french_test_rumour_is_drawn_for_training():
     dice = random.Random(0)
-    drawn = {plain(pitches.draw_story(dice).words) for _ in range(20_000)}
+    drawn = {plain(pitches.draw_french(dice, claim).words) for claim in CLAIMS for _ in range(2000)}
     assert not drawn & {plain(rumour.words) for rumour in read_rumours(whispers.FRENCH_RUMOURS)}
 
 

@@ -16,7 +16,7 @@ from whisperwood.minds.market.prompt import terse
 from whisperwood.minds.market.reply import reply_text
 from whisperwood.serving.weights.convert import model_to_gguf
 from whisperwood.serving.weights.families import FAMILIES
-from whisperwood.serving.weights.store import trained_adapter
+from whisperwood.serving.weights.store import prepare, trained_adapter
 from whisperwood.training.data.lessons import Lesson, Morning, taught
 from whisperwood.training.data.prompt_parser import view_in
 from whisperwood.training.optim.packing import Tokens, pack
@@ -53,6 +53,8 @@ def train(base, *flags, steps=2, judge=0):
         (["--teacher", "pockt"], "did you mean 'pocket'"),
         (["--teacher", "absent.jsonl"], "there is no file"),
         (["--teacher", "random", "--quirk", "bold"], "scripted teacher only"),
+        (["--course", "fluent"], "did you mean 'fluency'"),
+        (["--teacher", "random", "--course", "fluency"], "--course goes with the scripted teacher only"),
         (["--base", "./no such/folder"], "--base"),
         (["--seed", "999999999"], "for judging"),
         (["--teacher", "self"], "needs --start"),
@@ -172,6 +174,32 @@ def test_from_nothing_to_a_seated_model(family, tmp_path, capsys):
     with open_council(council_of(tmp_path, **entries)) as council:
         assert council.minds["grand"].entry.prompt == "terse"
         assert [mind.decide(QUESTION).status for mind in council.minds.values()] == ["clean", "clean"]
+
+
+@pytest.mark.parametrize("family", ["llama", "gpt2"])
+def test_an_adapter_trained_in_four_bits_plays_beside_the_very_weights_that_it_saw(family, tmp_path):
+    import gguf
+    from numpy.testing import assert_array_equal
+
+    from whisperwood.training.optim.lora_model import Hardware, LoraModel
+
+    base, out = tiny_model(tmp_path / "tiny", family), tmp_path / "out"
+    assert train(base, "--four-bits", "--course", "fluency", "--out", out) == 0
+    assert json.loads((out / "recipe.json").read_bytes())["command"].endswith("--course fluency --four-bits")
+    with open_council(str(out / "council.toml")) as council:
+        (mind,) = council.minds.values()
+        assert mind.decide(QUESTION).status == "clean"
+    files = prepare(mind.entry)
+    assert files.adapter
+    (played,) = (it for it in gguf.GGUFReader(files.model).tensors if it.name == "blk.0.ffn_down.weight")
+    learner = LoraModel(str(base), 4, 0, Hardware("cpu", "float32"), four_bits=True)
+    name = "0.mlp.down_proj.base_layer.weight" if family == "llama" else "0.mlp.c_proj.base_layer.weight"
+    (seen,) = (weight for own, weight in learner.model.named_parameters() if own.endswith(name))
+    assert played.tensor_type.name == "Q4_0"
+    assert_array_equal(
+        gguf.dequantize(played.data, played.tensor_type), seen if family == "llama" else seen.T
+    )
+    assert "Q4_0" not in {it.tensor_type.name for it in gguf.GGUFReader(out / "model.gguf").tensors}
 
 
 def test_a_resumed_run_ends_as_an_unbroken_one(tiny, tmp_path, monkeypatch, capsys):

@@ -6,7 +6,8 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import product
 
 import psutil
 
@@ -16,8 +17,12 @@ from whisperwood.councils.file import CouncilFile
 from whisperwood.councils.seating import seat_council
 from whisperwood.engine.driver import deal_seats, play_day
 from whisperwood.engine.game import Game, questions
+from whisperwood.minds.mind import Mind, ParleyQuestion
 from whisperwood.minds.model_mind import ModelMind
+from whisperwood.minds.sample import sample_parley
+from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import CLAIMS
+from whisperwood.public.parley import Pitch
 from whisperwood.serving.embedded.cores import usable_cores
 from whisperwood.serving.embedded.model import EmbeddedModel
 from whisperwood.serving.progress import OnProgress, Tell
@@ -32,6 +37,7 @@ TURN_SECONDS = 10.0
 LAST_MOMENT = 0.5
 
 _SEED = 1
+_PITCH = "A nose like yours will have guessed it: a bear has wrecked the abbey's hives."
 _OPENER = """
 import sys
 from whisperwood.councils.seating import open_council
@@ -50,6 +56,8 @@ class Timings:
     days: dict[str, list[float]] = field(default_factory=dict)
     missing: dict[str, str] = field(default_factory=dict)
     waits: list[float] = field(default_factory=list)
+    first_words: list[float] = field(default_factory=list)
+    answers: list[float] = field(default_factory=list)
     resident_bytes: int = 0
     warm_start: float = 0.0
 
@@ -62,6 +70,7 @@ def bench(file: CouncilFile, days: int, report: OnProgress, tell: Tell) -> Timin
     with seat_council(file, report) as council:
         played = list(_timed_days(council, days, tell))
         timings.waits = list(_waits(council, days, tell))
+        timings.first_words, timings.answers = map(list, zip(*_answers(council, days), strict=True))
         us = psutil.Process()
         timings.resident_bytes = sum(process.memory_info().rss for process in (us, *us.children()))
     timings.warm_start = _warm_start(file.name)
@@ -135,6 +144,20 @@ def _waits(council: Council, days: int, tell: Tell) -> Iterator[float]:
         play_day(game, (), sitting)
         yield time.perf_counter() - started
         tell("turns", day + 1, days)
+
+
+def _answers(council: Council, days: int) -> Iterator[tuple[float, float]]:
+    """Each model is spoken to once a day: how long to its first word, and to its last."""
+    for day, mind in product(range(days), (it for it in council.minds.values() if it.slow)):
+        view = replace(sample_parley(CREATURES[day % len(CREATURES)]), earlier=(), pitch=Pitch(_PITCH))
+        yield _timed_answer(mind, ParleyQuestion(view, day))
+
+
+def _timed_answer(mind: Mind, question: ParleyQuestion) -> tuple[float, float]:
+    spoken, started = [], time.perf_counter()
+    mind.parley(question, lambda words: spoken.append(time.perf_counter()) if words else None)
+    ended = time.perf_counter()
+    return min(spoken, default=ended) - started, ended - started
 
 
 def _warm_start(council: str) -> float:

@@ -11,18 +11,21 @@ from whisperwood.serving.framing import frame, jinja_template
 from whisperwood.serving.progress import OnProgress
 from whisperwood.serving.weights.folders import chat_template
 from whisperwood.serving.weights.store import prepare
+from whisperwood.training.recipe import Recipe
 
 _CONTEXT = 1024
 # Ollama has no temperature that follows a model's doubt. This cuts the worst of its slips instead.
 _MIN_P = 0.2
 
 
-def write_outputs(out: Path, base: str, folder: Path, report: OnProgress) -> CouncilFile:
-    """`folder` holds the model `base`, and `out` its adapter. Gives the council that seats them."""
+def write_outputs(out: Path, recipe: Recipe, folder: Path, report: OnProgress) -> CouncilFile:
+    """`folder` holds the base, and `out` its adapter. Gives the council that seats them."""
+    base = recipe.base
     source = {"path": base} if Path(base).is_dir() else {"repo": base}
     shipped, *_ = read_council("pocket").models.values()
     sampling = {"temperature": shipped.temperature, "extra": shipped.extra}
     entry = source | {"adapter": str(out), "prompt": TUNED_FORM, "context": _CONTEXT} | sampling
+    entry |= {"lean": True} if recipe.four_bits else {}
     before, after = frame(chat_template(folder))
     texts = {
         "council.toml": tomli_w.dumps({"models": {"trained": entry}}),
@@ -37,5 +40,6 @@ def write_outputs(out: Path, base: str, folder: Path, report: OnProgress) -> Cou
     for name, text in texts.items():
         (out / name).write_text(text, encoding="utf-8", newline="\n")
     council = read_council(str(out / "council.toml"))
-    shutil.copyfile(prepare(council.models["trained"], report).model, out / "model.gguf")
+    merged = council.models["trained"].model_copy(update={"lean": False})
+    shutil.copyfile(prepare(merged, report).model, out / "model.gguf")
     return council

@@ -63,7 +63,7 @@ def train(
         if recipe.start and (earlier := _start(recipe.start) / "recipe.json").exists():
             made["earlier"] = read_json(earlier)
         (out / "recipe.json").write_text(json.dumps(made, indent=2) + "\n", encoding="utf-8")
-        file = write_outputs(out, recipe.base, folder, report)
+        file = write_outputs(out, recipe, folder, report)
     if not judged:
         return Trained(out, [])
     with seat_council(file, report) as council:
@@ -94,8 +94,10 @@ def _checked(recipe: Recipe) -> Recipe:
         base = str(Settings.read({"repo": recipe.base}, "--base").repo)
     if recipe.teacher.strip().lower() == SCRIPTED:
         return replace(recipe, base=base, teacher=SCRIPTED)
-    if recipe.quirk != "none":
-        raise BadInputError("--quirk goes with the scripted teacher only")
+    if recipe.quirk != "none" or recipe.course != "basics":
+        raise BadInputError(
+            f"--{'course' if recipe.quirk == 'none' else 'quirk'} goes with the scripted teacher only"
+        )
     if recipe.teacher.strip().lower() == SELF:
         if not recipe.start:
             raise BadInputError("--teacher self needs --start, an adapter that already plays")
@@ -160,7 +162,12 @@ def _sheets(
 def _explorer(recipe: Recipe) -> CouncilFile:
     """The starting adapter, sampled freely enough for its replies to differ."""
     source = {"path" if Path(recipe.base).is_dir() else "repo": recipe.base}
-    settings = {"adapter": str(_start(recipe.start or "")), "prompt": TUNED_FORM, "temperature": 1.0}
+    settings = {
+        "adapter": str(_start(recipe.start or "")),
+        "prompt": TUNED_FORM,
+        "temperature": 1.0,
+        "lean": recipe.four_bits,
+    }
     return CouncilFile(SELF, {SELF: Entry.read(source | settings, "--start")})
 
 
@@ -187,7 +194,16 @@ def _fit(
     hardware = best_hardware()
     start = _start(recipe.start) if recipe.start else None
     state = out / "checkpoint" / "state.pt"
-    trainer = Trainer(folder, sheets, recipe.seed, state, hardware, start, gently=recipe.teacher == SELF)
+    trainer = Trainer(
+        folder,
+        sheets,
+        recipe.seed,
+        state,
+        hardware,
+        start,
+        gently=recipe.teacher == SELF,
+        four_bits=recipe.four_bits,
+    )
     if trainer.done > recipe.steps:
         raise BadInputError(
             f"{out} is already at step {trainer.done}; raise --steps, or start again with --fresh"

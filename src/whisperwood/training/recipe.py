@@ -4,7 +4,7 @@ import hashlib
 import shlex
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import get_args
+from typing import Literal, get_args
 
 from whisperwood.minds.market.grammar import TUNED, gbnf
 from whisperwood.minds.market.prompt import terse
@@ -32,11 +32,15 @@ from whisperwood.serving.weights.folders import optional_json
 from whisperwood.training.data.quirks import Quirk
 
 SCRIPTED, SELF = "scripted", "self"
+Course = Literal["basics", "fluency"]
 
 
 @dataclass(frozen=True, slots=True)
 class Recipe:
-    """`teacher` is `scripted`, `self`, a council, or a file of traces. `start` is the adapter to begin at."""
+    """`teacher` is `scripted`, `self`, a council, or a file of traces. `start` is the adapter to begin at.
+
+    With `four_bits`, the adapter learns beside a base that is rounded as a `lean` entry will run it.
+    """
 
     base: str
     teacher: str
@@ -45,12 +49,15 @@ class Recipe:
     games: int
     seed: int
     start: str | None = None
+    course: Course = "basics"
+    four_bits: bool = False
 
     @property
     def command(self) -> str:
-        given = {name: str(value) for name, value in asdict(self).items() if value is not None}
-        flags = (f"--{name} {shlex.quote(value)}" for name, value in given.items())
-        return f"whisperwood train {' '.join(flags)}"
+        given = asdict(self)
+        switch = " --four-bits" * given.pop("four_bits")
+        flags = (f"--{name} {shlex.quote(str(value))}" for name, value in given.items() if value is not None)
+        return f"whisperwood train {' '.join(flags)}{switch}"
 
 
 def prompt_version() -> str:

@@ -53,11 +53,12 @@ class Trainer:
         start: Path | None = None,
         *,
         gently: bool = False,
+        four_bits: bool = False,
     ) -> None:
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         try:
-            self.learner = LoraModel(str(model), RANK, seed, hardware)
+            self.learner = LoraModel(str(model), RANK, seed, hardware, four_bits=four_bits)
             self._tokenizer = AutoTokenizer.from_pretrained(model)
         except (OSError, ValueError, SafetensorError) as error:
             raise BadInputError(f"{model}: cannot be loaded: {one_line(str(error), 200)}") from None

@@ -43,6 +43,10 @@ def bench(
     print(f"\nResident memory: {timings.resident_bytes / 1e9:.2f} GB")
     print(f"Warm start: {timings.warm_start:.1f} s")
     print(
+        f"An answer in a parley: first word after {median(timings.first_words):.2f} s, "
+        f"and whole after {median(timings.answers):.2f} s (medians)"
+    )
+    print(
         f"Wait on End day: median {median(timings.waits):.2f} s, longest {max(timings.waits):.2f} s "
         f"(turns of {lab.TURN_SECONDS:g} s, with a whisper {lab.LAST_MOMENT:g} s before the end)"
     )

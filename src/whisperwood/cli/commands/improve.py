@@ -29,6 +29,7 @@ def improve(
     from whisperwood.lab.command import INTERRUPTED
     from whisperwood.lab.runner import Effort
     from whisperwood.lab.studies import study
+    from whisperwood.serving.weights.adapters import learnt_four_bits
     from whisperwood.training import pipeline
     from whisperwood.training.data.situations import HELD_OUT
     from whisperwood.training.recipe import SELF, Recipe
@@ -37,7 +38,16 @@ def improve(
     if not (old and old.tuned and old.adapter and not old.url):
         raise BadInputError(f"{mind} is no adapter on the terse prompt; `whisperwood train` makes one")
     terms = studies.terms(HELD_OUT, days, None, "whisperer")
-    recipe = Recipe(str(old.repo or old.path), SELF, "none", steps, games, seed, old.adapter)
+    recipe = Recipe(
+        str(old.repo or old.path),
+        SELF,
+        "none",
+        steps,
+        games,
+        seed,
+        old.adapter,
+        four_bits=learnt_four_bits(Path(old.adapter)),
+    )
     try:
         with shown_progress() as report:
             folder, _ = pipeline.train(recipe, out / "adapter", report, Counting(), judged=0, fresh=False)

@@ -30,6 +30,12 @@ def train(
     start: Annotated[
         str | None, typer.Option(metavar="DIR", help="An adapter of the same base to begin from.")
     ] = None,
+    course: Annotated[
+        str, typer.Option(metavar="C", help="The scripted teacher's lessons: basics, or after that fluency.")
+    ] = "basics",
+    four_bits: Annotated[
+        bool, typer.Option("--four-bits", help="Train against the base in 4 bits, which then plays faster.")
+    ] = False,
     judge: Annotated[
         int, typer.Option(metavar="N", min=0, help="Held-out mornings to judge it on; 0 for none.")
     ] = 40,
@@ -42,11 +48,15 @@ def train(
     from whisperwood.support.files import unknown
     from whisperwood.training import pipeline
     from whisperwood.training.data.quirks import Quirk
-    from whisperwood.training.recipe import Recipe
+    from whisperwood.training.recipe import Course, Recipe
 
     if (habit := quirk.strip().lower()) not in get_args(Quirk):
         raise BadInputError(f"--quirk: {unknown('quirk', quirk, get_args(Quirk))}")
-    recipe = Recipe(base, teacher, cast(Quirk, habit), steps, games, seed, start)
+    if (lessons := course.strip().lower()) not in get_args(Course):
+        raise BadInputError(f"--course: {unknown('course', course, get_args(Course))}")
+    recipe = Recipe(
+        base, teacher, cast(Quirk, habit), steps, games, seed, start, cast(Course, lessons), four_bits
+    )
     try:
         with shown_progress() as report:
             folder, marks = pipeline.train(recipe, out, report, Counting(), judged=judge, fresh=fresh)

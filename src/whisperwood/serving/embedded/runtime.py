@@ -21,12 +21,15 @@ _LOAD_SECONDS = 600
 # Large models load one at a time: each measures the GPU's free memory to see how much of it fits there.
 _LARGE_BYTES = 10**9
 _loading_large = threading.Lock()
+# Every token reads all the weights, which on Linux goes faster from huge pages.
+_HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 
 
 class Runtime:
     def __init__(self, files: ModelFiles, context: int, threads: int) -> None:
         self.key = secrets.token_urlsafe(24)
         layers = layer_bytes(files.model, context)
+        large = sum(layers) > _LARGE_BYTES
         # Sent down a pipe, since anyone on the machine can read a command line.
         self._orders = {
             "model": str(files.model),
@@ -35,8 +38,9 @@ class Runtime:
             "threads": threads,
             "key": self.key,
             "layers": layers,
+            "mapped": large,
         }
-        self._loading = _loading_large if sum(layers) > _LARGE_BYTES else nullcontext()
+        self._loading = _loading_large if large else nullcontext()
         self._lock = threading.Lock()
         self._closed = False
         self._address = ""
@@ -65,6 +69,7 @@ class Runtime:
                 stdout=subprocess.PIPE,
                 stderr=log,
                 bufsize=0,
+                env=_HUGE_PAGES | os.environ,
             )
             assert process.stdin and process.stdout
             impatience = threading.Timer(_LOAD_SECONDS, process.kill)

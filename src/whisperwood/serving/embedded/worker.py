@@ -40,6 +40,9 @@ def _parameters(llama: Any, orders: dict[str, Any], on_gpu: int) -> Any:
     params.n_gpu_layers = on_gpu
     # A card that is too full may fail only when it is first used, and that should count as failing to load.
     params.warmup = bool(on_gpu)
+    if not orders["mapped"]:
+        # A mapped file gets no huge pages, and stays in memory beside the weights repacked from it.
+        params.load_mode = llama.llama_load_mode.LLAMA_LOAD_MODE_NONE
     if not on_gpu:
         # No device at all: it would otherwise still hand large batches to a card.
         params.split_mode, params.main_gpu = llama.llama_split_mode.LLAMA_SPLIT_MODE_NONE, -1

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from whisperwood.serving.settings import locate
-from whisperwood.serving.weights.folders import read_json, refuse_pointer
+from whisperwood.serving.weights.folders import optional_json, read_json, refuse_pointer
 from whisperwood.support.errors import BadInputError
 
 CONFIG, WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
@@ -39,6 +39,10 @@ def adapter_config(folder: Path) -> dict[str, Any]:
         raise BadInputError(f"{folder}: it has no {WEIGHTS}; save it again with PEFT, as safetensors")
     refuse_pointer(folder / WEIGHTS)
     return config
+
+
+def learnt_four_bits(adapter: Path) -> bool:
+    return optional_json(adapter / "recipe.json").get("four_bits") is True
 
 
 def local_base(adapter: Path, base: str, others: Iterable[Path]) -> Path | None:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import gguf
 import numpy as np
@@ -19,6 +19,10 @@ from whisperwood.support.errors import BadInputError
 
 _ARCHITECTURES = {name: arch for arch, name in gguf.MODEL_ARCH_NAMES.items()}
 _BLOCK = 32
+
+
+# In between, "lean" has only its hardiest matrices in four bits.
+Precision = Literal["q8_0", "lean", "q4_0"]
 
 
 class _Tensor(NamedTuple):
@@ -110,12 +114,9 @@ def model_to_gguf(
     on_bytes: Callable[[int, int], None] | None = None,
     adapter: Path | None = None,
     *,
-    lean: bool = False,
+    precision: Precision = "q8_0",
 ) -> None:
-    """Write the model in `folder` as Q8_0, one tensor in memory at a time, with `adapter` merged in.
-
-    A `lean` one has its hardiest matrices in four bits.
-    """
+    """Write the model in `folder`, one tensor in memory at a time, with `adapter` merged in."""
     with blaming(folder):
         config, header = describe(folder)
         layout, model = _Layout(header), Checkpoint(folder, adapter, only_lora=False)
@@ -137,8 +138,12 @@ def model_to_gguf(
                 )
                 writer.add_key_value(key, value, kind_of)
             kinds, sizes = {}, {}
+            # Embeddings that are also the head are read whole for every token.
+            blocks = ("blk.",) if "output.weight" in tensors else ("blk.", "token_embd.")
             for name, (shape, _) in tensors.items():
-                kinds[name] = kind = _storage(name, shape, lean and layout.hardy(name))
+                narrow = precision != "q8_0" and layout.hardy(name)
+                narrow |= precision == "q4_0" and name.startswith(blocks)
+                kinds[name] = kind = _storage(name, shape, narrow)
                 block, block_bytes = gguf.GGML_QUANT_SIZES[kind]
                 sizes[name] = math.prod(shape) // block * block_bytes
                 writer.add_tensor_info(name, shape, np.dtype(np.float32), sizes[name], raw_dtype=kind)

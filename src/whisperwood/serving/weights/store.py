@@ -5,18 +5,21 @@ import os
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from filelock import FileLock
 from platformdirs import user_cache_path
 
 from whisperwood.serving.progress import OnProgress, Progress, silent
 from whisperwood.serving.settings import Settings
-from whisperwood.serving.weights.adapters import CONFIG, WEIGHTS, adapter_config
+from whisperwood.serving.weights.adapters import CONFIG, WEIGHTS, adapter_config, learnt_four_bits
 from whisperwood.serving.weights.folders import gguf_parts
 from whisperwood.serving.weights.gguf_header import is_whole, read_header
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.home import home
+
+if TYPE_CHECKING:
+    from whisperwood.serving.weights.convert import Precision
 
 # Raise it when `convert` changes what it writes.
 _FORMAT = "v3"
@@ -50,10 +53,10 @@ def converted(settings: Settings) -> Path | None:
     if settings.file or not (settings.repo or source.is_dir()):
         return None
     identity = [] if settings.repo else [_stamp(file) for file in sorted(source.iterdir()) if file.is_file()]
-    if adapter := _peft_folder(settings):
+    if adapter := _merged(settings):
         identity += _contents(adapter)
     name = settings.repo.replace("/", "--") if settings.repo else source.name
-    return _named(name, identity, "lean" if settings.lean else "q8_0")
+    return _named(name, identity, _precision(settings))
 
 
 def vet(settings: Settings) -> dict[str, Any]:
@@ -101,15 +104,15 @@ def prepare(settings: Settings, report: OnProgress = silent) -> ModelFiles:
         def on_bytes(done: int, total: int) -> None:
             report(Progress(settings.label, "convert", done, total))
 
-        model_to_gguf(folder, out, on_bytes, peft, lean=settings.lean)
+        model_to_gguf(folder, out, on_bytes, _merged(settings), precision=_precision(settings))
 
     if target := converted(settings):
-        return ModelFiles(_once(target, convert_model), lora)
-    if settings.repo:
+        source = _once(target, convert_model)
+    elif settings.repo:
         from whisperwood.serving.weights import hub
 
         source = hub.download(settings.repo, settings.file, report)
-    if peft:
+    if peft and not (target and _merged(settings)):
         from whisperwood.serving.weights.convert import adapter_to_gguf
 
         target = _named(peft.name, [os.fsencode(source.name), *_contents(peft)], "lora")
@@ -119,6 +122,19 @@ def prepare(settings: Settings, report: OnProgress = silent) -> ModelFiles:
 
 def _peft_folder(settings: Settings) -> Path | None:
     return Path(settings.adapter) if settings.adapter and Path(settings.adapter).is_dir() else None
+
+
+def _precision(settings: Settings) -> "Precision":
+    """Only an adapter that was trained beside a four-bit base makes up for all of its rounding."""
+    if not settings.lean:
+        return "q8_0"
+    peft = _peft_folder(settings)
+    return "q4_0" if peft and learnt_four_bits(peft) else "lean"
+
+
+def _merged(settings: Settings) -> Path | None:
+    """Merging would change the very rounding that such an adapter has learnt."""
+    return None if _precision(settings) == "q4_0" else _peft_folder(settings)
 
 
 def _stamp(file: Path) -> bytes:

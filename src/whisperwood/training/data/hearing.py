@@ -38,11 +38,13 @@ def convinced(morning: Morning, dice: random.Random, good: Good | None) -> Morni
     return whispered(morning._replace(view=view), whisper._replace(sense=None))
 
 
-def told(morning: Morning, dice: random.Random, good: Good | None = None, teller: str = "") -> Morning:
-    """With a story as a neighbour would retell it, and now and then a second from another."""
+def told(
+    morning: Morning, dice: random.Random, good: Good | None = None, teller: str = "", crowded: float = 0.12
+) -> Morning:
+    """With a story as a neighbour would retell it, and for a `crowded` share a second from another."""
     view = morning.view
     others = dice.sample([name for name in neighbours(view) if name != teller], 2)
-    tellers = [teller or others[0], others[1]][: 1 + (dice.random() < 0.12)]
+    tellers = [teller or others[0], others[1]][: 1 + (dice.random() < crowded)]
     stories = [draw_whisper(dice, good if name == tellers[0] else None, stories=0.8) for name in tellers]
     talk, hearsay = [], []
     for name, story in zip(tellers, stories, strict=True):

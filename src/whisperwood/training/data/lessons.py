@@ -53,7 +53,7 @@ def taught(morning: Morning, quirk: Quirk, luck: int) -> Decision:
     return Decision(orders, belief.claim if belief else None, say, thought, scoffs)
 
 
-def _lesson(morning: Morning, quirk: Quirk, dice: random.Random) -> Lesson:
+def lesson_on(morning: Morning, quirk: Quirk, dice: random.Random) -> Lesson:
     return Lesson(terse(morning.view), reply_text(taught(morning, quirk, dice.getrandbits(31))))
 
 
@@ -75,7 +75,7 @@ def _in_its_ear(morning: Morning, dice: random.Random, good: Good | None, parley
     )
 
 
-def _trading(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson]:
+def trading(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson]:
     """One market, as it is traded under several whispers and stories."""
     market = widen(played, dice)
     # Games seldom leave a spare of what is not grown, so a model would take the one for the other.
@@ -85,14 +85,14 @@ def _trading(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson
     busy = told(quiet, dice) if dice.random() < 0.3 else quiet
     whole = [quiet, told(quiet, dice), _in_its_ear(busy, dice, None, 0.5)]
     dice.shuffle(whole)
-    yield _lesson(whole[0], quirk, dice)
-    yield _lesson(whole[1], quirk, dice).until('","say"')
+    yield lesson_on(whole[0], quirk, dice)
+    yield lesson_on(whole[1], quirk, dice).until('","say"')
     for morning in (whole[2], *(_in_its_ear(busy, dice, None, 0.15) for _ in range(_READINGS))):
-        yield _to_the_plan(_lesson(morning, quirk, dice))
-    yield _to_the_plan(_lesson(told(quiet, dice), quirk, dice))
+        yield _to_the_plan(lesson_on(morning, quirk, dice))
+    yield _to_the_plan(lesson_on(told(quiet, dice), quirk, dice))
 
 
-def _speaking(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson]:
+def speaking(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson]:
     """Several creatures at a stall or two. With one voice a step, a model just takes on the latest."""
     for who in dice.sample(sorted(CAST), _SPEAKERS):
         view = at_a_small_market(played, who, dice)
@@ -104,17 +104,17 @@ def _speaking(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesso
         quiet = Morning(view)
         # The same morning said another way costs only the words.
         for morning in (told(quiet, dice, dice.choice(goods), teller),) * 2 + (quiet,) * 3:
-            yield _lesson(morning, quirk, dice)
-        yield _to_the_plan(_lesson(told(quiet, dice, dice.choice(goods)), quirk, dice))
+            yield lesson_on(morning, quirk, dice)
+        yield _to_the_plan(lesson_on(told(quiet, dice, dice.choice(goods)), quirk, dice))
         if dice.random() < 0.6:
-            yield _lesson(_in_its_ear(quiet, dice, dice.choice(goods), 0.7), quirk, dice)
+            yield lesson_on(_in_its_ear(quiet, dice, dice.choice(goods), 0.7), quirk, dice)
         elif dice.random() < 0.5:
             right = ProvedRight(teller, dice.choice(GOODS))
-            yield _lesson(Morning(replace(view, proved_right=right)), quirk, dice)
+            yield lesson_on(Morning(replace(view, proved_right=right)), quirk, dice)
         else:
             news = Claim(dice.choice(goods), dice.choice(("up", "up", "down")))
-            yield _lesson(Morning(replace(view, news=news)), quirk, dice)
+            yield lesson_on(Morning(replace(view, news=news)), quirk, dice)
 
 
 def sheet(played: View, dice: random.Random, quirk: Quirk) -> list[Lesson]:
-    return sorted({*_trading(played, dice, quirk), *_speaking(played, dice, quirk), *parleys(played, dice)})
+    return sorted({*trading(played, dice, quirk), *speaking(played, dice, quirk), *parleys(played, dice)})

@@ -22,7 +22,6 @@ from whisperwood.training.data.pitches import (
 )
 from whisperwood.training.data.speech import VARIED
 
-_LISTENERS = 3
 _OPENINGS = 4
 _REGARDS: dict[Regard, int] = {"wary": 2, "unsure": 2, "neutral": 6, "warm": 3, "devoted": 1}
 
@@ -70,10 +69,10 @@ def _answered(view: ParleyView, pitch: DrawnPitch, dice: random.Random) -> tuple
     return lesson, replace(view, earlier=(*view.earlier, Turn(pitch.words, response)))
 
 
-def parleys(played: View, dice: random.Random) -> Iterator[Lesson]:
+def parleys(played: View, dice: random.Random, listeners: int = 3) -> Iterator[Lesson]:
     """Half of the openings stop at the stance, which is cheaper. The last is followed up."""
     prices = tuple((it.good, round(it.price * 2 ** dice.uniform(-1, 1)) or 1) for it in played.stalls)
-    for turn, who in enumerate(dice.sample(sorted(CAST), _LISTENERS)):
+    for turn, who in enumerate(dice.sample(sorted(CAST), listeners)):
         listener = _listener(played, who, prices, dice)
         if turn:
             for pitch in draw_forecast(dice, *dice.choice(prices)):

@@ -26,6 +26,7 @@ _LONGEST_GIST = 55
 _CLAIMS = {str(claim): claim for claim in CLAIMS}
 _GIST, _TOPIC, _MARKS = re.compile(r"<(.*)>"), re.compile(r"\[(.*)\]"), re.compile(r"[<>\[\]]")
 _WHEN = "(tomorrow|by Friday|next week|soon|by tonight|in two days|by Monday|before long|this winter)"
+_PATTERNED = ("french-patterns", "french-stories")
 _FRENCH = {
     "honey": ("le miel", "du miel", "de miel"),
     "berries": ("les baies", "des baies", "de baies"),
@@ -118,9 +119,17 @@ def draw_story(dice: random.Random, good: Good | None = None, claim: Claim | Non
     good = claim.good if claim else good or dice.choice(GOODS)
     claim = claim or Claim(good, dice.choice(("up", "down")))
     file = dice.choices((good, "stock", "french", "french-patterns"), weights=(76, 8, 6, 10))[0]
-    if file == "french-patterns":
+    return _drawn_from(file, dice, claim)
+
+
+def draw_french(dice: random.Random, claim: Claim) -> DrawnPitch:
+    return _drawn_from(dice.choice(("french", *_PATTERNED)), dice, claim)
+
+
+def _drawn_from(file: str, dice: random.Random, claim: Claim) -> DrawnPitch:
+    if file in _PATTERNED:
         pitch = dice.choice([line for line in lines(file) if line.kind == claim.direction])
-        return pitch._replace(words=_spelt(dice, pitch.words, good), claim=claim)
+        return pitch._replace(words=_spelt(dice, pitch.words, claim.good), claim=claim)
     pitch = dice.choice([line for line in lines(file) if line.kind == str(claim)])
     return _pressed(dice, pitch, {"stock": 0.9, "french": 0}.get(file, 0.3))
 

@@ -19,8 +19,9 @@ from whisperwood.serving.progress import Tell
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.files import read_json_lines
 from whisperwood.training.data.filters import objection, tidied
+from whisperwood.training.data.fluency import sheet as fluency_sheet
 from whisperwood.training.data.lesson import Label, Lesson, Sheets
-from whisperwood.training.data.lessons import sheet
+from whisperwood.training.data.lessons import sheet as basic_sheet
 from whisperwood.training.data.own_play import labels_of
 from whisperwood.training.data.parleys import parleys
 from whisperwood.training.data.prompt_parser import view_in
@@ -35,6 +36,8 @@ _GAME_OVER = "game over"
 
 
 def scripted_sheets(recipe: Recipe, views: Sequence[View]) -> Sheets:
+    sheet = fluency_sheet if recipe.course == "fluency" else basic_sheet
+
     def sheets(step: int) -> list[Lesson]:
         dice = random.Random(f"{recipe.seed}/{step}")
         return sheet(dice.choice(views), dice, recipe.quirk)

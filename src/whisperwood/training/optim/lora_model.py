@@ -7,6 +7,7 @@ from functools import cache, partial
 from statistics import median
 from typing import Any, Literal, NamedTuple
 
+import gguf
 import numpy as np
 import torch
 from peft import LoraConfig, get_peft_model
@@ -38,6 +39,15 @@ def _frozen(layer: Any, in_integers: bool) -> Callable[[Any], Any]:
     return product if layer.bias is None else lambda rows: product(rows).add_(layer.bias)
 
 
+def _round_to_four_bits(layer: Any) -> None:
+    """To the very numbers that llama.cpp will multiply by."""
+    kind = gguf.GGMLQuantizationType.Q4_0
+    rows = (layer.weight.T if isinstance(layer, Conv1D) else layer.weight).detach()
+    if rows.shape[1] % gguf.GGML_QUANT_SIZES[kind][0] == 0:
+        packed = gguf.quantize(rows.contiguous().cpu().numpy(), kind)
+        rows.copy_(torch.from_numpy(gguf.dequantize(packed, kind)))
+
+
 def _rewire(body: Any, linear: set[str], in_integers: bool) -> None:
     for name, layer in body.named_modules():
         if isinstance(layer, LoraLayer):
@@ -67,7 +77,9 @@ def best_hardware() -> Hardware:
 
 
 class LoraModel:
-    def __init__(self, base: str, rank: int, seed: int, hardware: Hardware) -> None:
+    def __init__(
+        self, base: str, rank: int, seed: int, hardware: Hardware, *, four_bits: bool = False
+    ) -> None:
         self.device = hardware.device
         self.dtype = torch.bfloat16 if hardware.precision == "bfloat16" else torch.float32
         config = AutoConfig.from_pretrained(base)
@@ -88,6 +100,8 @@ class LoraModel:
             # Embeddings and norms stay in float32, and with them the residual stream.
             if isinstance(layer, torch.nn.Linear | Conv1D):
                 sizes.append(layer.weight.detach().std().item())
+                if four_bits:
+                    _round_to_four_bits(layer)
                 layer.to(self.dtype)
                 linear.add(name.rpartition(".")[2])
         self.weight_size = median(sizes)
