@@ -12,9 +12,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
-from games import FIRST_SEED, NORMAL, SCRIPTED, landings, quietest_trade, score
+from games import FIRST_SEED, NORMAL, SCRIPTED, interval, landings, quietest_trade, score
 from side_by_side import SideBySide
-from speech import share, speech
+from speech import share, speech, write_speech
 from trials import whisper_gap
 
 from whisperwood.bots.roster import new_bot
@@ -25,7 +25,7 @@ from whisperwood.engine.game import Game
 from whisperwood.minds.mind import Answer
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.public.view import View
-from whisperwood.training.judging import valid_and_legal
+from whisperwood.training.judging import buys_own_harvest, valid_and_legal
 from whisperwood.world.opening import new_world
 
 
@@ -68,11 +68,17 @@ def confirm(council: Council, given: argparse.Namespace) -> None:
             "legends that reach their size": share(hit for hits in landings(played).values() for hit in hits),
         }
         print(json.dumps(found), flush=True)
+    paired = zip(*([it for it in games if it.patron == name] for name in ("schemer", "silent")), strict=False)
+    if len(leads := [talker.fortune - silent.fortune for talker, silent in paired]) > 1:
+        print(json.dumps({"schemer's lead over silent": f"{interval(leads):+.0f}"}, ensure_ascii=False))
     for model in (mind.name for mind in council.minds.values() if mind.slow):
         seats = seats_of(model, games)
         legal = share(valid_and_legal(view, answer) for heard in seats for view, answer in heard)
-        said = speech([[(view, answer.decision) for view, answer in heard] for heard in seats])
-        print(json.dumps({"model": model, "valid and legal": legal} | said), flush=True)
+        own_harvest = share(buys_own_harvest(view, answer) for heard in seats for view, answer in heard)
+        said = [[(view, answer.decision) for view, answer in heard] for heard in seats]
+        write_speech(said, model, given.out)
+        found = {"model": model, "valid and legal": legal, "buys its own harvest": own_harvest}
+        print(json.dumps(found | speech(said)), flush=True)
 
 
 def main() -> None:

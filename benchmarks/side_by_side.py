@@ -25,10 +25,12 @@ class SideBySide:
     """Replies are kept in `folder`, so a run that was stopped carries on."""
 
     def __init__(self, entry: Entry, folder: Path) -> None:
-        self._entry, model, key = entry, prepare(entry).model, secrets.token_urlsafe()
+        self._entry, (model, adapter), key = entry, prepare(entry), secrets.token_urlsafe()
         self._template = read_header(model).get("tokenizer.chat_template")
         params = xllamacpp.CommonParams()
         params.model.path, params.hostnames, params.api_keys = str(model), ["127.0.0.1"], [key]
+        params.lora_adapters = [xllamacpp.CommonAdapterLoraInfo(str(adapter), 1.0)] if adapter else []
+        params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
         params.ui, params.verbosity, params.cache_ram_mib = False, 1, 0
         params.n_parallel, params.n_ctx, params.n_threads_http = SLOTS, SLOTS * 1024, SLOTS + 4
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = 1
@@ -39,7 +41,7 @@ class SideBySide:
         self._http = httpx.Client(
             base_url=self._server.listening_address, headers=headers, timeout=None, trust_env=False
         )
-        self._kept, self._lock = folder / f"{model.stem}.jsonl", threading.Lock()
+        self._kept, self._lock = folder / f"{(adapter or model).stem}.jsonl", threading.Lock()
         self._slots = threading.Semaphore(SLOTS)
         self._asking: dict[str, threading.Lock] = {}
         lines = self._kept.read_text(encoding="utf-8").split("\n")[:-1] if self._kept.exists() else []

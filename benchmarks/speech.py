@@ -34,12 +34,22 @@ def taught() -> set[str]:
         json.loads(Path(it.adapter, "recipe.json").read_bytes())
         for it in read_council("pocket").models.values()
     ]
-    for steps, games, seed in {(it["steps"], it["games"], it["seed"]) for it in made if not it["start"]}:
-        sheets = scripted_sheets(
-            Recipe("", "scripted", "none", steps, games, seed), mornings(range(seed, seed + games))
-        )
+    made += [it["earlier"] for it in made]
+    for steps, games, seed, course in {
+        (it["steps"], it["games"], it["seed"], it.get("course", "basics")) for it in made
+    }:
+        recipe = Recipe("", "scripted", "none", steps, games, seed, course=course)
+        sheets = scripted_sheets(recipe, mornings(range(seed, seed + games)))
         said |= {json.loads(it.reply)["say"] for step in range(steps) for it in sheets(step) if it.whole}
     return said
+
+
+def write_speech(games: list[Spoken], model: str, folder: Path) -> None:
+    """For reading: each line after the belief that it should agree with."""
+    lines = (
+        f"{it.expects} | {', '.join(map(str, it.orders))} | {it.say}\n" for game in games for _, it in game
+    )
+    (folder / f"{Path(model).name}.txt").write_text("".join(lines), encoding="utf-8")
 
 
 def speech(games: list[Spoken]) -> dict[str, list[int]]:

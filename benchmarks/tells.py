@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 from games import FIRST_SEED, NORMAL
-from speech import share, speech
+from speech import share, speech, write_speech
 
 from whisperwood.bots.roster import new_bot
 from whisperwood.chronicle.tells import USUAL, Tells, tells
@@ -67,10 +67,7 @@ def main() -> None:
     }
     for model, own in usual.items():
         said = [[(question.view, answer.decision) for question, answer in game[model]] for game in games]
-        lines = (
-            f"{it.expects} | {', '.join(map(str, it.orders))} | {it.say}\n" for game in said for _, it in game
-        )
-        (given.out / f"{Path(model).name}.txt").write_text("".join(lines), encoding="utf-8")
+        write_speech(said, model, given.out)
         print(json.dumps({"model": model} | own | speech(said)))
     print(json.dumps({"seats named rightly": named_rightly(figures)}))
     if given.write:

@@ -44,10 +44,16 @@ def test_so_is_a_change_to_a_thoughts_wording_or_to_the_grammar(name, changed, m
     assert reply_version() != before
 
 
-def test_they_are_small_and_all_had_the_same_teacher():
+def test_they_are_small_and_all_had_the_same_lessons():
     files = [file for entry in POCKET.values() for file in Path(entry.adapter).iterdir()]
     assert sum(file.stat().st_size for file in files) <= 32 * 10**6
-    assert {recipe(entry)["quirk"] for entry in POCKET.values()} == {"none"}
+    terms = ("teacher", "quirk", "steps", "games", "seed", "course")
+    courses = {
+        tuple(tuple(map(made.get, terms)) for made in (recipe(entry)["earlier"], recipe(entry)))
+        for entry in POCKET.values()
+    }
+    ((first, second),) = courses
+    assert first[:2] == second[:2] == ("scripted", "none")
 
 
 def test_the_ending_knows_the_tells_of_each():
