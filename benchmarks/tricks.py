@@ -1,8 +1,8 @@
 """Whether each of the trainer's tricks reaches a score sooner than the same run without it.
 
-python benchmarks/tricks.py [--base MODEL] [--parts optimisers packing int8]
+python benchmarks/tricks.py [--base MODEL] [--parts PART ...]
 
-The score is the loss on held-out lessons. Each optimiser gets two thirds of the steps of the one before it.
+The score is the loss on held-out lessons. Muon gets two thirds of the steps that AdamW gets.
 """
 
 import argparse
@@ -27,7 +27,7 @@ from whisperwood.training.optim import lora_model
 from whisperwood.training.optim.lora_model import Hardware, best_hardware
 from whisperwood.training.recipe import Recipe
 
-PARTS = ("optimisers", "packing", "int8")
+PARTS = ("adam", "muon", "whitening", "packing", "int8")
 TAUGHT, UNSEEN = (
     scripted_sheets(Recipe("", "scripted", "none", 1, 5, seed), mornings(range(seed, seed + 5)))
     for seed in (0, HELD_OUT)
@@ -94,16 +94,18 @@ def main() -> None:
     parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     given = parser.parse_args()
     base, best = model_folder(given.base), best_hardware()
-    if "optimisers" in given.parts:
+    if "adam" in given.parts:
         for peak in (1e-3, 3e-3):
             run(base, f"AdamW at {peak}", 54, best, whiten=False, adam=peak)
+    if "muon" in given.parts:
         run(base, "Muon", 36, best, whiten=False)
-        run(base, "Muon, whitened", 24, best)
+    if "whitening" in given.parts:
+        run(base, "Muon, whitened", 36, best)
     if "packing" in given.parts:
         plain_peft(base, 2)
     if "int8" in given.parts:
         for precision in ("float32", "int8"):
-            run(base, precision, 5, Hardware("cpu", precision))
+            run(base, precision, 3, Hardware("cpu", precision))
 
 
 if __name__ == "__main__":
