@@ -25,7 +25,9 @@ def test_the_same_days_are_timed_on_every_runtime(council, capsys, monkeypatch):
     assert timings["missing"] == {}
     assert [len(days) for days in (*timings["days"].values(), timings["waits"])] == [2] * 5
     assert timings["reply_tokens"] == 20
-    assert [0 < first <= whole for first, whole in zip(timings["first_words"], timings["answers"], strict=True)] == [True] * 2
+    assert [
+        0 < first <= whole for first, whole in zip(timings["first_words"], timings["answers"], strict=True)
+    ] == [True] * 2
 
 
 def test_a_rival_that_is_not_installed_is_named(council, capsys, monkeypatch):

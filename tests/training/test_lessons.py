@@ -64,7 +64,9 @@ def test_whole_lessons_are_clean_legal_and_act_on_their_plan_first(views, quirk)
     assert temperaments == set(TEMPERAMENTS)
 
 
-@pytest.mark.parametrize(("course", "seed", "digest"), [("basics", 100, "51b9ab7f6448"), ("fluency", 200, "a623fd6fa3b6")])
+@pytest.mark.parametrize(
+    ("course", "seed", "digest"), [("basics", 100, "51b9ab7f6448"), ("fluency", 200, "a623fd6fa3b6")]
+)
 def test_the_shipped_recipes_still_give_the_lessons_that_they_gave(course, seed, digest):
     sheets = scripted_sheets(Recipe("", "scripted", "none", 20, 1, seed, course=course), mornings([seed]))
     found = hashlib.sha256(json.dumps([sheets(step) for step in range(20)]).encode()).hexdigest()[:12]
