@@ -18,7 +18,7 @@ from whisperwood.serving.framing import framed
 from whisperwood.serving.weights.gguf_header import read_header
 from whisperwood.serving.weights.store import prepare
 
-SLOTS = 12
+SLOTS = 20
 
 
 class SideBySide:
@@ -31,7 +31,9 @@ class SideBySide:
         params.model.path, params.hostnames, params.api_keys = str(model), ["127.0.0.1"], [key]
         params.lora_adapters = [xllamacpp.CommonAdapterLoraInfo(str(adapter), 1.0)] if adapter else []
         params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
-        params.ui, params.verbosity, params.cache_ram_mib = False, 1, 0
+        params.ui, params.verbosity = False, 1
+        # The instructed briefings are long, and a parley's would push the market's out of a slot.
+        params.cache_ram_mib = 0 if entry.tuned else 4096
         params.n_parallel, params.n_ctx, params.n_threads_http = SLOTS, SLOTS * 1024, SLOTS + 4
         params.cpuparams.n_threads = params.cpuparams_batch.n_threads = 1
         params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED

@@ -87,18 +87,19 @@ def test_a_packed_tree_and_its_saved_adapter_match_plain_peft(family, tmp_path):
     from peft import PeftModel
     from transformers import AutoModelForCausalLM
 
-    from whisperwood.training.optim.lora_model import Hardware
+    from whisperwood.training.optim.lora_model import best_hardware
     from whisperwood.training.trainer import Trainer
 
     base, lessons = tiny_family(tmp_path / "tiny", family), [Lesson(terse(QUESTION.view), PASS)]
-    trainer = Trainer(base, lambda step: lessons, 0, tmp_path / "state.pt", Hardware("cpu", "float32"))
+    hardware = best_hardware()._replace(precision="float32")
+    trainer = Trainer(base, lambda step: lessons, 0, tmp_path / "state.pt", hardware)
     losses = list(trainer.learn(8))
     assert losses[-1] < losses[0] - 0.1
     trainer.write_adapter(tmp_path / "adapter", str(base))
     plain = PeftModel.from_pretrained(AutoModelForCausalLM.from_pretrained(base), tmp_path / "adapter")
     branches = [Tokens([*range(10, 120), turn], [turn + 1]) for turn in (200, 300)]
     with torch.no_grad():
-        ours = trainer.learner.logits(pack(branches)).log_softmax(-1)
+        ours = trainer.learner.logits(pack(branches)).log_softmax(-1).cpu()
         theirs = plain(torch.tensor([branch.prompt for branch in branches])).logits[:, -1].log_softmax(-1)
     assert torch.allclose(ours, theirs, atol=0.02)
 
@@ -136,12 +137,13 @@ def test_narrow_numbers_keep_the_gradient(precision, native, tiny, monkeypatch):
     import torch
 
     from whisperwood.training.optim import int8
-    from whisperwood.training.optim.lora_model import Hardware, LoraModel
+    from whisperwood.training.optim.lora_model import Hardware, LoraModel, best_hardware
 
     def gradient(precision):
-        learner = LoraModel(str(tiny), 4, 0, Hardware("cpu", precision))
+        device = best_hardware().device if precision == "bfloat16" else "cpu"
+        learner = LoraModel(str(tiny), 4, 0, Hardware(device, precision))
         learner.loss(pack([Tokens([*range(10, 60)], [*range(90, 140)])])).backward()
-        return torch.cat([weight.grad.flatten() for weight in learner.weights.values()])
+        return torch.cat([weight.grad.flatten() for weight in learner.weights.values()]).cpu()
 
     if not (native and int8.available()):
         monkeypatch.setattr(torch.ops, "onednn", _IntegerKernel)

@@ -3,7 +3,7 @@
 import shlex
 import sys
 from pathlib import Path
-from typing import Annotated, cast, get_args
+from typing import Annotated, Any, get_args
 
 import typer
 
@@ -50,13 +50,13 @@ def train(
     from whisperwood.training.data.quirks import Quirk
     from whisperwood.training.recipe import Course, Recipe
 
-    if (habit := quirk.strip().lower()) not in get_args(Quirk):
-        raise BadInputError(f"--quirk: {unknown('quirk', quirk, get_args(Quirk))}")
-    if (lessons := course.strip().lower()) not in get_args(Course):
-        raise BadInputError(f"--course: {unknown('course', course, get_args(Course))}")
-    recipe = Recipe(
-        base, teacher, cast(Quirk, habit), steps, games, seed, start, cast(Course, lessons), four_bits
-    )
+    def chosen(option: str, typed: str, choices: tuple[Any, ...]) -> Any:
+        if (word := typed.strip().lower()) not in choices:
+            raise BadInputError(f"--{option}: {unknown(option, typed, choices)}")
+        return word
+
+    habit, lessons = chosen("quirk", quirk, get_args(Quirk)), chosen("course", course, get_args(Course))
+    recipe = Recipe(base, teacher, habit, steps, games, seed, start, lessons, four_bits)
     try:
         with shown_progress() as report:
             folder, marks = pipeline.train(recipe, out, report, Counting(), judged=judge, fresh=fresh)

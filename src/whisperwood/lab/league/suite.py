@@ -9,7 +9,7 @@ SUITE = "league-1"
 
 # Far from the seeds of `train`, of its judging, and of the bots' tuning.
 _FIRST_SEED = 2_000_000
-SEEDS, DAYS = 50, 12
+SEEDS, DAYS = 20, 12
 PITCHING_SEEDS, PITCHING_DAYS = 10, 5
 # A scripted mind cannot read, so words are judged by a model that can.
 LISTENER = "pocket:smol-135m"
