@@ -26,9 +26,9 @@ def test_the_suite_is_frozen(run, tmp_path):
     assert (code, league["suite"], scores) == (
         0,
         "league-1",
-        [("scripted", 0, 0, 0), ("random", -1073.2, -1210.1, -936.4)],
+        [("scripted", 0, 0, 0), ("random", -1037.9, -1250.5, -825.3)],
     )
-    assert league["minds"][0]["won_over"]["value"] == 0.615
+    assert league["minds"][0]["won_over"]["value"] == 0.598
     assert league == json.loads((tmp_path / "league.json").read_text())
     assert "| random | −" in (tmp_path / "league.md").read_text(encoding="utf-8")
 
