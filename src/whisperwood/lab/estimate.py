@@ -29,15 +29,23 @@ class Forecaster:
     """It speaks once it knows the pace. If it had to guess the noise then, it speaks again once it knows."""
 
     def __init__(
-        self, study: Study, journal: Journal, seeds: int, played: Mapping[str, int], deadline: float
+        self,
+        study: Study,
+        journal: Journal,
+        seeds: int,
+        played: Mapping[str, int],
+        deadline: float,
+        at_once: int,
     ) -> None:
-        """`played` is how many of the `seeds` each table has finished."""
+        """`played` is how many of the `seeds` each table has finished. `at_once` games go side by side."""
         self._study, self._journal, self._seeds, self._deadline = study, journal, seeds, deadline
         self._answers = self._answers_wanted = self._answered = 0.0
         for table, finished in played.items():
             seats = fmean(study.paced_seats(Match(seed, table)) for seed in study.seeds(seeds)[:_MOST_SEEDS])
             self._answers += seats * study.terms.rules.days * seeds
             self._answers_wanted += seats * study.terms.rules.days * (seeds - finished)
+        # A batch is answered all together, so its first answer has cost the time of them all.
+        self._fewest = max(1, min(2 * at_once - 1, self._answers_wanted / 2))
         self._started: float | None = None
         self._guessed = self._settled = False
 
@@ -50,7 +58,7 @@ class Forecaster:
         trial = _TRIAL_SECONDS if self._study.models else _QUICK_TRIAL_SECONDS
         ripe = spent > min(trial, (self._deadline - self._started) * _TRIAL_SHARE)
         ripe |= self._answered > self._answers_wanted * _TRIAL_SHARE
-        if self._settled or not (ripe and self._answered and spent):
+        if self._settled or not (ripe and self._answered >= self._fewest and spent):
             return None
         self._settled = games_done >= (_FEWEST_SEEDS + 1) * len(self._study.tables)
         # A run that is nearly over needs no second word.

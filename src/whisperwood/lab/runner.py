@@ -68,10 +68,8 @@ def play_study(study: Study, journal: Journal, effort: Effort, watch: Watch) -> 
     if done == games:
         return {}
 
-    lanes, forecaster = (
-        effort.at_once or _lanes(study),
-        Forecaster(study, journal, effort.seeds, played, deadline),
-    )
+    lanes = effort.at_once or _lanes(study)
+    forecaster = Forecaster(study, journal, effort.seeds, played, deadline, lanes * effort.jobs)
     outages: dict[str, str] = {}
     given_up = Counter[str]()
     with _workers(study, effort, lanes, watch.loading) as workers:
