@@ -1,6 +1,6 @@
 """The game's balance on a council of embedded models, beside the scripted minds on the same seeds.
 
-python benchmarks/confirm.py pocket --out DIR [--schemer 8] [--silent 8] [--idle 4] [--whispers 8]
+python benchmarks/confirm.py pocket --out DIR [--schemer 16] [--silent 16] [--idle 4] [--whispers 8]
 
 Games are played side by side, which is quicker. Replies are kept in DIR, so a stopped run carries on.
 """
@@ -86,7 +86,7 @@ def main() -> None:
     parser.add_argument("council")
     parser.add_argument("--out", type=Path, required=True, help="where replies are kept")
     parser.add_argument("--first-seed", type=int, default=FIRST_SEED)
-    for part, seeds in {"schemer": 8, "silent": 8, "idle": 4, "whispers": 8}.items():
+    for part, seeds in {"schemer": 16, "silent": 16, "idle": 4, "whispers": 8}.items():
         parser.add_argument(f"--{part}", type=int, default=seeds, help="how many seeds")
     given = parser.parse_args()
     given.out.mkdir(parents=True, exist_ok=True)

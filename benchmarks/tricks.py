@@ -33,6 +33,12 @@ TAUGHT, UNSEEN = (
     for seed in (0, HELD_OUT)
 )
 JUDGED_SHEETS = 3
+# What whitening gains depends on the base. Each has its steps with it, and without.
+WHITENED_AND_NOT = {
+    "EleutherAI/pythia-160m": (54, 82),
+    "openai-community/gpt2": (54, 72),
+    "HuggingFaceTB/SmolLM2-135M-Instruct": (100, 130),
+}
 
 
 class AdamW:
@@ -100,7 +106,9 @@ def main() -> None:
     if "muon" in given.parts:
         run(base, "Muon", 36, best, whiten=False)
     if "whitening" in given.parts:
-        run(base, "Muon, whitened", 36, best)
+        for name, (fewer, more) in WHITENED_AND_NOT.items():
+            run(model_folder(name), f"{name}, whitened", fewer, best)
+            run(model_folder(name), name, more, best, whiten=False)
     if "packing" in given.parts:
         plain_peft(base, 2)
     if "int8" in given.parts:
