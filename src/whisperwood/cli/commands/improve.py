@@ -16,8 +16,8 @@ from whisperwood.support.errors import BadInputError
 def improve(
     mind: Annotated[str, typer.Argument(help="An adapter that `train` made: its folder, or COUNCIL:ENTRY.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="For the new adapter, and its duel with the old.")],
-    games: Annotated[int, typer.Option(metavar="N", min=1, help="Games to learn from.")] = 30,
-    steps: Annotated[int, typer.Option(metavar="N", min=1, help="Steps of training.")] = 40,
+    games: Annotated[int, typer.Option(metavar="N", min=1, help="Games to learn from.")] = 10,
+    steps: Annotated[int, typer.Option(metavar="N", min=1, help="Steps of training.")] = 20,
     judge: Annotated[int, typer.Option(metavar="N", min=1, help="Held-out seeds for the duel.")] = 30,
     days: studies.Days = None,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="The first game's seed.")] = 0,
