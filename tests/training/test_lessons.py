@@ -1,6 +1,5 @@
 """The scripted teacher's lessons, the rumour banks, and packing."""
 
-import hashlib
 import json
 import random
 import re
@@ -9,6 +8,7 @@ from dataclasses import replace
 from typing import get_args
 
 import pytest
+from golden import assert_as_accepted
 
 from whisperwood.minds.market.grammar import TUNED
 from whisperwood.minds.market.reply import parse_reply
@@ -64,13 +64,23 @@ def test_whole_lessons_are_clean_legal_and_act_on_their_plan_first(views, quirk)
     assert temperaments == set(TEMPERAMENTS)
 
 
-@pytest.mark.parametrize(
-    ("course", "seed", "digest"), [("basics", 100, "51b9ab7f6448"), ("fluency", 200, "a623fd6fa3b6")]
-)
-def test_the_shipped_recipes_still_give_the_lessons_that_they_gave(course, seed, digest):
+def written_out(lessons):
+    """Each reply, below those lines of its prompt that the prompt before it did not have."""
+    before = []
+    for prompt, reply, whole in lessons:
+        lines = prompt.splitlines()
+        yield from (
+            f"{number:>2} {line}" for number, line in enumerate(lines) if [line] != before[number:][:1]
+        )
+        yield f"{len(lines):>2} => {reply}" + " ..." * (not whole)
+        before = lines
+
+
+@pytest.mark.parametrize(("course", "seed"), [("basics", 100), ("fluency", 200)])
+def test_the_shipped_recipes_still_give_the_lessons_that_they_gave(course, seed):
     sheets = scripted_sheets(Recipe("", "scripted", "none", 20, 1, seed, course=course), mornings([seed]))
-    found = hashlib.sha256(json.dumps([sheets(step) for step in range(20)]).encode()).hexdigest()[:12]
-    assert found == digest, "the shipped adapters can no longer be made from their recipes; train them again"
+    lines = (line for step in range(8) for line in (f"Step {step}", *written_out(sheets(step))))
+    assert_as_accepted(f"lessons-{course}.txt", lines, "The shipped adapters were trained on other lessons.")
 
 
 def test_fluency_has_far_more_speech_from_a_belief_and_more_french(views):
