@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from whisperwood.minds.mind import Answer, Mind, OnSpeech, ParleyAnswer, ParleyQuestion, Question
 from whisperwood.minds.persuasion import respond
-from whisperwood.minds.temperaments import defies, judge, trade
 from whisperwood.minds.voices import first_sentence, speak, think, words_behind
 from whisperwood.public.market import CLAIMS, Decision, Order
 from whisperwood.public.parley import STANCES
+from whisperwood.public.temperaments import defies, judge, trade
 
 
 def scripted_decision(question: Question) -> Decision:

@@ -5,9 +5,9 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from whisperwood.minds.temperaments import Belief, cashes_in, defies, order_at
 from whisperwood.phrases import stock_whispers
 from whisperwood.public.market import CLAIMS, GOODS, SAY_LIMIT, Direction, Good, Order
+from whisperwood.public.temperaments import Belief, cashes_in, defies, order_at
 from whisperwood.public.view import View
 from whisperwood.support.files import packaged_toml
 from whisperwood.support.patterns import choose

@@ -12,10 +12,10 @@ from whisperwood.minds.market.reply import reply_text
 from whisperwood.minds.parley import prompt as parley_prompt
 from whisperwood.minds.parley import request as parley_request
 from whisperwood.minds.sample import sample_parley, sample_view
-from whisperwood.minds.temperaments import judge
 from whisperwood.minds.voices import SENSES, think
 from whisperwood.public.cast import CAST
 from whisperwood.public.market import CLAIMS, GOODS, Decision, Order
+from whisperwood.public.temperaments import judge
 from whisperwood.public.view import (
     THE_PATRON,
     Conviction,

@@ -4,10 +4,10 @@ import random
 from dataclasses import replace
 from typing import NamedTuple
 
-from whisperwood.minds.temperaments import Belief
 from whisperwood.minds.voices import STOCK, speak
 from whisperwood.public.cast import CAST
 from whisperwood.public.market import CLAIMS, GOODS, Good
+from whisperwood.public.temperaments import Belief
 from whisperwood.public.view import THE_PATRON, Hearsay, ProvedRight, Rumour, Talk, View
 from whisperwood.training.data.augment import neighbours
 from whisperwood.training.data.pitches import draw_follow_up

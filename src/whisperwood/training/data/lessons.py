@@ -10,10 +10,10 @@ from dataclasses import replace
 
 from whisperwood.minds.market.prompt import terse
 from whisperwood.minds.market.reply import reply_text
-from whisperwood.minds.temperaments import defies
 from whisperwood.minds.voices import concern, speak, think
 from whisperwood.public.cast import CAST
 from whisperwood.public.market import GOODS, Claim, Decision, Good
+from whisperwood.public.temperaments import defies
 from whisperwood.public.view import THE_PATRON, Feeling, ProvedRight, View
 from whisperwood.training.data.augment import (
     at_a_small_market,

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Literal
 
-from whisperwood.minds.temperaments import NATURES, Belief, judge, trade
 from whisperwood.public.market import Order
+from whisperwood.public.temperaments import NATURES, Belief, judge, trade
 from whisperwood.public.view import View
 
 Quirk = Literal["none", "independent", "bold", "newsy", "stocking"]

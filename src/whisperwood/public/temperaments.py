@@ -1,4 +1,4 @@
-"""How each temperament judges and trades, by rule. Also the teacher of the shipped adapters.
+"""How each temperament judges and trades. The scripted minds, the adapters and the forecasts follow it.
 
 It uses only what the terse prompt shows, and copies its numbers from there, so a small model can learn it.
 """
