@@ -9,8 +9,6 @@ from typing import Any
 
 import torch
 
-from whisperwood.training.optim.whitening import Whitener
-
 _MOMENTUM = 0.85
 # The rates suit weights this large, such as GPT-2's. Most families' are a sixth of it, and would be swamped.
 _ROBUST_SIZE = 0.12
@@ -19,10 +17,10 @@ _ROBUST_SIZE = 0.12
 class Muon:
     """Each step moves every direction of a matrix equally far, so that rare lessons are not drowned."""
 
-    def __init__(self, weights: Mapping[str, Any], whiteners: Mapping[str, Whitener], size: float) -> None:
+    def __init__(self, weights: Mapping[str, Any], size: float) -> None:
         """`size` is that of a typical weight of the base model."""
         self._up_share = min(1.0, size / _ROBUST_SIZE)
-        self._weights, self._whiteners = weights, whiteners
+        self._weights = weights
         self.momenta = {name: torch.zeros_like(weight) for name, weight in weights.items()}
 
     def step(self, rate: float) -> None:
@@ -33,11 +31,11 @@ class Muon:
             weight.grad = None
             up = "lora_B" in name
             wide, ahead = (weight.data.T, ahead.T) if up else (weight.data, ahead)
-            alike[wide.shape[1], self._up_share if up else 1.0].append((wide, self._whiteners[name], ahead))
+            alike[wide.shape[1], self._up_share if up else 1.0].append((wide, ahead))
         for (width, share), group in alike.items():
-            moves = _orthogonal(torch.stack([whiten(ahead) for _, whiten, ahead in group]))
-            for (wide, whiten, _), move in zip(group, moves, strict=True):
-                wide.sub_(whiten(move), alpha=share * rate * width**0.5)
+            moves = _orthogonal(torch.stack([ahead for _, ahead in group]))
+            for (wide, _), move in zip(group, moves, strict=True):
+                wide.sub_(move, alpha=share * rate * width**0.5)
 
 
 def _orthogonal(matrices: Any) -> Any:
