@@ -85,7 +85,7 @@ def _landings(minds: str, games: list[list[Day]]) -> Row:
     hits = landings(games)
     overall, worst = mean(hit for some in hits.values() for hit in some), min(map(mean, hits.values()))
     found = f"{overall:.0%}; the weakest card {worst:.0%}"
-    # In a short run a card lands a handful of times, and only the pooled share means anything.
+    # A short run draws each legend too seldom to judge it alone, so all are then counted together.
     judged = worst if min(map(len, hits.values())) >= 30 else overall
     return Row(f"Legends that reach +30% or −25% in 4 days{minds}", "≥ 90%", found, judged >= 0.9)
 
@@ -96,7 +96,7 @@ def other_minds(seeds: range, council: Council) -> Iterator[Row]:
 
 
 def long_run(seeds: range, council: Council) -> Iterator[Row]:
-    """On a tenth of the seeds."""
+    """Games of 1,000 days, on a tenth of the seeds."""
     ratios, late_trade, richest = set(), [], [0, 0]
     for seed in seeds[::10]:
         world = new_world(load_rules(days=1000), seed)

@@ -1,4 +1,4 @@
-"""Does judgement pay? Minds of one idea each take a seat from the scripted mind, on the same seeds.
+"""Does judgement pay? The scripted mind is compared with copies that each have one flaw, on the same seeds.
 
 python benchmarks/judgement.py [--seeds 1000] [POLICY ...]
 """
@@ -57,7 +57,7 @@ POLICIES = {policy.__name__: policy for policy in (deaf, credulous, shill, hoard
 
 
 def seated(policy: Callable[[View], Decision], seed: int) -> Tally:
-    """A game of a duel: the seat goes round with the seed, and the lab's whisperer is the Patron."""
+    """One game as `duel` plays it: the seed picks the seat, and the lab's whisperer is the Patron."""
     who, tally = CREATURES[seed % len(CREATURES)], Tally()
     game, patron = Game(world := new_world(NORMAL, seed)), new_patron("whisperer", seed, who)
     guest = {who: FunctionMind(policy.__name__, policy)}

@@ -1,42 +1,34 @@
 """Whether the mix matters: a council against five copies of one of its models, on the same seeds.
 
-python benchmarks/mix.py pocket smol-135m --out DIR [--games 12]
-
-The schemer is Patron. Replies are kept in DIR, and those that confirm.py left there are used.
+python benchmarks/mix.py pocket smol-135m [--games 12]
 """
 
 import argparse
-import json
 import math
-from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations, pairwise
-from pathlib import Path
 
-from confirm import Played
-from games import FIRST_SEED, interval, mean, prices
-from side_by_side import SideBySide
+from games import FIRST_SEED, interval, mean, prices, schemers_game, score
 
 from whisperwood.councils.council import Council
-from whisperwood.councils.file import read_council
-from whisperwood.minds.model_mind import ModelMind
+from whisperwood.councils.seating import open_council
 from whisperwood.public.market import GOODS
 
 
-def measures(game: Played) -> dict[str, float]:
-    beliefs = [[answer.decision.expects for answer in day.answers.values()] for day in game.days]
-    heard = [(view, answer) for seat in game.seats.values() for view, answer in seat]
-    series = [prices(game.days, good) for good in GOODS]
+def measures(council: Council, seed: int) -> dict[str, float]:
+    world, days, mornings = schemers_game(council, seed)
+    beliefs = [[answer.decision.expects for answer in day.answers.values()] for day in days]
+    series = [prices(days, good) for good in GOODS]
     return {
-        "pairs of creatures that expect different things": mean(
+        "Pairs of creatures that expect different things": mean(
             one != other for day in beliefs for one, other in combinations(day, 2)
         ),
-        "a neighbour's story is believed": mean(
-            answer.decision.expects == view.talk[0].claim
-            for view, answer in heard
-            if view.talk and not view.rumour
+        "A neighbour's story is believed": mean(
+            answer.decision.expects == asked.view.talk[0].claim
+            for asked, answer in mornings
+            if asked.view.talk and not asked.view.rumour
         ),
-        "a price's daily move": mean(abs(math.log(new / old)) for it in series for old, new in pairwise(it)),
-        "the Patron's fortune": game.fortune,
+        "A price's daily move": mean(abs(math.log(new / old)) for it in series for old, new in pairwise(it)),
+        "The Patron's fortune": score(world, days),
     }
 
 
@@ -44,27 +36,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("council")
     parser.add_argument("entry", help="the one to copy")
-    parser.add_argument("--out", type=Path, required=True, help="where replies are kept")
     parser.add_argument("--games", type=int, default=12)
     given = parser.parse_args()
-    given.out.mkdir(parents=True, exist_ok=True)
-    entries = read_council(given.council).models
-    minds = {name: ModelMind(entry, SideBySide(entry, given.out)) for name, entry in entries.items()}
-
-    def played(council: Council) -> list[dict[str, float]]:
-        with ThreadPoolExecutor(given.games) as tables:
-            seeds = range(FIRST_SEED, FIRST_SEED + given.games)
-            return list(tables.map(lambda seed: measures(Played(seed, "schemer", council)), seeds))
-
-    mixed, copies = (
-        played(Council("mixed", minds)),
-        played(Council("copies", {given.entry: minds[given.entry]})),
-    )
+    seeds = range(FIRST_SEED, FIRST_SEED + given.games)
+    with open_council(given.council) as council:
+        of_copies = Council("copies", {given.entry: council.minds[given.entry]})
+        mixed, copies = ([measures(it, seed) for seed in seeds] for it in (council, of_copies))
+    print("| | Mixed | Copies | Difference |\n|---|---|---|---|")
     for name in mixed[0]:
         ours, theirs = ([game[name] for game in games] for games in (mixed, copies))
         gap = interval(one - other for one, other in zip(ours, theirs, strict=True))
-        found = {"mixed": round(mean(ours), 3), "copies": round(mean(theirs), 3), "difference": f"{gap:+.3f}"}
-        print(json.dumps({"measure": name} | found, ensure_ascii=False))
+        print(f"| {name} | {mean(ours):.3f} | {mean(theirs):.3f} | {gap:+.3f} |")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Set pieces for the balance table: a stubborn council, and Patrons with one fixed plan."""
+"""Scenarios for the balance table: a council that hoards, and Patrons with one fixed plan."""
 
 from games import play, prices
 
@@ -40,7 +40,7 @@ def on_day_one(move: Move) -> Bot:
 
 
 def whisper_gap(seed: int, council: Council, rules: Rules = _THREE_DAYS) -> float:
-    """How far the price of honey parts in three days, when Fenn is told that it will rise or fall."""
+    """The widest gap in honey's price over three days, between telling Fenn it will rise and it will fall."""
     whispers = (Whisper(to="fenn", good="honey", claim=way) for way in ("up", "down"))
     up, down = (prices(play(seed, on_day_one(it), rules, council)[1], "honey") for it in whispers)
     return max(high / low - 1 for high, low in zip(up, down, strict=True))

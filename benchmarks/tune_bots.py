@@ -52,7 +52,7 @@ def tuned(style: Style, council: Council) -> Style:
     for number, choices in CHOICES.items():
         for choice in choices:
             trial = style.model_copy(update={number: choice})
-            # A number that this bot never uses shows in a few games.
+            # If six games end exactly as before, this bot does not use the number, so the rest are skipped.
             if trial != style and (first := scores(trial, SEEDS[:6], council)) != best[:6]:
                 found = first + scores(trial, SEEDS[6:], council)
                 if mean(found) > mean(best):
