@@ -6,6 +6,7 @@ server.prompts  # everything that reached the "model"
 """
 
 import json
+import re
 import socket
 import threading
 from contextlib import suppress
@@ -35,6 +36,13 @@ def chat(content, finish_reason="stop", prompt_tokens=300, **message):
 def error(status, message, retry_after=None, **details):
     headers = () if retry_after is None else (("Retry-After", str(retry_after)),)
     return Response(status, {"error": {"message": message, **details}}, headers)
+
+
+def sage(body):
+    """Places every plain order that the instructed prompt offers."""
+    offers = re.findall(r"(\w+) \(.*\): (buy|sell) (\d+) at (\d+)", body["messages"][-1]["content"])
+    orders = [f"{side} {qty} {good} at {price}" for good, side, qty, price in offers]
+    return json.dumps(json.loads(PASS) | {"orders": orders})
 
 
 class FakeServer:

@@ -11,6 +11,7 @@ import pytest
 from golden import assert_as_accepted
 
 from whisperwood.minds.market.grammar import TUNED
+from whisperwood.minds.market.prompt import terse
 from whisperwood.minds.market.reply import parse_reply
 from whisperwood.minds.parley.reply import parse_parley
 from whisperwood.minds.voices import SENSES, STOCK, VOICES
@@ -25,7 +26,6 @@ from whisperwood.training.data.filters import legal
 from whisperwood.training.data.hearing import Morning
 from whisperwood.training.data.lessons import sheet, taught
 from whisperwood.training.data.parleys import parleys
-from whisperwood.training.data.prompt_parser import view_in
 from whisperwood.training.data.quirks import Quirk
 from whisperwood.training.data.situations import mornings
 from whisperwood.training.data.speech import PATTERNS, VARIED
@@ -43,8 +43,14 @@ def views():
 
 
 @pytest.mark.parametrize("quirk", get_args(Quirk))
-def test_whole_lessons_are_clean_legal_and_act_on_their_plan_first(views, quirk):
-    dice, temperaments = random.Random(quirk), set()
+def test_whole_lessons_are_clean_legal_and_act_on_their_plan_first(views, quirk, monkeypatch):
+    dice, temperaments, behind = random.Random(quirk), set(), {}
+
+    def noted(view):
+        behind[terse(view)] = view
+        return terse(view)
+
+    monkeypatch.setattr("whisperwood.training.data.lessons.terse", noted)
     lessons = [
         lesson
         for view in dice.sample(views, 30)
@@ -52,15 +58,14 @@ def test_whole_lessons_are_clean_legal_and_act_on_their_plan_first(views, quirk)
         if lesson.whole and lesson.reply.startswith('{"thought"')
     ]
     for prompt, reply in {lesson.prompt: lesson.reply for lesson in lessons}.items():
-        parsed, shown = parse_reply(reply), view_in(prompt)
+        parsed, shown = parse_reply(reply), behind[prompt]
         decision = parsed.decision
         assert parsed.status == "clean"
         assert len(decision.thought) <= TUNED.thought
         if plan := re.search(r": (buy|sell) (\w+)\.$", decision.thought):
             assert (decision.orders[0].side, decision.orders[0].good) == plan.groups()
-        if shown:
-            assert legal(shown, decision.orders)
-            temperaments.add(shown.character.temperament)
+        assert legal(shown, decision.orders)
+        temperaments.add(shown.character.temperament)
     assert temperaments == set(TEMPERAMENTS)
 
 

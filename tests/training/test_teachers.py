@@ -2,48 +2,43 @@
 
 import json
 import random
+import re
 from dataclasses import replace
 
 import pytest
-from fake_server import FakeServer, error
-from seat_helpers import run_command
+from fake_server import FakeServer, error, sage
+from seat_helpers import crowded_view, run_command
 
 from whisperwood.councils.seating import open_council
+from whisperwood.engine.traces import read_view, view_text
 from whisperwood.minds.market.prompt import messages, terse
-from whisperwood.minds.market.reply import reply_text
 from whisperwood.public.market import Claim, Decision, Order
 from whisperwood.support.errors import BadInputError
+from whisperwood.support.files import read_json_lines
 from whisperwood.training.data.filters import objection, tidied
-from whisperwood.training.data.hearing import Morning
 from whisperwood.training.data.lesson import Lesson
-from whisperwood.training.data.lessons import taught
-from whisperwood.training.data.prompt_parser import view_in
 from whisperwood.training.data.situations import mornings, varied
 from whisperwood.training.data.teachers import labelled_sheets, served_labels, traced_labels
 from whisperwood.training.probing import morning
 from whisperwood.training.recipe import Recipe
 
 RECIPE = Recipe("any/base", "teacher", "none", steps=4, games=1, seed=0)
+WHISPER = {"day": 1, "move": "whisper", "to": "fenn", "good": "honey", "claim": "down"}
 UP, DOWN = Claim("honey", "up"), Claim("honey", "down")
 
 
-def sage(body):
-    view = view_in(body["messages"][-1]["content"])
-    return (
-        reply_text(taught(Morning(replace(view, rumour=None, hearsay=())), "none", 0)) if view else "Hello."
-    )
-
-
 @pytest.mark.parametrize("form", ["terse", "instructed"])
-def test_a_prompt_gives_back_its_view(form):
+def test_a_traced_view_gives_the_same_prompt(form):
     dice = random.Random(form)
     for played in mornings([3]):
-        for view in (played, varied(played, dice)[0]):
-            prompt = messages(view, form)[0]["content"]
-            shown = replace(view_in(prompt), days_left=view.days_left)
-            assert messages(shown, form)[0]["content"] == prompt
-    assert view_in(f"{terse(played)}\nTalk: honey up (Pip).") is None
-    assert view_in("You are Fenn. Trade well.") is None
+        for view in (played, varied(played, dice)[0], crowded_view("\ud800")):
+            assert messages(read_view(view_text(view)), form) == messages(view, form)
+
+
+def test_a_traced_view_holds_no_label_that_the_prompt_hides():
+    view = replace(crowded_view("a"), conviction=None)
+    twin = replace(view, rumour=view.rumour._replace(claim=view.rumour.claim.opposite), talk=())
+    assert view_text(twin) == view_text(view)
 
 
 @pytest.mark.parametrize(
@@ -91,19 +86,51 @@ def test_a_served_teacher_is_asked_once_even_across_a_failure(tmp_path):
         assert len(server.prompts) == 8
     lessons = [label for label in first if isinstance(label, Lesson)]
     assert len(lessons) > 6
-    assert all(terse(view_in(lesson.prompt)) == lesson.prompt for lesson in lessons)
+    assert all(re.match(r"You are \w+, \w+\. You grow", lesson.prompt) for lesson in lessons)
+
+
+def traced(folder, **entry):
+    """The rows of three days, which begin with a whisper."""
+    folder.mkdir()
+    (moves := folder / "moves.jsonl").write_text(json.dumps(WHISPER), encoding="utf-8")
+    with FakeServer(sage) as server:
+        server.queued += [sage, "No comment."]
+        files = (
+            "--council",
+            server.council(folder, **entry),
+            "--moves",
+            moves,
+            "--traces",
+            folder / "t.jsonl",
+        )
+        assert run_command("simulate", *files, "--days", 3) == 0
+    return [row for _, row in read_json_lines(folder / "t.jsonl")]
 
 
 def test_traces_of_an_instructed_model_become_terse_lessons(tmp_path):
-    traces, notes = tmp_path / "traces.jsonl", []
-    with FakeServer(sage) as server:
-        server.queued += [sage, "No comment."]
-        run_command("simulate", "--council", server.council(tmp_path), "--days", "3", "--traces", traces)
-    sheets = labelled_sheets(RECIPE, traced_labels(traces), notes.append)
+    rows, notes = traced(tmp_path / "run"), []
+    views = [read_view(row["view"]) for row in rows]
+    assert [list(messages(view, "instructed")) for view in views] == [row["messages"] for row in rows]
+    assert {view.creature for view in views if view.rumour} == {"fenn"}
+    sheets = labelled_sheets(RECIPE, traced_labels(tmp_path / "run/t.jsonl"), notes.append)
     assert notes == ["Kept 14 of 15 decisions. Left out: no decision (1)."]
     for prompt, reply, _ in sheets(0):
-        assert terse(view_in(prompt)) == prompt
+        assert prompt in map(terse, views)
         assert json.loads(reply)["say"]
+
+
+def test_a_trace_keeps_the_view_behind_an_entrys_own_template(tmp_path):
+    rows = traced(tmp_path / "run", template="Trade, $name. $market")
+    assert rows[0]["messages"][0]["content"].startswith("Trade, Oona.")
+    assert terse(read_view(rows[0]["view"])).startswith("You are Oona, hoarder.")
+
+
+@pytest.mark.parametrize("view", [{}, {"view": "{"}, {"view": "[]"}, {"view": '{"day": 1}'}])
+def test_a_trace_without_a_whole_view_is_named(view, tmp_path):
+    row = {"messages": [{"role": "user", "content": "You are Fenn."}], "raw": "{}"} | view
+    (traces := tmp_path / "t.jsonl").write_text(json.dumps(row), encoding="utf-8")
+    with pytest.raises(BadInputError, match=r"line 1.*make them again"):
+        traced_labels(traces)
 
 
 def test_scripted_traces_teach_nothing(tmp_path):

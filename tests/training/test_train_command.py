@@ -4,7 +4,7 @@ import json
 from importlib.util import find_spec
 
 import pytest
-from fake_server import PASS, FakeServer
+from fake_server import PASS, FakeServer, sage
 from filelock import FileLock
 from seat_helpers import QUESTION, council_of, run_command
 from tiny_families import tiny_family
@@ -13,12 +13,10 @@ from tiny_models import tiny_model
 from whisperwood.cli.counting import Counting
 from whisperwood.councils.seating import open_council
 from whisperwood.minds.market.prompt import terse
-from whisperwood.minds.market.reply import reply_text
 from whisperwood.serving.weights.convert import model_to_gguf
 from whisperwood.serving.weights.families import FAMILIES
 from whisperwood.serving.weights.store import prepare, trained_adapter
-from whisperwood.training.data.lessons import Lesson, Morning, taught
-from whisperwood.training.data.prompt_parser import view_in
+from whisperwood.training.data.lessons import Lesson
 from whisperwood.training.optim.packing import Tokens, pack
 from whisperwood.training.recipe import prompt_version
 
@@ -247,10 +245,6 @@ def test_training_can_start_from_an_adapter_of_the_same_base(tiny, tmp_path, cap
 
 
 def test_a_served_model_and_its_traces_can_teach(tiny, tmp_path, capsys):
-    def sage(body):
-        view = view_in(body["messages"][-1]["content"])
-        return reply_text(taught(Morning(view), "none", 0)) if view else "Hello."
-
     traces = tmp_path / "traces.jsonl"
     with FakeServer(sage) as server:
         council = server.council(tmp_path)

@@ -1,12 +1,41 @@
 """The lines that `simulate` writes: one a game, and one a decision."""
 
-from collections.abc import Mapping
+import json
 from dataclasses import asdict
 from typing import Any
 
-from whisperwood.engine.game import Day, Exchange
-from whisperwood.world.market.fortune import worth
+from pydantic import TypeAdapter
+
+from whisperwood.engine.game import Day, Exchange, Game
+from whisperwood.public.market import CLAIMS
+from whisperwood.public.view import View
+from whisperwood.world.market.fortune import worth, worths
 from whisperwood.world.state import World
+from whisperwood.world.views import creature_views
+
+_VIEW = TypeAdapter(View)
+# What a prompt can show. The rest of a view includes labels that only a scripted mind is given.
+_SHOWN = {
+    *("creature", "character", "day", "days_left", "purse", "borrowed", "stalls", "healer"),
+    *("feelings", "news", "rumour", "hearsay", "conviction", "proved_right"),
+}
+
+
+def view_text(view: View) -> str:
+    """JSON in a string, since table loaders such as Arrow refuse a list that mixes words and numbers."""
+    shown = _VIEW.dump_python(view, include=_SHOWN)
+    if view.rumour and not view.conviction:
+        shown["rumour"] = [view.rumour.source, view.rumour.words]
+    return json.dumps(shown, separators=(",", ":"))
+
+
+def read_view(text: str) -> View:
+    """Raises ValueError unless `view_text` wrote it."""
+    match shown := json.loads(text):
+        case {"rumour": [source, words]}:
+            # No prompt shows the claim that was left out, so any claim will do.
+            shown["rumour"] = [source, words, CLAIMS[0]]
+    return _VIEW.validate_python(shown)
 
 
 def day_row(day: Day) -> dict[str, Any]:
@@ -41,11 +70,13 @@ def _turn_row(exchange: Exchange) -> dict[str, Any]:
     }
 
 
-def decision_rows(world: World, day: Day, before: Mapping[str, int]) -> list[dict[str, Any]]:
+def decision_rows(world: World, day: Day, dawn: World) -> list[dict[str, Any]]:
     """`orders` are the mind's own, before the world trims them. A stand-in's are kept apart.
 
-    `before` is each creature's worth as the day began.
+    `dawn` is a copy of the world as the day began, which this changes.
     """
+    before = worths(dawn)
+    views = {view.creature: view for view in creature_views(Game(dawn, day.log).world)}
     rows = []
     for who, creature in world.creatures.items():
         if who not in day.answers:
@@ -60,6 +91,7 @@ def decision_rows(world: World, day: Day, before: Mapping[str, int]) -> list[dic
                 "creature": who,
                 "model": answer.model,
                 "messages": list(answer.messages),
+                "view": view_text(views[who]) if answer.messages else "",
                 "raw": answer.raw,
                 "status": answer.status,
                 "orders": [] if answer.stand_in else orders,

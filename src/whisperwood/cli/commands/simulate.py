@@ -52,7 +52,6 @@ def simulate(
     """Play games without the page, with a bot or a file of moves as the Patron."""
     from whisperwood.engine.driver import play_out
     from whisperwood.engine.traces import day_row, decision_rows
-    from whisperwood.world.market.fortune import worths
     from whisperwood.world.opening import new_world
     from whisperwood.world.rulebook import load_rules
 
@@ -68,16 +67,16 @@ def simulate(
         player_for = open_players(stack)
         for game_seed in range(seed, seed + games):
             world, rows, stand_ins = new_world(chosen, game_seed), [], 0
-            before = worths(world)
+            dawn = world.copy()
             played = play_out(
                 world, minds, player_for(game_seed), on_refusal=_tell_refusal if moves else None
             )
             for day in _saving(played, world, minds, difficulty.lower()) if save else played:
                 stand_ins += _tell_stand_ins(day, problems)
                 if trace_file:
-                    trace_file.writelines(json.dumps(row) + "\n" for row in decision_rows(world, day, before))
+                    trace_file.writelines(json.dumps(row) + "\n" for row in decision_rows(world, day, dawn))
                     trace_file.flush()
-                    before = worths(world)
+                    dawn = world.copy()
                 if as_json:
                     rows.append(day_row(day))
                 elif games == 1:

@@ -5,11 +5,13 @@ import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from whisperwood.councils.council import Council
+from whisperwood.engine.traces import read_view
 from whisperwood.minds.market.prompt import terse
 from whisperwood.minds.market.reply import parse_reply, reply_text
 from whisperwood.minds.mind import Answer, Question
@@ -24,7 +26,6 @@ from whisperwood.training.data.lesson import Label, Lesson, Sheets
 from whisperwood.training.data.lessons import sheet as basic_sheet
 from whisperwood.training.data.own_play import labels_of
 from whisperwood.training.data.parleys import parleys
-from whisperwood.training.data.prompt_parser import view_in
 from whisperwood.training.data.situations import varied
 from whisperwood.training.recipe import Recipe
 
@@ -71,14 +72,16 @@ def traced_labels(path: Path) -> list[Label]:
 
 def _traced(row: dict[str, Any], where: str) -> Label:
     match row:
-        case {"messages": [*_, {"content": str(prompt)}], "raw": str(raw)}:
-            view, reply = view_in(prompt), parse_reply(raw)
-            if not view:
-                return "a prompt in neither built-in form"
-            return "no decision" if reply.status == "dropped" else _label(view, reply.decision)
         case {"messages": []}:
             return "not played by a model"
-    raise BadInputError(f"{where}: not a line of `whisperwood simulate --traces`; it needs messages and raw")
+        case {"view": str(view), "raw": str(raw)}:
+            with suppress(ValueError):
+                shown, reply = read_view(view), parse_reply(raw)
+                return "no decision" if reply.status == "dropped" else _label(shown, reply.decision)
+    raise BadInputError(
+        f"{where}: it needs the view and raw that `whisperwood simulate --traces` writes; "
+        "traces from before version 0.3.0 have no view, so make them again"
+    )
 
 
 def served_labels(
