@@ -210,9 +210,8 @@ def test_a_study_of_the_released_pocket_council_is_reported_with_its_own_models(
         for text in (results, (out / "results.csv").read_text(encoding="utf-8"))
     )
     assert before == after
-    assert "distilbert/distilgpt2 with the adapter distilgpt2" in (out / "report.html").read_text(
-        encoding="utf-8"
-    )
+    assert "distilgpt2</dt><dd>distilgpt2</dd>" in (out / "report.html").read_text(encoding="utf-8")
+    assert "another council" in run(*command, served("stranger"), *size)[2]
 
 
 def test_a_released_study_still_knows_its_models():

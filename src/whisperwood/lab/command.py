@@ -1,6 +1,8 @@
 """A study from start to finish: play what is missing, then write the results and the report."""
 
+import csv
 import shutil
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,11 +10,10 @@ from whisperwood.lab.report.html import report_html
 from whisperwood.lab.report.results import Results, gather, result_rows
 from whisperwood.lab.report.wording import counted
 from whisperwood.lab.runner import Effort, Watch, play_study
-from whisperwood.lab.studies.journal import FILE, Journal, open_journal
+from whisperwood.lab.studies.journal import FILE, Journal, open_journal, recorded_identity
 from whisperwood.lab.studies.match import UnansweredError
 from whisperwood.lab.studies.recheck import recheck
-from whisperwood.lab.studies.released import as_recorded
-from whisperwood.lab.studies.study import Study
+from whisperwood.lab.studies.study import LINEUP, VERSION, Study
 from whisperwood.support.outputs import Outputs
 from whisperwood.support.sheets import write_csv
 from whisperwood.world.rules import RULES_VERSION
@@ -34,7 +35,7 @@ def run_study(study: Study, effort: Effort, out: Path, watch: Watch, command: st
     if not (out / FILE).is_file() or not (out / FILE).stat().st_size:
         # Without its games, an earlier report could not be made again.
         Outputs("a new study", paths)
-    study = as_recorded(study, out)
+    study = _as_recorded(study, out)
     with open_journal(study, out) as journal:
         if not (out / _RECEIPTS).exists():
             _adopt(paths, out / _RECEIPTS, watch)
@@ -59,6 +60,18 @@ def run_study(study: Study, effort: Effort, out: Path, watch: Watch, command: st
         results = replace(gather(study, journal.rounds(study)), notes=tuple(notes), outages=outages)
         publish(results, journal, out, outputs, command)
         return results, status
+
+
+def _as_recorded(study: Study, out: Path) -> Study:
+    """A built-in council can change between versions, so an older study's results say who played it."""
+    recorded = recorded_identity(out)
+    if recorded.get(VERSION) == str(RULES_VERSION):
+        return study
+    with suppress(OSError, ValueError, KeyError, csv.Error), (out / RESULTS).open(encoding="utf-8") as file:
+        older = study.among({row["mind"]: row["model"] for row in csv.DictReader(file, restval="")})
+        if older.models.keys() & study.models and recorded[LINEUP] == older.identity()[LINEUP]:
+            return older
+    return study
 
 
 def _by_trades(journal: Journal) -> bool:

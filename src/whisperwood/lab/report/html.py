@@ -222,7 +222,8 @@ def _described(entry: Entry) -> str:
 
 def _method(study: Study, command: str) -> str:
     models = "".join(
-        f'<dt class="{_colour(study, name)}">{escape(name)}</dt><dd>{escape(_described(entry))}</dd>'
+        f'<dt class="{_colour(study, name)}">{escape(name)}</dt>'
+        f"<dd>{escape(entry.label if name in study.retired else _described(entry))}</dd>"
         for name, entry in study.models.items()
     )
     return method(command, _METHOD, f"<dl>{models}</dl>")

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
@@ -67,7 +67,10 @@ class Terms:
 
 @dataclass(frozen=True, slots=True)
 class Study:
-    """`duellists` is empty for a comparison. A duel with no `seat` takes each in turn."""
+    """`duellists` is empty for a comparison. A duel with no `seat` takes each in turn.
+
+    The `retired` have left the council, so only their names are known.
+    """
 
     title: str
     terms: Terms
@@ -75,6 +78,7 @@ class Study:
     tables: dict[str, Table]
     duellists: tuple[str, ...] = ()
     seat: CreatureId | None = None
+    retired: tuple[str, ...] = ()
 
     @property
     def models(self) -> dict[str, Entry]:
@@ -95,6 +99,19 @@ class Study:
         first, *rest = (self.tables[name] for name in self.main_tables)
         added = [Table(alone(name), (name,)) for name in self.models if wanted(alone(name))]
         return replace(self, tables={table.name: table for table in (first, *added, *rest)})
+
+    def among(self, played: Mapping[str, str]) -> "Study":
+        """The same study with the minds that `played` it, each given with the name of its model."""
+        retired, new = sorted(played.keys() - self.entrants), self.models.keys() - played
+        if not retired:
+            return self
+        entrants = {name: Entrant(name, Entry.model_construct(repo=played[name])) for name in retired}
+        entrants |= {name: one for name, one in self.entrants.items() if name not in new}
+        tables = {name: self.tables[name] for name in self.main_tables}
+        for name, table in tables.items():
+            if self.models.keys() & table.lineup:
+                tables[name] = replace(table, lineup=tuple(sorted({*table.lineup, *retired} - new)))
+        return replace(self, entrants=entrants, tables=tables, retired=tuple(retired))
 
     def seeds(self, count: int) -> range:
         return range(self.terms.first_seed, self.terms.first_seed + count)
