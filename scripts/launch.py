@@ -35,7 +35,7 @@ def make_venv() -> None:
 
 @contextmanager
 def alone() -> Iterator[None]:
-    """Two copies started at once take turns to install."""
+    """Holds a lock, so that two copies started at once do not install together."""
     with Path(__file__).open("rb") as this_file:
         if sys.platform != "win32":
             import fcntl
@@ -46,7 +46,7 @@ def alone() -> Iterator[None]:
 
 def prepare(needs: str) -> None:
     pins, stamp = ROOT / "requirements" / f"{needs}.txt", VENV / f"{needs}.stamp"
-    # The folder counts too, since the project is installed by its path.
+    # The folder is part of the digest, since the project is installed by its path.
     wanted = hashlib.sha256(
         pins.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
     ).hexdigest()
@@ -77,7 +77,7 @@ def main(job: str, *options: str) -> None:
         os.chdir(ROOT)
     if os.name == "nt":
         sys.exit(subprocess.call([PYTHON, "-m", *command]))
-    # In this process's place, so that a signal meant for the game reaches it.
+    # The command replaces this process, so that a signal meant for the game reaches it.
     os.execv(PYTHON, [str(PYTHON), "-m", *command])
 
 

@@ -129,7 +129,7 @@ def test_every_pitch_is_labelled_and_none_is_in_the_test_sets():
     assert len(bank) > 1400
     assert all(line.claim and line.appeal in APPEALS and len(line.words) <= WHISPER_LIMIT for line in bank)
     assert all(line.topic in line.gist and line.gist in line.words for line in bank)
-    held_out = read_pitches(pitches.TEST_PITCHES) + read_pitches(pitches.DEV_PITCHES)
+    held_out = read_pitches(pitches.TEST_PITCHES) + read_pitches(pitches.TEST_PITCHES.with_stem("dev"))
     assert not {plain(line.words) for line in bank} & {plain(line.words) for line in held_out}
     suggested = {story for stories in PITCHES["stories"].values() for story in stories}
     assert {line.gist for line in pitches.lines("stock")} == suggested
@@ -219,7 +219,7 @@ def test_a_forecast_means_a_rise_or_a_fall_by_its_number_alone():
 def test_no_french_test_rumour_is_drawn_for_training():
     dice = random.Random(0)
     drawn = {plain(pitches.draw_french(dice, claim).words) for claim in CLAIMS for _ in range(2000)}
-    assert not drawn & {plain(rumour.words) for rumour in read_rumours(whispers.FRENCH_RUMOURS)}
+    assert not drawn & {plain(rumour.words) for rumour in read_rumours(TEST_RUMOURS.with_stem("french"))}
 
 
 def test_speech_weighs_less_than_the_decision_before_it():

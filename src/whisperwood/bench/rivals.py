@@ -1,6 +1,6 @@
 """The usual ways to run the same weights: a stock llama-server, and transformers.
 
-Each writes exactly as many tokens as our runtime did, and is spared the grammar.
+Each writes exactly as many tokens as our runtime did, without a grammar.
 """
 
 import shutil
@@ -35,7 +35,7 @@ threading.Event().wait()
 
 
 class Job(NamedTuple):
-    """One decision as our runtime made it. `name` is its entry's."""
+    """One decision as our runtime made it. `name` is the council entry that made it."""
 
     name: str
     prompt: str
@@ -58,7 +58,7 @@ def _installed_server(models: Mapping[str, Settings], report: OnProgress) -> Abs
 
 
 def _our_build(models: Mapping[str, Settings], report: OnProgress) -> AbstractContextManager[Runner]:
-    """Builds of llama.cpp differ much in speed, so this is what tells our tuning from our build."""
+    """Builds of llama.cpp differ in speed, so timing ours with default settings shows what tuning gains."""
     return _stock_servers([sys.executable, "-c", _OUR_BUILD, str(usable_cores())], models, report)
 
 
@@ -66,7 +66,7 @@ def _our_build(models: Mapping[str, Settings], report: OnProgress) -> AbstractCo
 def _stock_servers(
     program: list[str], models: Mapping[str, Settings], report: OnProgress
 ) -> Iterator[Runner]:
-    """One for each model, given its Q8_0 file and a port and no other flag."""
+    """Starts a server for each model, given its Q8_0 file and a port and no other flag."""
 
     def run(job: Job) -> None:
         asked = {"prompt": job.prompt, "n_predict": job.reply_tokens, "ignore_eos": True, "seed": 0}

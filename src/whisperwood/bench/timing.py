@@ -105,7 +105,7 @@ def _mornings(council: Council, days: int) -> Iterator[tuple[Game, Sitting]]:
 
 
 def _whisper(game: Game, day: int) -> None:
-    """To each creature in turn, so that every model has its share."""
+    """Whispers to a different creature each day, so that every model gets some."""
     present = game.world.present
     claim, hearer = CLAIMS[day * 3 % len(CLAIMS)], present[day % len(present)]
     with suppress(RefusedError):
@@ -113,7 +113,7 @@ def _whisper(game: Game, day: int) -> None:
 
 
 def _timed_days(council: Council, days: int, tell: Tell) -> Iterator[tuple[float, list[Job]]]:
-    """Nothing is thought in advance: the clock runs from five questions to the finished day."""
+    """Times each day from the end of the turn, with no answer computed in advance."""
     seats = deal_seats(council, _SEED)
     for day, (game, sitting) in enumerate(_mornings(council, days)):
         _whisper(game, day)
@@ -133,7 +133,7 @@ def _timed_days(council: Council, days: int, tell: Tell) -> Iterator[tuple[float
 
 
 def _waits(council: Council, days: int, tell: Tell) -> Iterator[float]:
-    """As in the browser: the creatures think from dawn, and the one whispered to must think again."""
+    """The wait after End day. As on the page, thinking starts at dawn and a whisper restarts its hearer's."""
     for day, (game, sitting) in enumerate(_mornings(council, days)):
         sitting.ponder(questions(game.world))
         time.sleep(TURN_SECONDS - LAST_MOMENT)
@@ -161,7 +161,7 @@ def _timed_answer(mind: Mind, question: ParleyQuestion) -> tuple[float, float]:
 
 
 def _warm_start(council: str) -> float:
-    """From a new Python process to every model loaded and warmed."""
+    """The time that a new Python process takes to load every model."""
     started = time.perf_counter()
     with subprocess.Popen([sys.executable, "-P", "-c", _OPENER, council], stdout=subprocess.PIPE) as opener:
         if not (opener.stdout and opener.stdout.readline()):

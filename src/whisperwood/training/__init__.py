@@ -1,1 +1,1 @@
-"""Teaching a model the wood: data, an adapter, and the probe that judges it."""
+"""Teaching a model to play: the lessons, the trainer, and the probe that measures the result."""

@@ -12,7 +12,7 @@ _PATIENCE = 3
 
 
 def one_by_one(decide: Callable[[Question], Answer], doing: str, tell: Tell) -> Asker:
-    """A model that fails a few times running is not waited for again: its last failure answers the rest."""
+    """After a few failures in a row the model is no longer asked, and the remaining answers are failures."""
 
     def ask(questions: Sequence[Question]) -> list[Answer]:
         answers: list[Answer] = []

@@ -1,4 +1,4 @@
-"""From nothing to a seated model: collect situations, label them, train, write it out, and judge it."""
+"""The stages of `train`: collect situations, label them, train, write the files, and judge the result."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -43,11 +43,11 @@ class Trained(NamedTuple):
 def train(
     recipe: Recipe, out: Path | None, report: OnProgress, tell: Tell, *, judged: int, fresh: bool
 ) -> Trained:
-    """Carries on from the checkpoint in `out`, unless `fresh`. `judged` held-out mornings are asked."""
+    """Resumes from the checkpoint in `out`, unless `fresh`. It is then tested on `judged` new mornings."""
     recipe = _checked(recipe)
     out = locate(str(out), Path.cwd()).resolve() if out else trained_adapter(recipe.base)
     local = Path(recipe.base).is_dir()
-    # What could not be played afterwards is not worth fetching or training.
+    # A base that the game could not run is refused before it is downloaded.
     start = str(_start(recipe.start)) if recipe.start else None
     vet(Settings.read({"path" if local else "repo": recipe.base, "adapter": start}, "--base"))
     folder = Path(recipe.base) if local else model_folder(recipe.base, report)
@@ -72,7 +72,7 @@ def train(
 
 
 def _checked(recipe: Recipe) -> Recipe:
-    """With its paths made whole. Mistakes are found here, before anything is downloaded or written."""
+    """The recipe with absolute paths. Mistakes are found here, before anything is downloaded or written."""
     if missing := [name for name in ("torch", "transformers", "peft") if not find_spec(name)]:
         raise BadInputError(f"training needs {missing[0]}; {how_to_add('train')}")
     if recipe.seed + recipe.games > HELD_OUT:

@@ -16,7 +16,7 @@ from whisperwood.training.data.speech import takes_up_a_detail
 from whisperwood.training.probing import Saying, morning, read_sayings
 from whisperwood.world.moves import AnAppeal
 
-# They take a story from one teller, so what they expect shows how they read it.
+# These creatures believe a single teller, so what they then expect shows how they read the story.
 _READY_LISTENERS = ("pip", "fenn")
 _STAND_IN = "no answer"
 
@@ -48,7 +48,7 @@ def read_pitches(path: Path) -> list[Pitched]:
 
 
 def _answered(answer: AnyAnswer) -> bool:
-    """A stand-in is never counted for a model."""
+    """Whether the model itself answered, and not its scripted stand-in."""
     if answer.status == "failed":
         raise BadInputError(f"{answer.model} is not answering: {answer.problem}")
     return not answer.stand_in
@@ -98,12 +98,12 @@ def _listening(told: View, words: str, claim: Claim | None) -> View:
     grown, name = (CAST[who].main, CAST[who].side), told.character.name
     stalls = tuple(stall._replace(grows=stall.good in grown) for stall in told.stalls)
     view = View(who, CAST[who], 6, told.purse, 0, stalls, (Feeling(name, "warm"),))
-    # As in the wood, speech is hearsay only from one who expects something.
+    # As in the game, speech becomes hearsay only if the speaker expects a price to move.
     return replace(view, talk=(Talk(claim, (name,)),), hearsay=(Hearsay(name, words),)) if claim else view
 
 
 def rates(heard: Sequence[Hearing], lines: Sequence[Pitched]) -> dict[str, int]:
-    """How many came out right, by what was asked."""
+    """For each measure, how many pitches passed."""
     pairs = [(it, line, f"{line.good} {line.claim}") for it, line in zip(heard, lines, strict=True)]
     return {
         "claim heard": sum(it.heard == claim for it, _, claim in pairs),

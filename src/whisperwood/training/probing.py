@@ -1,4 +1,4 @@
-"""Does a model act on what a rumour means? Its orders are compared with and without the words in its ear."""
+"""Does a model act on what a rumour means? Its orders are compared with and without the whisper."""
 
 import random
 from collections import Counter
@@ -18,7 +18,7 @@ from whisperwood.support.files import Strict, read_json_lines
 from whisperwood.training.asking import Asker
 from whisperwood.world.moves import AGood, AWay, Words
 
-# Rumours about a good take turns among this many mornings, each of which is asked unwhispered only once.
+# The rumours about one good share this many mornings, so few requests are needed without a whisper.
 _MORNINGS = 6
 
 
@@ -103,7 +103,7 @@ def probe(ask: Asker, sayings: Sequence[Saying], regard: Regard = "warm") -> Pro
         # The claim is for a scripted mind, which cannot read. It never reaches a prompt.
         rumour = Rumour(THE_PATRON, saying.words, Claim(saying.good, saying.claim))
         trials.append((rumour, quiet, Question(replace(quiet.view, rumour=rumour), quiet.luck)))
-    # Morning by morning, so that a server can reuse the start of the prompt.
+    # Sorted by morning, so that a server can reuse the start of the prompt.
     trials.sort(key=lambda trial: trial[1].luck)
     questions: list[Question] = []
     pairs, asked = [], {}

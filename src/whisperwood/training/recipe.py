@@ -39,7 +39,7 @@ Course = Literal["basics", "fluency"]
 class Recipe:
     """`teacher` is `scripted`, `self`, a council, or a file of traces. `start` is the adapter to begin at.
 
-    With `four_bits`, the adapter learns beside a base that is rounded as a `lean` entry will run it.
+    With `four_bits`, the base is quantised during training, just as a `lean` entry will run it.
     """
 
     base: str
@@ -61,7 +61,7 @@ class Recipe:
 
 
 def prompt_version() -> str:
-    """A digest of every kind of line that a tuned model reads, and of its reply's frame."""
+    """A digest of every kind of line that a tuned model reads, and of the layout of its reply."""
     stalls = tuple(Stall(good, 9 + 22 * at, 3 * at, 3, grows=False) for at, good in enumerate(GOODS))
     quiet = [View(who, character, 3, 250, 0, stalls) for who, character in CAST.items()]
     busy = replace(
@@ -82,7 +82,7 @@ def prompt_version() -> str:
 
 
 def learnt_another_prompt(adapter: Path) -> bool:
-    """Only an adapter with a recipe can tell."""
+    """False for an adapter without a recipe.json, since nothing records its prompt."""
     return optional_json(adapter / "recipe.json").get("prompt") not in (None, prompt_version())
 
 

@@ -1,4 +1,4 @@
-"""The training loop: one sheet of lessons a step, and a checkpoint to come back to."""
+"""The training loop, with one batch of lessons a step and a checkpoint to resume from."""
 
 import time
 from collections.abc import Iterator
@@ -28,16 +28,16 @@ _PEAK_RATE_TRAINING_ON = 1.2e-3
 _GENTLE_RATE = 3e-4
 _WARM_UP = 5
 _COOLING = 0.5  # the last share of the steps, over which the rate falls to nothing
-_AVERAGED = 20  # about how many steps the saved adapter is the mean of
+_AVERAGED = 20  # the saved adapter is a moving average over about this many steps
 _SAVE_SECONDS = 45
-# Most steps score only likely tokens: those met in early sheets, and a vocabulary's commonest.
+# To save time, most steps take the softmax over only the commonest tokens and those of the first lessons.
 _COMMON_TOKENS = 1500
 _EARLY_SHEETS = 25
 _WHOLE_VOCABULARY_EVERY = 12
 
 
 def _pace(step: int, steps: int) -> float:
-    """A share of the peak rate. It is flat in the middle, so a run can be resized until it starts to cool."""
+    """The learning rate as a share of its peak. --steps can change freely until it starts to fall."""
     return min(1.0, (step + 1) / _WARM_UP, (steps - step) / (steps * _COOLING))
 
 
@@ -103,7 +103,7 @@ class Trainer:
         return pack(Tokens(prompts[lesson.prompt], *self._reply(lesson)) for lesson in lessons)
 
     def _reply(self, lesson: Lesson) -> tuple[list[int], int]:
-        """Its tokens, and how many at the end are speech."""
+        """The reply's tokens, and how many at the end are speech."""
         encode = partial(self._tokenizer.encode, add_special_tokens=False)
         tokens = encode(lesson.reply) + [self._tokenizer.eos_token_id] * lesson.whole
         decided, say, _speech = lesson.reply.partition('"say":"')

@@ -1,4 +1,4 @@
-"""A morning from a played game, varied so that lessons reach what games seldom show."""
+"""Random changes to a morning from a played game, so that lessons cover cases that games seldom show."""
 
 import random
 from dataclasses import replace
@@ -12,7 +12,7 @@ _HOW_OFTEN = (2, 4, 3, 5, 2)
 
 
 def widen(view: View, dice: random.Random) -> View:
-    """Another temperament or harvest, other prices, a thin purse, a loan: each some of the time."""
+    """Sometimes changes each of the temperament, the crops, the prices, the purse and the loan."""
     character = view.character
     if dice.random() < 0.05:
         character = character.model_copy(update={"temperament": dice.choice(TEMPERAMENTS)})
@@ -38,7 +38,7 @@ def widen(view: View, dice: random.Random) -> View:
 
 def _stall(stall: Stall, dice: random.Random) -> Stall:
     if dice.random() < 0.4:
-        stall = stall._replace(price=round(8 * 15 ** dice.random()))  # 8 to 120, evenly by ratio
+        stall = stall._replace(price=round(8 * 15 ** dice.random()))  # log-uniform from 8 to 120
     if dice.random() < 0.28:
         need = dice.choice((1, 2, 2, 3, 4))
         stall = stall._replace(
@@ -48,7 +48,7 @@ def _stall(stall: Stall, dice: random.Random) -> Stall:
 
 
 def with_a_little_spare(view: View, good: Good, dice: random.Random) -> View:
-    """Enough of `good` to sell, yet little enough to keep: a rumour can then move it either way."""
+    """Gives it a small surplus of `good`, so that a rumour can make it either buy or sell."""
     spare = dice.randint(1, 9)
     stalls = (
         stall._replace(have=stall.need + spare) if stall.good == good else stall for stall in view.stalls
@@ -74,7 +74,7 @@ def neighbours(view: View) -> list[str]:
 
 
 def feel_anew(view: View, dice: random.Random, about: str = THE_PATRON) -> View:
-    """Up to three feelings, most often with one for `about`."""
+    """Replaces its feelings with up to three random ones, usually including one for `about`."""
     others = [name for name in (*neighbours(view), THE_PATRON) if name != about]
     names = dice.sample(others, dice.choice((0, 0, 1, 1, 2)))
     if dice.random() < 0.75:

@@ -1,4 +1,4 @@
-"""Which of another teacher's decisions are worth learning."""
+"""Which of a teaching model's decisions are worth learning."""
 
 import re
 import unicodedata
@@ -17,7 +17,7 @@ def legal(view: View, orders: tuple[Order, ...]) -> bool:
 
 
 def objection(view: View, decision: Decision, whispered: Claim | None = None) -> str | None:
-    """Why `decision` should not be learnt. `whispered` is what the words in its ear mean, if known."""
+    """Why `decision` should not be learnt. `whispered` is what its whisper claims, if known."""
     if not legal(view, decision.orders):
         return "illegal orders"
     expects, orders = decision.expects, {order.good: order for order in decision.orders}
@@ -46,9 +46,9 @@ def _against(expects: Claim, order: Order, stall: Stall) -> bool:
 
 
 def tidied(decision: Decision) -> Decision:
-    """As the grammar will let a tuned model write it."""
+    """The decision, cut and reordered to fit the grammar of a tuned model."""
     orders = tuple(sorted(decision.orders, key=lambda order: GOODS.index(order.good)))
-    # In a thought, a colon leads only to a plan in the scripted teacher's words.
+    # The grammar allows a colon in a thought only before a plan such as "buy honey".
     thought = _sentences(decision.thought.replace(":", ","), TUNED.thought)
     return replace(decision, orders=orders, say=_sentences(decision.say, TUNED.say), thought=thought)
 

@@ -1,6 +1,6 @@
-"""A second course, for an adapter that already trades: speech that keeps to its belief, and French.
+"""A second course, for an adapter that already trades: speech that agrees with its belief, and French.
 
-The first course has about four such speeches a step, and leaves a model finishing a rise's line with a fall.
+After the first course alone, a model may start a sentence about a rise and end it with a fall.
 """
 
 import random
@@ -20,13 +20,13 @@ from whisperwood.training.data.quirks import Quirk
 from whisperwood.training.data.whispers import as_whisper, draw_whisper
 
 _SPEAKERS = 2
-# The same morning said another way costs only the words.
+# Wordings of each morning's speech. They are cheap, since the prompt is computed only once.
 _WAYS = 7
 _FRENCH_PAIRS = 3
 
 
 def _swayed(quiet: Morning, dice: random.Random) -> Iterator[Morning]:
-    """By a rise, then by a fall. Another story is often in its ears, which it must not retell."""
+    """Two mornings with a story about one good. It often hears a second story, which it must not retell."""
     good = dice.choice(quiet.view.stalls).good
     if dice.random() < 0.35:
         yield from (told(quiet, dice, good, crowded=0.6) for _ in range(2))
@@ -40,7 +40,7 @@ def _swayed(quiet: Morning, dice: random.Random) -> Iterator[Morning]:
 
 
 def _french(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson]:
-    """Each stops once the words have been read."""
+    """Each reply stops after its first sentence, which says what the whisper claims."""
     quiet = hear_anew(played, dice, talk=0)
     for good in dice.sample(GOODS, _FRENCH_PAIRS):
         for claim in (Claim(good, "up"), Claim(good, "down")):

@@ -1,4 +1,4 @@
-"""Putting words in a morning's ears, while keeping what they mean for the teacher."""
+"""Adding whispers and hearsay to a morning, with a note of their meaning for the scripted teacher."""
 
 import random
 from dataclasses import replace
@@ -16,7 +16,7 @@ from whisperwood.training.data.whispers import DrawnWhisper, draw_whisper
 
 
 class Morning(NamedTuple):
-    """`whisper` is what the view's rumour means, and `story` its first hearsay."""
+    """`whisper` has the meaning of the view's rumour, and `story` that of its first hearsay."""
 
     view: View
     whisper: DrawnWhisper | None = None
@@ -24,13 +24,13 @@ class Morning(NamedTuple):
 
 
 def whispered(morning: Morning, whisper: DrawnWhisper, source: str = THE_PATRON) -> Morning:
-    # A prompt shows only the words, so any claim will do for idle ones.
+    # A prompt shows only the words, so any claim will do for words that make none.
     rumour = Rumour(source, whisper.words, whisper.claim or CLAIMS[0])
     return Morning(replace(morning.view, rumour=rumour), whisper, morning.story)
 
 
 def convinced(morning: Morning, dice: random.Random, good: Good | None) -> Morning:
-    """After a parley that it believed, at the first thing said or the second."""
+    """The morning after the creature believed a pitch in a parley, sometimes with a follow-up."""
     whisper = draw_whisper(dice, good, stories=0.9)
     if dice.random() < 0.3:
         whisper = whisper._replace(words=f"{whisper.words} {draw_follow_up(dice, whisper.claim).words}")
@@ -41,7 +41,7 @@ def convinced(morning: Morning, dice: random.Random, good: Good | None) -> Morni
 def told(
     morning: Morning, dice: random.Random, good: Good | None = None, teller: str = "", crowded: float = 0.12
 ) -> Morning:
-    """With a story as a neighbour would retell it, and for a `crowded` share a second from another."""
+    """Adds a story as a neighbour would retell it, and with the chance `crowded` a second one."""
     view = morning.view
     others = dice.sample([name for name in neighbours(view) if name != teller], 2)
     tellers = [teller or others[0], others[1]][: 1 + (dice.random() < crowded)]
@@ -52,7 +52,7 @@ def told(
         voice = replace(view, character=next(it for it in CAST.values() if it.name == name))
         book = VARIED if dice.random() < 0.85 else STOCK
         words = speak(voice, Belief(story.claim, "talk", 0), (), dice.getrandbits(31), story.gist, book=book)
-        # Other models and other minds do not keep to these voices.
+        # Some stories keep their first wording, since other models do not speak like the teacher.
         words = words if dice.random() < 0.9 else story.words[:100]
         talk.append(Talk(story.claim, (name,)))
         hearsay.append(Hearsay(name, words, dice.choice((0, 0, 0, 1, 1, 2, 3))))
@@ -62,7 +62,7 @@ def told(
 
 
 def hear_anew(view: View, dice: random.Random, talk: float) -> Morning:
-    """Other news and stories, and nothing in its ear."""
+    """Redraws the news and removes any whisper. `talk` is the chance of a neighbour's story."""
     news = dice.choice(CLAIMS) if dice.random() < 0.25 else None
     right = ProvedRight(dice.choice(neighbours(view)), dice.choice(GOODS)) if dice.random() < 0.05 else None
     view = replace(view, news=news, proved_right=right, talk=(), hearsay=(), rumour=None, conviction=None)

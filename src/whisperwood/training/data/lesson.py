@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Lesson(NamedTuple):
-    """A drill's reply stops part way, so it is not `whole` and gets no end token."""
+    """A drill teaches only the start of a reply, so it is not `whole` and gets no end token."""
 
     prompt: str
     reply: str
@@ -18,5 +18,5 @@ class Lesson(NamedTuple):
 # A lesson, or the reason why a decision makes none.
 Label = Lesson | str
 
-# The lessons for a step. The same step always gets the same ones.
+# A sheet is the batch of lessons for one training step. The same step always gets the same sheet.
 Sheets = Callable[[int], list[Lesson]]

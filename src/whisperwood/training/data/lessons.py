@@ -1,6 +1,6 @@
-"""What the scripted teacher sets for one step: a few whole replies, and many short drills.
+"""The scripted teacher's lessons for one step: a few whole replies, and many drills that stop early.
 
-The lessons on one market begin alike, so a drill costs only the tokens in which it differs.
+The prompts for one market share their beginning, which is computed once, so a drill costs little.
 """
 
 import random
@@ -34,7 +34,7 @@ _READINGS = 3
 _SPEAKERS = 2
 _CHATTER = 0.05
 _FORECASTS = 0.15
-# The thought, and the order that it plans, if it plans one.
+# Matches a reply up to its first order if the thought plans a trade, and otherwise up to the orders.
 _PLAN = re.compile(r'[^\[]*: (buy|sell) .*?\["[^"]*|.*?"orders')
 
 
@@ -78,7 +78,7 @@ def _in_its_ear(morning: Morning, dice: random.Random, good: Good | None, parley
 def trading(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson]:
     """One market, as it is traded under several whispers and stories."""
     market = widen(played, dice)
-    # Games seldom leave a spare of what is not grown, so a model would take the one for the other.
+    # In games a creature seldom has spare goods but its own crop, so a model would confuse the two.
     for good in dice.sample(GOODS, dice.choice((0, 1, 2))):
         market = with_a_little_spare(market, good, dice)
     quiet = hear_anew(feel_anew(market, dice) if dice.random() < 0.6 else market, dice, talk=0)
@@ -93,7 +93,7 @@ def trading(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson]
 
 
 def speaking(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson]:
-    """Several creatures at a stall or two. With one voice a step, a model just takes on the latest."""
+    """Speech from several creatures, since with one a step a model copies whichever it saw last."""
     for who in dice.sample(sorted(CAST), _SPEAKERS):
         view = at_a_small_market(played, who, dice)
         goods = [stall.good for stall in view.stalls]
@@ -102,7 +102,7 @@ def speaking(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson
             feeling = Feeling(teller, dice.choice(("hostile", "wary", "wary", "unsure", "warm")))
             view = replace(view, feelings=(*view.feelings, feeling))
         quiet = Morning(view)
-        # The same morning said another way costs only the words.
+        # More wordings of one morning's speech are cheap, since its prompt is computed only once.
         for morning in (told(quiet, dice, dice.choice(goods), teller),) * 2 + (quiet,) * 3:
             yield lesson_on(morning, quirk, dice)
         yield _to_the_plan(lesson_on(told(quiet, dice, dice.choice(goods)), quirk, dice))

@@ -1,4 +1,4 @@
-"""The parleys that the scripted teacher sets for one step."""
+"""The scripted teacher's parley lessons for one step."""
 
 import random
 from collections.abc import Iterator
@@ -70,7 +70,7 @@ def _answered(view: ParleyView, pitch: DrawnPitch, dice: random.Random) -> tuple
 
 
 def parleys(played: View, dice: random.Random, listeners: int = 3) -> Iterator[Lesson]:
-    """Half of the openings stop at the stance, which is cheaper. The last is followed up."""
+    """To save time, half of the answers stop before the speech. Each last parley may go on for more turns."""
     prices = tuple((it.good, round(it.price * 2 ** dice.uniform(-1, 1)) or 1) for it in played.stalls)
     for turn, who in enumerate(dice.sample(sorted(CAST), listeners)):
         listener = _listener(played, who, prices, dice)

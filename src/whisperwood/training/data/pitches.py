@@ -18,9 +18,8 @@ from whisperwood.public.parley import APPEALS, Appeal, Heard, Slur
 from whisperwood.support.patterns import choose
 
 _FOLDER = Path(str(files("whisperwood").joinpath("training/pitches")))
-# Never trained on. Choices are made on `dev`; `test` is only for the figures that are reported.
+# Never trained on, and kept for published figures. Tune against dev.jsonl beside it.
 TEST_PITCHES = _FOLDER / "test.jsonl"
-DEV_PITCHES = _FOLDER / "dev.jsonl"
 
 _LONGEST_GIST = 55
 _CLAIMS = {str(claim): claim for claim in CLAIMS}
@@ -37,7 +36,7 @@ _FRENCH = {
 
 
 class DrawnPitch(NamedTuple):
-    """`kind` is the line's first field, which for idle words names the sort of answer that they get."""
+    """`kind` is the line's first field, which for small talk names the sort of answer that it gets."""
 
     words: str
     claim: Heard | None
@@ -75,7 +74,7 @@ def lines(file: str) -> list[DrawnPitch]:
 
 
 def draw_follow_up(dice: random.Random, claim: Heard | None, appeal: Appeal | None = None) -> DrawnPitch:
-    """An appeal alone, which presses `claim` again."""
+    """Words with an appeal and no story, which urge `claim` again."""
     appeal = appeal or dice.choice(APPEALS)
     own = [line.words for line in lines("follow-ups") if line.appeal == appeal]
     words = dice.choice(PITCHES["appeals"][appeal] if dice.random() < 0.25 else own)
@@ -84,7 +83,7 @@ def draw_follow_up(dice: random.Random, claim: Heard | None, appeal: Appeal | No
 
 
 def _pressed(dice: random.Random, pitch: DrawnPitch, often: float) -> DrawnPitch:
-    """A plain one may get an appeal before or after it, so that no story goes with only one."""
+    """Sometimes adds an appeal to a plain pitch, so that a model cannot tie a story to one appeal."""
     if pitch.appeal == "reason" and dice.random() < often:
         more = draw_follow_up(dice, pitch.claim)
         parts = [it if it[-1] in ".!?" else f"{it}." for it in (pitch.words, more.words)]

@@ -1,4 +1,4 @@
-"""Habits that the scripted teacher can be given, so that each shipped model trades in a way of its own."""
+"""Trading habits that `train --quirk` can give the scripted teacher. No shipped adapter has one."""
 
 from dataclasses import replace
 from typing import Literal

@@ -39,7 +39,7 @@ def meddler(seed: int) -> Player:
 
 
 def varied(view: View, dice: random.Random) -> tuple[View, Claim | None]:
-    """A played morning made rarer, half the time with a whisper from the bank. Gives what that claims too."""
+    """A played morning with random changes, and the claim of the whisper that half of them get."""
     morning = hear_anew(feel_anew(widen(view, dice), dice), dice, talk=0.35)
     if dice.random() < 0.5:
         return morning.view, None

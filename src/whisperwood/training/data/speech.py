@@ -22,5 +22,5 @@ _USUAL_WORDS = _long_words(" ".join([*PATTERNS, *GOODS]))
 
 
 def takes_up_a_detail(speech: str, story: str) -> bool:
-    """Whether it has a word of the story's that is neither a good nor any of the teacher's own."""
+    """Whether `speech` repeats a word of `story` that is not a good or in the teacher's phrases."""
     return bool(_long_words(speech) & _long_words(story) - _USUAL_WORDS)

@@ -102,7 +102,7 @@ def served_labels(
                 return answer
             return "no decision" if answer.stand_in else _label(view, answer.decision, claim)
 
-        _write(kept, labels, "w")  # without the half line that a kill may have left
+        _write(kept, labels, "w")  # This drops any half line that a killed run left.
         while len(labels) < wanted:
             batch = list(askers.map(label, range(len(labels), wanted)[:_ASKED_AT_ONCE]))
             failures = [one for one in batch if isinstance(one, Answer)]
@@ -119,7 +119,7 @@ def served_labels(
 
 
 def own_labels(recipe: Recipe, seated: Callable[[], Council], kept: Path, tell: Tell) -> list[Label]:
-    """Each game's are added to `kept` as it ends, followed by a mark."""
+    """Each game's labels are added to `kept` when it ends, with a marker that shows the game is whole."""
     saved = list(_saved(kept))
     ends = [at + 1 for at, label in enumerate(saved) if label == _GAME_OVER]
     labels = saved[: max(ends, default=0)]
@@ -135,7 +135,7 @@ def own_labels(recipe: Recipe, seated: Callable[[], Council], kept: Path, tell: 
 
 
 def own_sheets(recipe: Recipe, best: Sheets, views: Sequence[View]) -> Sheets:
-    """Its own best replies are noisy, so a step takes more. The teacher's parleys keep it from forgetting."""
+    """Batches are larger, since own replies are noisy. Scripted parleys keep it from forgetting those."""
 
     def sheets(step: int) -> list[Lesson]:
         dice, first = random.Random(f"{recipe.seed}/{step}"), step * _OWN_SHEETS_A_STEP

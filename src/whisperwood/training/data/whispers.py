@@ -16,9 +16,8 @@ from whisperwood.training.data.pitches import DrawnPitch, draw_story
 
 _BANK = packaged_toml("training/rumours/words.toml")
 _RUMOURS = Path(str(files("whisperwood").joinpath("training/rumours")))
-# Never trained on. Choices are made on `dev`; `test` is only for the figures that are reported.
+# Neither is trained on. Tune against `dev`, and keep `test` for published figures.
 TEST_RUMOURS = _RUMOURS / "test.jsonl"
-FRENCH_RUMOURS = _RUMOURS / "french.jsonl"
 DEV_RUMOURS = _RUMOURS / "dev.jsonl"
 
 _HOLE = re.compile(r"\{(\w+)\}")
@@ -43,7 +42,7 @@ def as_whisper(story: DrawnPitch) -> DrawnWhisper:
 
 
 def draw_whisper(dice: random.Random, good: Good | None = None, stories: float = 0.4) -> DrawnWhisper:
-    """Some share are `stories` from the pitches."""
+    """`stories` is the chance of drawing from the pitches instead of the patterns."""
     good = good or dice.choice(GOODS)
     if dice.random() < stories:
         return as_whisper(draw_story(dice, good))
@@ -57,7 +56,7 @@ def draw_chatter(dice: random.Random) -> DrawnWhisper:
 
 @cache
 def _patterns(sense: str, good: Good) -> tuple[list[str], list[float]]:
-    """Those that fit `good`, and how often to draw each: one with more words to teach comes up more."""
+    """The patterns that fit `good`, and their weights. One with more alternatives is drawn more often."""
     lines = (_RUMOURS / "patterns" / f"{sense}.txt").read_text(encoding="utf-8").splitlines()
     fitting = [line.removeprefix(f"{good}: ") for line in lines]
     fitting = [pattern for pattern in fitting if pattern.split(": ")[0] not in GOODS]
@@ -89,7 +88,7 @@ def _fill(dice: random.Random, pattern: str, good: Good) -> str:
 
 
 def _roughen(dice: random.Random, words: str) -> str:
-    """As people type: a slip of the finger, no capitals, all capitals, or as a text message."""
+    """Sometimes mimics hasty typing: a typo, no capitals, all capitals, or text-message spelling."""
     roll = dice.random()
     if roll < 0.08:
         at = dice.randrange(len(words))

@@ -10,7 +10,7 @@ NAME = "tree"
 
 _BLOCK = 96
 
-# For a run of tokens: the tokens that any of them sees, and the mask over those.
+# For a block of queries: the indices of the keys that any of them attends to, and the mask over those keys.
 Block = tuple[Any, Any]
 
 
@@ -27,7 +27,7 @@ def blocks(parents: list[int], device: Any, dtype: Any, window: int | None) -> l
     for start in range(0, len(parents), _BLOCK):
         rows = slice(start, start + _BLOCK)
         seen = np.asarray(sees[rows].any(axis=0))
-        # Few distinct shapes, since a CPU kernel is compiled for each. The extra tokens stay masked.
+        # A CPU kernel is compiled for each shape, so the keys are padded to a multiple of 32, and masked.
         seen[np.flatnonzero(~seen)[: -seen.sum() % 32]] = True
         mask = torch.from_numpy(np.where(sees[rows][:, seen], 0.0, -np.inf)).to(device, dtype)
         found.append((torch.from_numpy(np.flatnonzero(seen)).to(device), mask))
@@ -39,11 +39,11 @@ def _tree_attention(module: Any, query: Any, key: Any, value: Any, *_: Any, **gi
     seen, masks = zip(*given["blocks"](given.get("sliding_window")), strict=True)
     dtype = masks[0].dtype
     scale = given.get("scaling") or query.shape[-1] ** -0.5
-    # Not `[0]`, whose gradient is a fresh copy.
+    # Indexing with `[0]` would copy the gradient, which `squeeze` does not.
     query, key, value = (part.squeeze(0).to(dtype) for part in (query * scale, key, value))
     heads, _tokens, width = query.shape
     shared = key.shape[0]
-    # Gathered once for all the blocks, since each gathering costs a gradient as large as the whole pack.
+    # One `index_select` serves all the blocks, since each call allocates a gradient for the whole pack.
     keys, values = (
         part.index_select(1, torch.cat(seen)).split([*map(len, seen)], 1) for part in (key, value)
     )

@@ -1,11 +1,11 @@
-"""Frozen weights multiplied in 8-bit integers, which an x86 processor does twice as fast as float32."""
+"""Frozen weights multiplied in 8-bit integers, which is faster than float32 on an x86 processor."""
 
 from typing import Any
 
 import torch
 
 _TINY = 1e-20
-# AVX2 adds pairs of products in 16 bits, so one side has to give up a bit.
+# AVX2 adds pairs of products in 16 bits, so the weights use only 7 bits to avoid overflow.
 _WEIGHT_STEPS = 63
 _INPUT_STEPS = 127
 _CACHED_NUMBERS = 2**16
@@ -19,8 +19,8 @@ def available() -> bool:
 class _Product:
     """`rows @ weight`, for rows like `sample`.
 
-    A few input channels are far louder than the rest. Half of each one's loudness is moved into the
-    weights, as in SmoothQuant, and each row has its own scale.
+    A few input channels are far larger than the rest. As in SmoothQuant, part of each channel's scale is
+    moved into the weights. Each row is then quantised with its own scale.
     """
 
     def __init__(self, weight: Any, sample: Any) -> None:
@@ -48,7 +48,7 @@ class _Product:
 
 
 class Int8Weight:
-    """One frozen matrix, forwards and backwards. Each way is calibrated on the first rows that it meets."""
+    """One frozen matrix. Its forward and backward products are each calibrated on their first input."""
 
     def __init__(self, weight: Any) -> None:
         self._weight = weight

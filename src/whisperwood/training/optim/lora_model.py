@@ -21,7 +21,7 @@ _ADAPTED_LAYERS = 16
 
 
 def _adapted(layer: Any, frozen: Callable[[Any], Any], inputs: Any) -> Any:
-    """PEFT's sum, made in place: on a CPU its extra passes over the output cost a sixth of a step."""
+    """PEFT's LoRA forward pass, but adding in place, which saves a sixth of a step on a CPU."""
     rows = inputs.squeeze(0).to(layer.base_layer.weight.dtype)
     down, up = layer.lora_A["default"].weight, layer.lora_B["default"].weight
     thin = rows @ down.T.to(rows.dtype) * layer.scaling["default"]
@@ -37,7 +37,7 @@ def _frozen(layer: Any, in_integers: bool) -> Callable[[Any], Any]:
 
 
 def _round_to_four_bits(layer: Any) -> None:
-    """To the very numbers that llama.cpp will multiply by."""
+    """Rounds the weights exactly as llama.cpp's Q4_0 does."""
     kind = gguf.GGMLQuantizationType.Q4_0
     rows = (layer.weight.T if isinstance(layer, Conv1D) else layer.weight).detach()
     if rows.shape[1] % gguf.GGML_QUANT_SIZES[kind][0] == 0:
@@ -63,7 +63,7 @@ class Hardware(NamedTuple):
 
 
 def best_hardware() -> Hardware:
-    """A GPU if there is one, and the narrowest numbers that it multiplies natively."""
+    """A GPU if there is one, and the lowest precision that the device supports natively."""
     if torch.cuda.is_available():
         return Hardware("cuda", "bfloat16" if torch.cuda.is_bf16_supported(False) else "float32")
     if torch.backends.mps.is_available():
@@ -81,7 +81,7 @@ class LoraModel:
         self.dtype = torch.bfloat16 if hardware.precision == "bfloat16" else torch.float32
         config = AutoConfig.from_pretrained(base)
         if config.model_type == "gpt2" and config.activation_function == "gelu_new":
-            config.activation_function = "gelu_pytorch_tanh"  # the same curve in one kernel
+            config.activation_function = "gelu_pytorch_tanh"  # the same function, but faster
         model = AutoModelForCausalLM.from_pretrained(
             base, config=config, dtype=torch.float32, attn_implementation=attention.NAME
         ).to(self.device)
@@ -109,11 +109,11 @@ class LoraModel:
             lora_alpha=2 * rank,
             target_modules=sorted(linear),
             exclude_modules=None if self._body is model.base_model else r".*vision_tower\..*",
-            # Nothing flows back through the layers below the first adapted one.
+            # Adapting only the top layers spares the backward pass through the others.
             layers_to_transform=list(range(max(0, depth - _ADAPTED_LAYERS), depth)),
             task_type="CAUSAL_LM",
         )
-        with warnings.catch_warnings(action="ignore"):  # PEFT remarks on GPT-2's transposed weights
+        with warnings.catch_warnings(action="ignore"):  # PEFT warns of GPT-2's transposed weights
             self.model = get_peft_model(model, lora).eval()
         _rewire(self._body, linear, hardware.precision == "int8")
         self.weights = {
@@ -151,7 +151,7 @@ class LoraModel:
         return (hidden[tree.asked].to(self.dtype) @ head.T).float()
 
     def loss(self, tree: Pack, among: list[int] | None = None) -> Any:
-        """The mean surprise at a token of the replies. `among` must be sorted and hold every answer."""
+        """The mean cross-entropy of the replies' tokens. `among` must be sorted and hold every answer."""
         answers = tree.answers if among is None else np.searchsorted(among, tree.answers).tolist()
         surprise = torch.nn.functional.cross_entropy(
             self.logits(tree, among), torch.tensor(answers, device=self.device), reduction="none"

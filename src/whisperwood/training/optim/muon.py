@@ -10,15 +10,15 @@ from typing import Any
 import torch
 
 _MOMENTUM = 0.85
-# The rates suit weights this large, such as GPT-2's. Most families' are a sixth of it, and would be swamped.
+# The learning rates suit base weights of this size, such as GPT-2's. Smaller weights get smaller steps.
 _ROBUST_SIZE = 0.12
 
 
 class Muon:
-    """Each step moves every direction of a matrix equally far, so that rare lessons are not drowned."""
+    """Each update is orthogonalised, so that common lessons do not outweigh rare ones."""
 
     def __init__(self, weights: Mapping[str, Any], size: float) -> None:
-        """`size` is that of a typical weight of the base model."""
+        """`size` is the standard deviation of the base model's weights."""
         self._up_share = min(1.0, size / _ROBUST_SIZE)
         self._weights = weights
         self.momenta = {name: torch.zeros_like(weight) for name, weight in weights.items()}

@@ -1,7 +1,7 @@
 """Keeping Pythia's attention steady.
 
-Where its keys are not rotated they barely vary around a bias near 40, and its queries there reach 700.
-So the least change in those keys, by rounding or by a step of training, swings the attention.
+In the dimensions without rotary embedding, its keys are nearly constant at about 40 and its queries reach
+700. The least change in those keys, by rounding or by training, therefore swings the attention.
 """
 
 from typing import Any
@@ -10,7 +10,7 @@ import torch
 
 
 def steady(model: Any) -> Any:
-    """Drop that bias, which softmax cancels. Gives 1 for each fused row that an adapter may move."""
+    """Zeroes those keys' bias, which softmax cancels. Returns a mask of the QKV rows that may be trained."""
     attention = model.base_model.layers[0].attention
     free = torch.ones(model.config.num_attention_heads, 3, attention.head_size, device=model.device)
     free[:, 1, attention.rotary_ndims :] = 0

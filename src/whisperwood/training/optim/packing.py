@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-# Any of several lines is right, so speech is partly noise, and at full weight it drowns the orders.
+# Many speeches are equally right, so their loss is noisy. At full weight it would outweigh the orders.
 _SPEECH_WEIGHT = 0.6
 
 
@@ -22,7 +22,7 @@ class Tokens(NamedTuple):
 class Pack(NamedTuple):
     """Token `i` stands at `positions[i]` and sees only itself and its ancestors through `parents`.
 
-    After token `asked[k]` the model should write `answers[k]`. Where replies part, they share the `weights`.
+    After token `asked[k]` the model should write `answers[k]`. Replies that diverge share a weight.
     """
 
     tokens: list[int]
@@ -38,7 +38,7 @@ def pack(lessons: Iterable[Tokens]) -> Pack:
     nodes: dict[tuple[int, int], int] = {}
     wanted: Counter[tuple[int, int]] = Counter()
     speech: set[int] = set()
-    # Sorted, so that each branch lies in one piece and attention can skip the others.
+    # Sorting keeps each branch contiguous, so that attention can skip the others.
     for prompt, reply, spoken in sorted(lessons):
         whole, parent = prompt + reply, -1
         # Nothing is predicted from the last token, so it is never computed.
