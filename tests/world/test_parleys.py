@@ -155,7 +155,7 @@ def test_a_slur_sours_a_pair_breaks_their_pact_and_busies_the_magistrate():
     assert (world.alliances, len(happened([day], "alliance_broken"))) == ([], 1)
     assert desk(world).creatures["oona"].feelings["pip"] <= world.rules.feelings.wary
     assert [entry.amount for entry in happened([day], "heat_quarrel")] == [-15]
-    assert not happened([live(world, pitch(world, "oona", against="pip"))], "falling_out")
+    assert said(world, pitch(world, "oona", against="pip")) == ["slur_is_no_news"]
 
 
 def test_friends_compare_notes_and_both_turn_on_the_patron():

@@ -11,11 +11,11 @@ from whisperwood.public.cast import PATRON
 from whisperwood.public.market import Claim, Decision
 from whisperwood.world.day import end_day
 from whisperwood.world.feelings import regard_for
-from whisperwood.world.moves import Ally, Bribe, Lend, RefusedError, Spring, Trade, Whisper
+from whisperwood.world.moves import Ally, Bribe, Lend, Parley, RefusedError, Spring, Trade, Whisper
 from whisperwood.world.opening import new_world
 from whisperwood.world.patron.acting import make_move
 from whisperwood.world.patron.desk import desk
-from whisperwood.world.rulebook import load_rules
+from whisperwood.world.rulebook import load_rules, stored_rules
 from whisperwood.world.schemes.bribes import bribe_price
 
 HONEY_UP = Whisper(to="fenn", good="honey", claim="up")
@@ -198,6 +198,37 @@ def test_a_creature_in_need_begs_a_loan():
     beggar = happened([live(world)], "asks_loan")[0]
     live(world, Lend(to=beggar.who, amount=beggar.amount))
     assert regard_for(world, beggar.who) == "warm"
+
+
+def test_pleas_come_in_most_games_and_always_leave_time_to_answer():
+    games = [wait(new_world(load_rules(), seed), 20) for seed in range(12)]
+    days = [[day.number for day in game if happened([day], "asks_loan")] for game in games]
+    assert sum(map(bool, days)) >= 10
+    assert max(day for some in days for day in some) <= 18
+
+
+def test_a_save_from_before_pleas_were_common_keeps_its_own_rule():
+    saved = wood(days=1, pleas={"chance": 1, "poor": 5000}).rules.model_dump()
+    assert not happened([live(new_world(stored_rules(saved), 1))], "asks_loan")
+    del saved["pleas"]["last_call"]
+    assert happened([live(new_world(stored_rules(saved), 1))], "asks_loan")
+
+
+def test_a_short_that_the_bank_is_sure_to_refuse_is_refused_at_once():
+    world = wood(deck=FROST_ON_DAY_4 | {"window": 1})
+    wait(world, 3)
+    with pytest.raises(RefusedError, match="the bank will lend none"):
+        live(world, trade(world, "short", "firewood", 3))
+
+
+def test_a_slur_that_can_do_nothing_is_refused_and_takes_no_scheme():
+    world = wood()
+    world.creatures["pip"].feelings["moss"] = world.rules.feelings.wary
+    world.creatures["bram"].returns = 6
+    for other, reason in (("moss", "already thinks ill of Moss"), ("bram", "Bram is banished")):
+        with pytest.raises(RefusedError, match=reason):
+            live(world, Parley(to="pip", words="A cheat!", against=other))
+    assert world.patron.schemes == 0
 
 
 def test_a_short_caught_by_a_legend_is_covered_by_force():

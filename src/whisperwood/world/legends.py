@@ -1,5 +1,6 @@
 """The deck. The days on which cards land come from the seed alone, never from which cards they are."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 from whisperwood.public.events import Event, Tale
@@ -46,6 +47,28 @@ def foresight(world: World) -> Foresight | None:
         return None
     legend = world.rules.legends[deck.cards[0]]
     return Foresight(legend.good, legend.direction, max(earliest, world.day), earliest + window - 1)
+
+
+def lands_today(world: World) -> Good | None:
+    """The good on which the Patron knows for certain that a legend lands at today's market."""
+    if world.deck.sprung:
+        return world.rules.legends[world.deck.sprung].good
+    card = foresight(world)
+    return card.good if card and card.latest == world.day else None
+
+
+def next_steps(world: World, good: Good) -> dict[tuple[float, ...], float]:
+    """Each course that a running legend may take tonight, with its chance, going by the prices so far."""
+    running, (least, most) = world.running[good], world.rules.deck.lingering
+    gone = world.day - 1 - running.landed
+    # Every stay at its height that is longer than this looks the same tonight.
+    longest = max(least, min(most, gone + 1))
+    stays: Counter[tuple[float, ...]] = Counter()
+    for stay in range(least, longest + 1):
+        rest = tuple(course_of(world.rules.legends[running.card], stay)[gone : gone + 2])
+        if rest[:1] == (running.course[0],):
+            stays[rest] += 1 if stay < longest else most - longest + 1
+    return {rest: count / stays.total() for rest, count in stays.items()}
 
 
 def advance(world: World) -> None:

@@ -12,7 +12,11 @@ from whisperwood.world.rules import Rules
 # Tables in which a user may add entries of their own.
 _OPEN_TABLES = ("legends", "openings", "title", "tale")
 # A save without one of these was begun before the rule, and goes on without it.
-_IF_NOT_SAVED = {"gossip": {"talk_explains": False, "by_words": False}, "larder": {"healer": 0}}
+_IF_NOT_SAVED = {
+    "gossip": {"talk_explains": False, "by_words": False},
+    "larder": {"healer": 0},
+    "pleas": {"last_call": 0},
+}
 
 
 @cache

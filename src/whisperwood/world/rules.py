@@ -10,7 +10,7 @@ from whisperwood.public.parley import Appeal
 from whisperwood.support.files import AnyCase, Strict, unknown
 
 # Raise it when the same seed and inputs give another game. tests/engine/test_playthrough.py checks.
-RULES_VERSION = 3
+RULES_VERSION = 4
 MAX_DAYS = 10_000
 
 
@@ -198,6 +198,7 @@ class PleaRules(Strict):
     loan: Positive
     chance: Share
     patience: Positive
+    last_call: Count
     rest: Count
     hush: Count
     informing: Count

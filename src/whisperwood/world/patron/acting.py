@@ -1,6 +1,8 @@
 """Making a move. Every check comes before any change, so a refused move leaves the world as it was."""
 
 from whisperwood.public.cast import CreatureId
+from whisperwood.public.parley import Slur
+from whisperwood.world.legends import lands_today
 from whisperwood.world.market import trading
 from whisperwood.world.moves import (
     MAGISTRATE,
@@ -15,7 +17,7 @@ from whisperwood.world.moves import (
     Trade,
     Whisper,
 )
-from whisperwood.world.schemes import alliances, bribes, credit, parleys, whispers
+from whisperwood.world.schemes import alliances, bribes, credit, parleys, slurs, whispers
 from whisperwood.world.state import World
 
 Scheme = Lend | Whisper | Parley | Bribe | Ally
@@ -40,7 +42,7 @@ def check_move(world: World, move: Move) -> None:
     if isinstance(move, Spring | Finish):
         _check_sandbox(world, move)
     elif world.day <= world.patron.frozen_until:
-        raise RefusedError("frozen", until=world.patron.frozen_until)
+        raise RefusedError("frozen", until=min(world.patron.frozen_until, world.last_day))
     elif isinstance(move, Trade):
         trading.check_trade(world, move)
     else:
@@ -48,12 +50,26 @@ def check_move(world: World, move: Move) -> None:
 
 
 def check_new_move(world: World, move: Move) -> None:
-    """As `check_move`, and also that it undoes none of this morning's. A save's own moves are spared this."""
+    """As `check_move`, and also that it is not wasted and undoes no other. Saved moves are spared this."""
     check_move(world, move)
+    if isinstance(move, Trade) and move.move == "short" and move.good == lands_today(world):
+        raise RefusedError("short_too_late", good=move.good)
+    if isinstance(move, Parley) and move.against:
+        _check_slur(world, move.to, move.against)
     for who in whispers.hearers(world, move):
         ear = world.creatures[who].ear
         if ear and ear.day == world.day and not (ear.conviction and isinstance(move, Parley)):
             raise RefusedError("ear_won" if ear.conviction else "ear_taken", who=world.rules.cast[who].name)
+
+
+def _check_slur(world: World, who: CreatureId, other: CreatureId) -> None:
+    names = world.rules.names
+    if (returns := world.creatures[other].returns) is not None:
+        raise RefusedError("banished", who=names[other], until=returns)
+    # Repeating a slur in one parley takes no second scheme, and is a way to try other appeals.
+    repeated = any(turn.response.heard == Slur(other) for turn in world.creatures[who].parley)
+    if other in slurs.thinks_ill_of(world, who) and not repeated:
+        raise RefusedError("slur_is_no_news", who=names[who], other=names[other])
 
 
 def allowed(world: World, move: Move) -> bool:

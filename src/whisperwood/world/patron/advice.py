@@ -1,11 +1,13 @@
 """Sensible defaults for a move, so that making one takes a click or two."""
 
+from collections.abc import Iterator
 from typing import get_args
 
 from whisperwood.phrases.pitches import stock_pitch
 from whisperwood.public.cast import CreatureId
 from whisperwood.public.market import GOODS, Good
 from whisperwood.public.parley import APPEALS, Appeal, Heard, Slur
+from whisperwood.world import legends
 from whisperwood.world.market import caravan, trading
 from whisperwood.world.moves import Bribe, Lend, Move, Parley, Trade, TradeKind
 from whisperwood.world.patron.acting import allowed
@@ -37,23 +39,41 @@ def suggest_trade(world: World, kind: TradeKind, good: Good, qty: int | None = N
 
 
 def _limit(world: World, kind: TradeKind, good: Good, qty: int) -> int:
-    lean, buying = caravan.leans(world, fresh_stories(world))[good], kind in ("buy", "cover")
+    """One that fills whichever step a running legend takes tonight."""
+    buying, limits = kind in ("buy", "cover"), []
+    lean = caravan.leans(world, fresh_stories(world))[good]
     qty += sum(lot.qty for lot in world.patron.orders if lot.good == good)
-    rungs = caravan.ladder(world, good, "sell" if buying else "buy", lean)
-    if not rungs:
-        return world.prices[good]
-    return rungs[min(len(rungs) - 1, (qty - 1) // rungs[0][1] + _SPARE_RUNGS)][0]
+    for tonight in _stepped(world, good):
+        if rungs := caravan.ladder(tonight, good, "sell" if buying else "buy", lean):
+            limits.append(rungs[min(len(rungs) - 1, (qty - 1) // rungs[0][1] + _SPARE_RUNGS)][0])
+    return (max if buying else min)(limits, default=world.prices[good])
+
+
+def _stepped(world: World, good: Good) -> Iterator[World]:
+    if good not in world.running:
+        yield world
+        return
+    for course in legends.next_steps(world, good):
+        tonight = world.copy()
+        tonight.running[good].course = list(course)
+        legends.advance(tonight)
+        yield tonight
 
 
 def suggest_loan(world: World, who: CreatureId) -> Lend:
-    """The largest fair loan that this creature takes and the Patron can make."""
+    """A fair loan of what the creature begs or else of all that it takes, as far as the cash goes."""
     rules = world.rules.credit
     return Lend(
         to=who,
-        amount=max(rules.least_loan, min(credit.top_loan(world, who), trading.free_cash(world))),
+        amount=max(rules.least_loan, min(_wanted(world, who), trading.free_cash(world))),
         rate=min(rules.fair_rate, credit.top_rate(world, who)),
         term=max(rules.term[0], min(_USUAL_TERM, rules.term[1])),
     )
+
+
+def _wanted(world: World, who: CreatureId) -> int:
+    plea, most = world.creatures[who].plea, credit.top_loan(world, who)
+    return min(plea.amount, most) if plea and plea.kind == "loan" else most
 
 
 def promising_appeals(them: Neighbour) -> list[Appeal]:

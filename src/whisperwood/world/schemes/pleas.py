@@ -27,7 +27,7 @@ def scheme_back(world: World) -> None:
         creature.schemes_again = world.day + rules.rest
         if regard == "hostile":
             _inform(world, who)
-        else:
+        elif world.last_day - world.day >= rules.last_call:
             until = world.day + rules.patience
             creature.plea = Plea("hush", rules.hush, until) if saw else Plea("loan", rules.loan, until)
             world.ledger.append(Event(f"asks_{creature.plea.kind}", who, amount=creature.plea.amount))

@@ -12,13 +12,17 @@ def are_friends(world: World, one: CreatureId, other: CreatureId) -> bool:
     return bool(regards & {"warm", "devoted"})
 
 
+def thinks_ill_of(world: World, who: CreatureId) -> list[CreatureId]:
+    """Those against whom a slur would tell it nothing new."""
+    slurred = [it.against for it in world.grievances if it.who == who]
+    others = (other for other in world.present if other != who)
+    return [it for it in others if it in slurred or regard_for(world, who, it) in ("wary", "hostile")]
+
+
 def believe(world: World, who: CreatureId, against: str) -> None:
     """The pair fall out, and take their quarrel to the magistrate, who has less time for the Patron."""
     other = next((them for them in world.present if them == against and them != who), None)
-    # One who thinks ill of the other already is told nothing new.
-    if other is None or regard_for(world, who, other) in ("wary", "hostile"):
-        return
-    if any((it.who, it.against) == (who, other) for it in world.grievances):
+    if other is None or other in thinks_ill_of(world, who):
         return
     world.grievances.append(Grievance(who, other, are_friends(world, who, other)))
     feel(world, who, other, "wronged_me")
