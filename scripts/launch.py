@@ -16,6 +16,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+PYTEST = ["pytest", "--numprocesses=logical", "--maxprocesses=4", "--dist=worksteal"]
 
 
 def run(*command: str | Path) -> None:
@@ -59,7 +60,9 @@ def prepare(needs: str) -> None:
     ):
         make_venv()
     install = (PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check")
-    run(*install, "--prefer-binary", "--requirement", pins)
+    # The tests import a small part of their large packages, so compiling it all first would waste minutes.
+    compiling = "--compile" if needs == "play" else "--no-compile"
+    run(*install, "--prefer-binary", compiling, "--requirement", pins)
     run(*install, "--no-deps", "--editable", ROOT)
     stamp.write_text(wanted, encoding="ascii")
 
@@ -68,9 +71,9 @@ def main(job: str, *options: str) -> None:
     if job == "play":
         needs, command = "play", ["whisperwood", *options]
     elif "--all" in options:
-        needs, command = "check-all", ["pytest", *(option for option in options if option != "--all")]
+        needs, command = "check-all", [*PYTEST, *(option for option in options if option != "--all")]
     else:
-        needs, command = "check", ["pytest", "-m", "not slow", *options]
+        needs, command = "check", [*PYTEST, "-m", "not slow", *options]
     with alone():
         prepare(needs)
     if job != "play":

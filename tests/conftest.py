@@ -12,6 +12,9 @@ settings.load_profile("seeded")
 # A shell's background job ignores Ctrl-C, and the processes that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
+# Tests run side by side, and the idle threads of PyTorch and NumPy would spin on the other test's core.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
