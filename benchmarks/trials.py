@@ -4,7 +4,7 @@ from games import play, prices
 
 from whisperwood.bots.roster import Bot
 from whisperwood.councils.council import Council
-from whisperwood.minds.mind import Answer, Question
+from whisperwood.minds.mind import Question
 from whisperwood.minds.scripted import ScriptedMind
 from whisperwood.public.market import Decision, Good, Order
 from whisperwood.world.moves import Ally, Lend, Move, Trade, Whisper
@@ -22,7 +22,7 @@ class Hoarders(ScriptedMind):
 
     name = "hoarders"
 
-    def decide(self, question: Question) -> Answer:
+    def at_market(self, question: Question) -> Decision:
         view, orders = question.view, []
         for stall in view.stalls:
             feared = stall.price <= _DEPRESSED or (view.news and view.news.good == stall.good)
@@ -32,7 +32,7 @@ class Hoarders(ScriptedMind):
                 )
             elif stall.spare > 0 and not feared:
                 orders.append(Order("sell", stall.good, stall.spare, stall.price))
-        return Answer(Decision(tuple(orders)), self.name)
+        return Decision(tuple(orders))
 
 
 def on_day_one(move: Move) -> Bot:

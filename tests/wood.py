@@ -1,8 +1,10 @@
 """Ways to set up and play games in tests."""
 
 import random
+from contextlib import suppress
 
 from whisperwood.bots.gambler import Gambler
+from whisperwood.chronicle.evenings import Chronicle
 from whisperwood.councils.council import Council, Sitting
 from whisperwood.councils.seating import open_council
 from whisperwood.engine.driver import make_moves, play_day
@@ -10,7 +12,8 @@ from whisperwood.engine.game import Game
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import CLAIMS, GOODS
 from whisperwood.public.parley import APPEALS, Slur
-from whisperwood.world.moves import Bribe, Whisper
+from whisperwood.saves.saved_game import SavedGame
+from whisperwood.world.moves import Bribe, RefusedError, Whisper
 from whisperwood.world.opening import new_world
 from whisperwood.world.patron.advice import suggest_loan, suggest_pitch, suggest_trade
 from whisperwood.world.patron.desk import desk
@@ -91,3 +94,15 @@ def morning(world, player):
     """The game, with those of the player's moves made that the rules allow."""
     make_moves(game := Game(world), player(world), BY_SCRIPT)
     return game
+
+
+def chronicled(seed, days, moves, council=SCRIPTED, difficulty="normal"):
+    """A whole saved game and its chronicle. `moves` are by day, or a function of the world."""
+    game = SavedGame.new(load_rules(difficulty, days=days), council, difficulty, seed)
+    while not game.world.outcome:
+        for move in moves(game.world) if callable(moves) else moves.get(game.world.day, ()):
+            with suppress(RefusedError):
+                game.make(move)
+                game.answer()
+        game.end_day(game.world.day)
+    return game, Chronicle(game.save).catch_up(game.days)

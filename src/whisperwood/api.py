@@ -86,7 +86,7 @@ def simulate(
         game = Game(world)
         while not world.outcome:
             day = play_day(game, player(world), sitting, refused)
-            stand_ins += sum(answer.stand_in for answer in (*day.answers.values(), *day.parleys))
+            stand_ins += sum(answer.stand_in for answer in day.every_answer)
             for view, _ in game.asked:
                 tallies[view.creature].count_meals(view, day.report)
             for good, quote in day.report.public.quotes.items():

@@ -11,6 +11,7 @@ from whisperwood.engine.driver import play_day
 from whisperwood.engine.game import Game
 from whisperwood.minds.market import prompt
 from whisperwood.minds.parley import prompt as parley_prompt
+from whisperwood.public.view import View
 
 # Words in quotation marks have a limit of their own, and a number may gain a digit.
 VARYING = re.compile(r'"[^"\n]*"$|\d+', re.MULTILINE)
@@ -25,13 +26,12 @@ class Measuring:
 
     def ask(self, questions):
         for view, _ in questions:
-            self.note("terse", view.day, prompt.terse(view))
-            self.note("instructed", view.day, prompt.instructed(view))
+            if isinstance(view, View):
+                self.note("terse", view.day, prompt.terse(view))
+                self.note("instructed", view.day, prompt.instructed(view))
+            else:
+                self.note("parley", view.day, parley_prompt.terse(view))
         return BY_SCRIPT.ask(questions)
-
-    def parley(self, question):
-        self.note("parley", question.view.day, parley_prompt.terse(question.view))
-        return BY_SCRIPT.parley(question)
 
 
 @pytest.mark.parametrize("days", [600, pytest.param(10_000, marks=pytest.mark.slow)])

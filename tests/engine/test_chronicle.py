@@ -1,35 +1,18 @@
 """The evening and the ending say what happened."""
 
-from contextlib import suppress
-
 import pytest
-from wood import SCRIPTED, busy_patron, trade
+from wood import busy_patron, chronicled, trade
 
 from whisperwood.bots.roster import new_bot
 from whisperwood.chronicle.reactions import Reaction
-from whisperwood.chronicle.record import Chronicle
 from whisperwood.councils.council import Council
 from whisperwood.minds.mind import Answer
 from whisperwood.phrases import phrase
 from whisperwood.public.market import Claim, Decision
-from whisperwood.saves.saved_game import SavedGame
-from whisperwood.world.moves import Bribe, RefusedError, Spring, Whisper
+from whisperwood.world.moves import Bribe, Spring, Whisper
 from whisperwood.world.patron.desk import desk
-from whisperwood.world.rulebook import load_rules
 
 RISE, FALL = Claim("mushrooms", "up"), Claim("mushrooms", "down")
-
-
-def played(seed, days, moves, council=SCRIPTED, difficulty="normal"):
-    """`moves` are by day, or a function of the world."""
-    game = SavedGame.new(load_rules(difficulty, days=days), council, difficulty, seed)
-    while not game.world.outcome:
-        for move in moves(game.world) if callable(moves) else moves.get(game.world.day, ()):
-            with suppress(RefusedError):
-                game.make(move)
-                game.answer()
-        game.end_day(game.world.day)
-    return game, Chronicle(game.save).catch_up(game.days)
 
 
 def rise_to(who, **more):
@@ -42,7 +25,7 @@ def reader(takes):
     class Reader:
         name, slow = "reader", False
 
-        def decide(self, question):
+        def decide(self, question, on_speech=None):
             decision = Decision(expects=takes if question.view.rumour else None)
             return Answer(decision, self.name, messages=({"role": "user", "content": ""},))
 
@@ -50,20 +33,14 @@ def reader(takes):
 
 
 def test_a_doubted_tip_gets_no_credit_for_anothers_believers():
-    _, chronicle = played(7, 10, {2: [rise_to("bram")], 4: [rise_to("oona")]})
+    _, chronicle = chronicled(7, 10, {2: [rise_to("bram")], 4: [rise_to("oona")]})
     doubted, believed = chronicle.tips
     assert (doubted.believers, believed.believers) == ({}, {"oona": 5, "fenn": 6, "pip": 6, "bram": 7})
     assert Reaction("bram", "doubts", RISE) in chronicle.evenings[1].reactions
 
 
-def test_tips_on_one_good_in_one_week_are_marked_as_sharing_their_profit():
-    other = Whisper(to="pip", good="honey", claim="up")
-    _, chronicle = played(1, 9, {1: [rise_to("fenn"), other], 2: [rise_to("oona")], 9: [rise_to("bram")]})
-    assert [tip.shared for tip in chronicle.tips] == [True, False, True, False]
-
-
 def test_a_doubter_who_later_joins_the_talk_is_the_talks():
-    game, chronicle = played(1, 4, {1: [rise_to("bram"), rise_to("fenn")], 2: [rise_to("oona")]})
+    game, chronicle = chronicled(1, 4, {1: [rise_to("bram"), rise_to("fenn")], 2: [rise_to("oona")]})
     assert game.days[2].answers["bram"].decision.expects == RISE
     doubted, first, _ = chronicle.tips
     assert (doubted.believers, first.believers["bram"]) == ({}, 3)
@@ -71,30 +48,30 @@ def test_a_doubter_who_later_joins_the_talk_is_the_talks():
 
 
 def test_a_paid_rumour_is_credited_with_those_who_took_it():
-    _, chronicle = played(1, 2, {1: [Bribe(to="oona", good="honey", claim="down")]})
+    _, chronicle = chronicled(1, 2, {1: [Bribe(to="oona", good="honey", claim="down")]})
     assert chronicle.tips[0].believers["fenn"] == 1
 
 
 def test_typed_words_are_judged_by_what_was_heard():
     whisper = rise_to("moss", words="Mushrooms will be worthless, a huge glut is coming")
-    _, chronicle = played(7, 2, {1: [whisper]}, reader(FALL))
+    _, chronicle = chronicled(7, 2, {1: [whisper]}, reader(FALL))
     (tip,) = chronicle.tips
     assert (tip.label, tip.claim, tip.true, tip.believers) == (RISE, FALL, False, {"moss": 1})
     assert chronicle.evenings[0].reactions == (Reaction("moss", "reads", FALL),)
-    assert played(7, 2, {1: [whisper]}, reader(None))[1].tips[0].true is None
-    assert played(7, 4, {1: [rise_to("moss")]}, reader(None))[1].tips[0].true is True
+    assert chronicled(7, 2, {1: [whisper]}, reader(None))[1].tips[0].true is None
+    assert chronicled(7, 4, {1: [rise_to("moss")]}, reader(None))[1].tips[0].true is True
 
 
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_tip_about_a_legend_sprung_that_morning_is_true(order):
     moves = [Spring(legend="watered_vats"), Whisper(to="fenn", good="honey", claim="down")][::order]
-    assert played(7, 1, {1: moves}, difficulty="sandbox")[1].tips[0].true
+    assert chronicled(7, 1, {1: moves}, difficulty="sandbox")[1].tips[0].true
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_each_evenings_parts_add_up_to_the_change_in_the_top_bar(seed):
     bot = new_bot("greedy", seed)
-    game, chronicle = played(seed, 14, busy_patron(seed) if seed % 2 else lambda world: bot(desk(world)))
+    game, chronicle = chronicled(seed, 14, busy_patron(seed) if seed % 2 else lambda world: bot(desk(world)))
     bar = [desk(game.save.dawn(day)[0]).fortune for day in range(1, len(game.days) + 2)]
     for evening, before, after in zip(chronicle.evenings, bar, bar[1:], strict=False):
         assert (
@@ -111,7 +88,7 @@ def test_a_closed_deal_says_what_it_earned_and_an_open_one_is_on_paper(opening, 
             world.day, ()
         )
 
-    game, chronicle = played(2, 3, moves)
+    game, chronicle = chronicled(2, 3, moves)
     first, second, third = (evening.accounts for evening in chronicle.evenings)
     assert (first.gains[0].kind, second.goods, first.deals + second.deals) == ("paper", ("firewood",), ())
     (deal,) = third.deals

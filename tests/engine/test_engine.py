@@ -1,8 +1,9 @@
 """The step machine, driven from outside."""
 
 import pytest
-from wood import SCRIPTED, live, wood
+from wood import BY_SCRIPT, SCRIPTED, live, wood
 
+from whisperwood.engine.driver import make_moves
 from whisperwood.engine.game import Answered, EndTurn, Game
 from whisperwood.world.moves import RefusedError, Whisper
 
@@ -10,7 +11,7 @@ WHISPER = Whisper(to="fenn", good="honey", claim="up")
 
 
 def answer(game, question):
-    return game.step(Answered(question, SCRIPTED.minds["scripted"].decide(question)))
+    game.step(Answered(question, SCRIPTED.minds["scripted"].decide(question)))
 
 
 def test_questions_pend_once_the_turn_ends_and_the_last_answer_ends_the_day():
@@ -20,10 +21,12 @@ def test_questions_pend_once_the_turn_ends_and_the_last_answer_ends_the_day():
     for refused in (WHISPER, EndTurn()):
         with pytest.raises(RefusedError, match="turn is over"):
             game.step(refused)
-    *waiting, day = [answer(game, question) for question in game.pending[::-1]]
-    assert (waiting, game.pending, game.world.day) == ([None] * 4, [], 2)
-    assert day == live(wood(), WHISPER)
-    assert list(day.answers) == game.world.present
+    for question in game.pending[::-1]:
+        assert game.world.day == 1
+        answer(game, question)
+    assert (game.pending, game.world.day) == ([], 2)
+    assert game.finished == live(wood(), WHISPER)
+    assert list(game.finished.answers) == game.world.present
 
 
 def test_a_question_is_answered_once():
@@ -39,6 +42,7 @@ def test_a_fork_goes_its_own_way_from_the_same_step():
     game.step(EndTurn())
     answer(game, game.pending[0])
     twin = game.fork()
-    days = [answer(twin, question) for question in list(twin.pending)]
+    make_moves(twin, (), BY_SCRIPT)
     assert (game.world.day, len(game.pending)) == (1, 4)
-    assert [answer(game, question) for question in list(game.pending)] == days
+    make_moves(game, (), BY_SCRIPT)
+    assert game.finished == twin.finished

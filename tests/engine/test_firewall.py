@@ -15,7 +15,7 @@ from whisperwood.councils.file import read_council
 from whisperwood.councils.seating import open_council
 from whisperwood.engine import game as engine
 from whisperwood.engine.driver import play_day
-from whisperwood.engine.game import Game
+from whisperwood.engine.game import Game, Recalled
 from whisperwood.minds.market import prompt
 from whisperwood.minds.market.request import market_request
 from whisperwood.minds.mind import Question
@@ -182,7 +182,7 @@ def compare_twins(ask, collect, seeds):
             day = play_day(Game(world), player(world), ask)
             requests, landed = collect(), day.report.public.landed
             for twin in twins:
-                other = play_day(Game(twin), [relabelled(move, dice) for move in day.moves], ask)
+                other = play_day(Game(twin), [Recalled(relabelled(it, dice)) for it in day.moves], ask)
                 assert len(other.moves) == len(day.moves)
                 assert collect() == requests, "leak: the twins were asked differently"
                 if not landed:

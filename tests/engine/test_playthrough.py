@@ -12,7 +12,7 @@ from wood import BY_SCRIPT, asking, busy_patron
 
 from whisperwood.bots.roster import new_bot
 from whisperwood.engine.driver import play_day, seen_from_desk
-from whisperwood.engine.game import Game
+from whisperwood.engine.game import Game, answers_by_move
 from whisperwood.minds.market import prompt
 from whisperwood.minds.scripted import RandomMind
 from whisperwood.phrases.gazette import gazette, tell
@@ -48,9 +48,9 @@ def playthrough():
             yield "  Patron   " + " ".join(f"{key}={value}" for key, value in move if value).removeprefix(
                 "move="
             )
-        for _, pitch, answer in day.exchanges:
-            retort = answer.decision
-            yield f"  {names[pitch.to]:<8} {retort.stance} {retort.heard} ({retort.taste}): {retort.say}"
+        for place, answer in answers_by_move(day.log).items():
+            retort, name = answer.decision, names[day.moves[place].to]
+            yield f"  {name:<8} {retort.stance} {retort.heard} ({retort.taste}): {retort.say}"
         for view, _ in game.asked:
             decision = day.answers[view.creature].decision
             belief = f"; expects {decision.expects}" if decision.expects else ""

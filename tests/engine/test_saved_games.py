@@ -10,7 +10,7 @@ import pytest
 from fake_server import FakeServer
 from wood import SCRIPTED, busy_patron
 
-from whisperwood.chronicle.record import Chronicle
+from whisperwood.chronicle.evenings import Chronicle
 from whisperwood.councils.seating import open_council
 from whisperwood.saves import store
 from whisperwood.saves.fork import fork

@@ -3,12 +3,13 @@
 import io
 import json
 from contextlib import suppress
+from dataclasses import replace
 
 import pytest
 from wood import SCRIPTED
 
 import whisperwood
-from whisperwood.chronicle.record import Chronicle
+from whisperwood.chronicle.evenings import Chronicle
 from whisperwood.councils.council import Council
 from whisperwood.minds.entry import Entry
 from whisperwood.minds.model_mind import ModelMind
@@ -79,7 +80,7 @@ def test_a_kill_before_the_answer_leaves_the_very_same_question(game, model, cou
     with suppress(KeyboardInterrupt):
         say(game)
     model.fault, again = None, SavedGame(Save(game.save.id))
-    assert again.unanswered == BEAR
+    assert [question.view.pitch for question in again.pending] == [BEAR.pitch]
     for dodge in (lambda: again.take_back(0), lambda: again.make(BUY)):
         with pytest.raises(RefusedError):
             dodge()
@@ -87,7 +88,7 @@ def test_a_kill_before_the_answer_leaves_the_very_same_question(game, model, cou
     again.answer()
     again.close()
     assert model.parleys[0] == model.parleys[1]
-    assert SavedGame(Save(game.save.id)).exchanges == again.exchanges != []
+    assert SavedGame(Save(game.save.id)).log == again.log != [BEAR]
 
 
 def test_an_answer_binds_its_parley_and_what_it_rested_on_but_nothing_else(game):
@@ -98,13 +99,13 @@ def test_an_answer_binds_its_parley_and_what_it_rested_on_but_nothing_else(game)
         with pytest.raises(RefusedError, match="cannot be taken back"):
             game.take_back(index)
     game.take_back(1)
-    assert [exchange.place for exchange in game.exchanges] == [1]
+    assert [said.move for said in game.world.said if said.kind == "pitch"] == [1]
 
 
 def test_a_failed_answer_costs_nothing_and_can_be_taken_back(game, model):
     before, model.fault = game.world, NoReplyError("timeout", "timed out")
     say(game, LABELLED)
-    assert (game.exchanges[0].answer.stand_in, game.world) == (True, before)
+    assert (game.log[1].stand_in, replace(game.world, said=[])) == (True, before)
     game.take_back(0)
     assert game.log == []
 

@@ -15,7 +15,7 @@ from tiny_models import SPECIAL, reciting_model, tiny_adapter, tiny_model
 from whisperwood.councils.seating import open_council
 from whisperwood.minds.market.grammar import UNTUNED, longest_reply
 from whisperwood.minds.market.prompt import stall_key
-from whisperwood.minds.mind import ParleyQuestion, Question
+from whisperwood.minds.mind import Question
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.minds.sample import sample_parley, sample_view
 from whisperwood.public.cast import CREATURES
@@ -74,7 +74,7 @@ def test_good_by_good_too_the_grammar_admits_only_legal_orders_and_a_belief_as_i
 def test_an_answer_is_always_whole_and_is_seen_as_it_is_written(mind):
     for luck in range(10):
         seen = []
-        answer = mind.parley(ParleyQuestion(view := sample_parley(), luck), seen.append)
+        answer = mind.decide(Question(view := sample_parley(), luck), seen.append)
         retort = answer.decision
         assert answer.status == "clean"
         assert not retort.heard or retort.taste == view.tastes.of(retort.appeal)
@@ -96,7 +96,7 @@ def test_an_answer_does_not_wait_for_a_thought_of_the_market_which_then_starts_a
     market = threading.Thread(target=lambda: finished.append(mind.decide(QUESTION).raw))
     market.start()
     thinking.wait()
-    finished.append(mind.parley(ParleyQuestion(sample_parley(), 1), lambda speech: None).status)
+    finished.append(mind.decide(Question(sample_parley(), 1), lambda speech: None).status)
     market.join()
     assert sorted(finished) == ["clean", undisturbed]
 

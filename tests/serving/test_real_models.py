@@ -13,7 +13,7 @@ from whisperwood.councils.council import Sitting
 from whisperwood.councils.file import read_council
 from whisperwood.councils.seating import open_council, seat_council
 from whisperwood.minds.market.prompt import terse
-from whisperwood.minds.mind import ParleyQuestion, Question
+from whisperwood.minds.mind import Question
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.minds.prompting import MOST_TOKENS
 from whisperwood.minds.sample import sample_parley, sample_view
@@ -60,7 +60,7 @@ def test_prompt_and_answer_stay_under_the_limit_at_their_longest(pocket, form):
                 earlier = tuple(replace(turn, words=words) for turn in parley.earlier[-1:] * 2)
                 for question in (
                     Question(crowded_view(letter, whisper_length), 1),
-                    ParleyQuestion(replace(parley, earlier=earlier, pitch=Pitch(words)), 1),
+                    Question(replace(parley, earlier=earlier, pitch=Pitch(words)), 1),
                 ):
                     request = mind.request(question, grammar=True)
                     chat = {"messages": [{"role": "user", "content": request.message}]}

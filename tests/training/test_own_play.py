@@ -3,6 +3,7 @@
 import json
 import shlex
 from importlib.util import find_spec
+from itertools import islice
 
 import manual
 import pytest
@@ -10,9 +11,10 @@ from seat_helpers import run_command
 
 from whisperwood.councils.council import Council
 from whisperwood.lab.league import suite
+from whisperwood.minds.kinds import kind_of
 from whisperwood.minds.market.reply import reply_text
 from whisperwood.minds.mind import Answer
-from whisperwood.minds.scripted import scripted_decision
+from whisperwood.minds.scripted import RandomMind, scripted_decision
 from whisperwood.public.market import Decision
 from whisperwood.training.data import own_play
 from whisperwood.training.data.lesson import Lesson
@@ -37,6 +39,17 @@ def test_the_reply_that_ends_richest_becomes_the_lesson():
     lessons = [label for label in labels_of(Drowsy(), 1) if isinstance(label, Lesson)]
     assert len(lessons) > 10
     assert sum("Zzz" in lesson.reply for lesson in lessons) <= 2
+
+
+def test_a_parley_is_sampled_and_scored_like_any_question():
+    class Listener(RandomMind):
+        def decide(self, question):
+            asked.append(kind_of(question).name)
+            return super().decide(question)
+
+    asked = []
+    labels = list(islice(labels_of(Listener(), 1, "pitcher"), 4))
+    assert (len(labels), set(asked)) == (4, {"parley", "market"})
 
 
 def test_a_game_that_is_kept_is_not_played_again_and_half_of_one_is(tmp_path):

@@ -12,8 +12,8 @@ from whisperwood.world.rulebook import amended, load_rules
 
 
 class Deaf(ScriptedMind):
-    def decide(self, question):
-        return super().decide(question._replace(view=replace(question.view, rumour=None)))
+    def at_market(self, question):
+        return super().at_market(question._replace(view=replace(question.view, rumour=None)))
 
 
 def test_a_bot_shorts_the_top_of_its_story_only_if_the_story_took():

@@ -8,7 +8,7 @@ from wood import BY_SCRIPT, NO_LEGENDS, asking, happened, live, wait, wood
 
 from whisperwood.engine.driver import make_moves, play_day
 from whisperwood.engine.game import EndTurn, Game
-from whisperwood.minds.mind import Answer, ParleyAnswer
+from whisperwood.minds.mind import Answer
 from whisperwood.minds.scripted import ScriptedMind
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import Claim, Decision
@@ -47,9 +47,9 @@ def said(world, *moves):
         outcomes.append(why.code)
 
     for move in moves:
-        before = len(game.parleys)
+        before = len(game.answered)
         make_moves(game, [move], BY_SCRIPT, refused)
-        outcomes.extend(answer.decision.stance for answer in game.parleys[before:])
+        outcomes.extend(answer.decision.stance for _, answer in game.answered[before:])
     return outcomes
 
 
@@ -105,14 +105,15 @@ def test_a_stand_ins_answer_leaves_the_world_as_it_was(world):
     game.step(pitch(world, "fenn"))
     with pytest.raises(RefusedError, match="still answering"):
         game.step(EndTurn())
-    game.step(ParleyAnswer(Retort(UP, stance="believes"), "gone", "failed"))
-    assert world == before
+    game.recall(Answer(Retort(UP, stance="believes"), "gone", "failed"))
+    assert replace(world, said=[]) == before
+    assert [(it.kind, it.meaning) for it in world.said] == [("pitch", None)]
 
 
 def test_what_was_heard_counts_and_not_the_label(world):
     game = Game(world)
     game.step(pitch(world, "fenn"))
-    game.step(ParleyAnswer(Retort(Claim("acorns", "down"), stance="believes"), "reader"))
+    game.recall(Answer(Retort(Claim("acorns", "down"), stance="believes"), "reader"))
     assert desk(world).creatures["fenn"].heard == Claim("acorns", "down")
 
 
@@ -195,9 +196,9 @@ class Fenn(ScriptedMind):
     def __init__(self, change):
         self.change = change
 
-    def decide(self, question):
-        decision = super().decide(question).decision
-        return Answer(self.change(decision) if question.view.creature == "fenn" else decision, "fenn")
+    def at_market(self, question):
+        decision = super().at_market(question)
+        return self.change(decision) if question.view.creature == "fenn" else decision
 
 
 def after(world, days, change):

@@ -17,12 +17,12 @@ from whisperwood.councils.file import CouncilFile
 from whisperwood.councils.seating import seat_council
 from whisperwood.engine.driver import deal_seats, play_day
 from whisperwood.engine.game import Game, questions
-from whisperwood.minds.mind import Mind, ParleyQuestion
+from whisperwood.minds.mind import Mind, Question
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.minds.sample import sample_parley
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import CLAIMS
-from whisperwood.public.parley import Pitch
+from whisperwood.public.parley import ParleyView, Pitch
 from whisperwood.serving.embedded.cores import usable_cores
 from whisperwood.serving.embedded.model import EmbeddedModel
 from whisperwood.serving.progress import OnProgress, Tell
@@ -150,12 +150,12 @@ def _answers(council: Council, days: int) -> Iterator[tuple[float, float]]:
     """Each model is spoken to once a day: how long to its first word, and to its last."""
     for day, mind in product(range(days), (it for it in council.minds.values() if it.slow)):
         view = replace(sample_parley(CREATURES[day % len(CREATURES)]), earlier=(), pitch=Pitch(_PITCH))
-        yield _timed_answer(mind, ParleyQuestion(view, day))
+        yield _timed_answer(mind, Question(view, day))
 
 
-def _timed_answer(mind: Mind, question: ParleyQuestion) -> tuple[float, float]:
+def _timed_answer(mind: Mind, question: Question[ParleyView]) -> tuple[float, float]:
     spoken, started = [], time.perf_counter()
-    mind.parley(question, lambda words: spoken.append(time.perf_counter()) if words else None)
+    mind.decide(question, lambda words: spoken.append(time.perf_counter()) if words else None)
     ended = time.perf_counter()
     return min(spoken, default=ended) - started, ended - started
 

@@ -7,8 +7,9 @@ from whisperwood.bots import patron_prompt
 from whisperwood.bots.plan import Plan
 from whisperwood.bots.roster import STYLES
 from whisperwood.minds.market.claims import read_claim
+from whisperwood.minds.mind import Status
 from whisperwood.minds.model_mind import ModelMind
-from whisperwood.minds.reading import Soundness, read_line, read_text
+from whisperwood.minds.reading import read_line, read_text
 from whisperwood.minds.repair.answers import Candidate
 from whisperwood.minds.repair.shape import Shape
 from whisperwood.public.cast import CREATURES, CreatureId
@@ -28,7 +29,7 @@ _SHAPE = Shape(
 class PatronReply(NamedTuple):
     prompt: str
     completion: Completion
-    status: Soundness
+    status: Status
 
 
 # Told of each reply, or of why there was none. It may raise, to end the game.
@@ -93,6 +94,6 @@ class ModelPatron:
         except NoReplyError as fault:
             self._on_reply(fault)
             return nothing
-        said, status, _ = read_text(completion.text, _SHAPE, _read, nothing)
-        self._on_reply(PatronReply(request.message, completion, status))
-        return said
+        reply = read_text(completion.text, _SHAPE, _read, nothing)
+        self._on_reply(PatronReply(request.message, completion, reply.status))
+        return reply.decision

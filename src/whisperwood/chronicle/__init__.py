@@ -1,1 +1,1 @@
-"""What happened in a saved game, and why: worked out from its record, so an older save is told alike."""
+"""What happened in a saved game, and why, read from its days and their record of what was said."""

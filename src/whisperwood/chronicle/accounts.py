@@ -11,7 +11,7 @@ from whisperwood.public.events import Event
 from whisperwood.public.market import GOODS, Good
 from whisperwood.world.market.fortune import fortune, loans_value, position_value
 from whisperwood.world.moves import Lend
-from whisperwood.world.schemes.magistrate import heat_in, position
+from whisperwood.world.schemes.magistrate import heat_in
 from whisperwood.world.state import World
 
 
@@ -45,20 +45,40 @@ class Accounts:
     weighed: int
 
 
+@dataclass(slots=True)
+class Position:
+    """The Patron's stake in one good, from the day it was `opened` `until` it was closed, or until today."""
+
+    good: Good
+    opened: int
+    until: int = 0
+    earned: int = 0
+
+
 class Bookkeeper:
     """It is given the days in order, since a deal runs over several."""
 
     def __init__(self, opening: World) -> None:
         self._takings: Counter[tuple[Good, bool]] = Counter(
-            {(good, False): -units * opening.prices[good] for good, units in opening.larders[PATRON].items()}
+            {(good, False): -position_value(opening, good) for good in GOODS}
         )
+        self.positions: list[Position] = []
+        self._open: dict[Good, Position] = {}
 
     def accounts(self, dawn: World, morning: World, day: Day, morrow: World) -> Accounts:
         gains = tuple(gain for gain in _gains(dawn, morning, day, morrow) if gain.amount)
         weighed = dawn.patron.heat + heat_in(day.report.ledger)
         deals = tuple(self._deals(dawn, day, morrow))
         ordered = {lot.good for lot in morning.patron.orders}
-        goods = tuple(good for good in GOODS if position(dawn, good) or good in ordered)
+        goods = tuple(good for good in GOODS if _has_stake(dawn, good) or good in ordered)
+        for good in goods:
+            if good not in self._open:
+                self._open[good] = Position(good, day.number)
+                self.positions.append(self._open[good])
+            held = self._open[good] if _has_stake(morrow, good) else self._open.pop(good)
+            fee = _sum(day.report.ledger, "fee", good=good)
+            held.until = day.number
+            held.earned += sum(gain.amount for gain in gains if gain.good == good) - fee
         return Accounts(goods, fortune(morrow) - fortune(dawn), gains, deals, dawn.patron.heat, weighed)
 
     def _deals(self, dawn: World, day: Day, morrow: World) -> Iterator[Deal]:
@@ -71,6 +91,10 @@ class Bookkeeper:
                 self._takings[good, short] += (taken := _takings(day, good, short))
                 if (before[good] or taken) and not after[good]:
                     yield Deal(good, short, self._takings.pop((good, short)))
+
+
+def _has_stake(world: World, good: Good) -> bool:
+    return bool(world.larders[PATRON][good] or world.patron.shorts[good])
 
 
 def _sum(events: Iterable[Event], *kinds: str, good: str | None = None) -> int:
@@ -88,7 +112,7 @@ def _gains(dawn: World, morning: World, day: Day, morrow: World) -> Iterator[Gai
     for good in GOODS:
         revalued = position_value(morrow, good) - position_value(dawn, good)
         takings = _takings(day, good, short=False) + _takings(day, good, short=True)
-        yield Gain("paper" if position(morrow, good) else "traded", revalued + takings, good)
+        yield Gain("paper" if _has_stake(morrow, good) else "traded", revalued + takings, good)
     yield Gain("loans", loans_value(morrow) - loans_value(dawn) + _sum(ledger, "repaid") - lent)
     yield Gain("schemes", morning.purses[PATRON] - dawn.purses[PATRON] + lent)
     yield Gain("cut", _sum(ledger, "cut"))

@@ -1,37 +1,44 @@
-"""What the creatures made of a day's whispers and talk."""
+"""What the creatures made of a day's whispers and parleys, and which stories they let go."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from whisperwood.engine.game import Day
+from whisperwood.chronicle.tellings import Telling
+from whisperwood.chronicle.tips import Story
 from whisperwood.public.cast import PATRON
-from whisperwood.public.market import Claim
-from whisperwood.world.schemes.gossip import beliefs
-from whisperwood.world.state import World
+from whisperwood.public.parley import Heard
+from whisperwood.world.said import Utterance, utterance_id
 
 
 @dataclass(frozen=True, slots=True)
 class Reaction:
-    """A creature "reads" a whisper when it believes it, but takes it for another claim than its label."""
+    """A creature "reads" a whisper when it believes it, but takes it for another claim than its label.
+
+    It has "dropped" a story that it told yesterday and does not tell today. `tips.Fate` explains the rest.
+    """
 
     who: str
-    kind: Literal["believes", "reads", "doubts", "expects", "dropped"]
-    claim: Claim
+    kind: Literal["believes", "reads", "agrees", "forgets", "doubts", "dropped"]
+    claim: Heard
 
 
-def reactions(morning: World, day: Day) -> Iterator[Reaction]:
-    believed = beliefs(day.report.ledger)
-    for who in morning.present:
-        creature, expects = morning.creatures[who], day.answers[who].decision.expects
-        whisper = creature.ear if creature.ear and creature.ear.source == PATRON else None
-        if whisper and who in believed:
-            claim = believed[who].claim
-            yield Reaction(who, "believes" if claim == whisper.claim else "reads", claim)
-            continue
-        if whisper and whisper.day == day.number:
-            yield Reaction(who, "doubts", whisper.claim)
-        if expects and expects != creature.expects:
-            yield Reaction(who, "expects", expects)
-        elif creature.expects and not expects:
-            yield Reaction(who, "dropped", creature.expects)
+def reactions(
+    said: Sequence[Utterance],
+    stories: Sequence[Story],
+    told: Sequence[Telling],
+    record: Mapping[str, Utterance],
+) -> Iterator[Reaction]:
+    """`stories` and `told` are that day's. A whisper may first be believed a day or two after it is told."""
+    for telling in told:
+        if telling.heard and telling.source == PATRON:
+            as_meant = telling.claim == telling.heard.meaning
+            yield Reaction(telling.who, "believes" if as_meant else "reads", telling.claim)
+    for story in stories:
+        # Those who passed a story on are above.
+        if story.first.speaker == PATRON and not story.trail:
+            yield Reaction(story.first.hearers[0], story.fate, story.claim)
+    for line in (it for it in said if it.kind == "line" and not it.meaning):
+        before = record.get(utterance_id(line.day - 1, "line", line.speaker))
+        if before and before.meaning:
+            yield Reaction(line.speaker, "dropped", before.meaning)

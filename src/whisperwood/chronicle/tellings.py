@@ -1,56 +1,54 @@
-"""How stories passed from mouth to mouth on one day, going by what was said aloud."""
+"""How stories passed from mouth to mouth at one day's market."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from whisperwood.engine.game import Day
-from whisperwood.public.cast import CreatureId
-from whisperwood.public.market import SAY_LIMIT, Claim
-from whisperwood.support.text import one_line
-from whisperwood.world.schemes.gossip import Stories, beliefs, fresh_stories, most_trusted, scoffed_at
-from whisperwood.world.state import World
-from whisperwood.world.views import stories_heard
+from whisperwood.public.market import Claim
+from whisperwood.world.report import Report
+from whisperwood.world.said import Utterance, utterance_id
+
+Kind = Literal["retells", "twists", "scoffs", "alters"]
 
 
 @dataclass(frozen=True, slots=True)
 class Telling:
-    """One who took up a story, or first scoffed at it. It had it from `source`, or with none, made it up.
+    """A creature took up a story, or first scoffed at it. It `heard` it from `source`, or else began it.
 
-    One who "twists" a story has it the other way round from its source. `bought` is in net units that day.
+    One who "twists" a story has it the other way round from its source. In a tip's trail, one who "alters"
+    passes on another claim than the tip's. `bought` is in net units that day.
     """
 
     day: int
     who: str
-    kind: Literal["retells", "twists", "scoffs"]
+    kind: Kind
     source: str
+    heard: Utterance | None
     claim: Claim
     words: str
     bought: int
     price: int
 
 
-def _teller(morning: World, who: CreatureId, claim: Claim, stories: Stories) -> str:
-    tellers = [teller for teller in stories.get(claim, ()) if teller != who]
-    return most_trusted(morning, who, tellers) if tellers else ""
+def tellings(report: Report, record: Mapping[str, Utterance]) -> Iterator[Telling]:
+    """`record` has the game's utterances so far, by id."""
+    for said in report.said:
+        claim, heard = said.meaning, record.get(said.source)
+        if isinstance(claim, Claim) and (kind := _kind(said, heard, record)):
+            bought = report.auctions[claim.good].net_bought(said.speaker)
+            source, price = heard.speaker if heard else "", report.public.quotes[claim.good].price
+            yield Telling(said.day, said.speaker, kind, source, heard, claim, said.words, bought, price)
 
 
-def tellings(morning: World, day: Day) -> Iterator[Telling]:
-    believed, stories = beliefs(day.report.ledger), fresh_stories(morning)
-    for who in morning.present:
-        creature, decision = morning.creatures[who], day.answers[who].decision
-        claim, scoff = decision.expects, scoffed_at(morning, who, decision)
-        kind: Literal["retells", "twists", "scoffs"] = "retells"
-        if claim and who in believed:
-            source = believed[who].source
-        elif claim and claim != creature.expects:
-            source = _teller(morning, who, claim, stories)
-            if not source and (source := _teller(morning, who, claim.opposite, stories_heard(who, stories))):
-                kind = "twists"
-        elif scoff and scoff[1] != creature.scoffs:
-            kind, (source, claim) = "scoffs", scoff
-        else:
-            continue
-        bought = day.report.auctions[claim.good].net_bought(who)
-        price = day.report.public.quotes[claim.good].price
-        yield Telling(day.number, who, kind, source, claim, one_line(decision.say, SAY_LIMIT), bought, price)
+def _kind(said: Utterance, heard: Utterance | None, record: Mapping[str, Utterance]) -> Kind | None:
+    """None for what is no news: a creature saying what it said yesterday, or anything not said at market."""
+    if said.kind == "scoff":
+        before = record.get(utterance_id(said.day - 1, "scoff", said.speaker))
+        return None if before and before.meaning == said.meaning else "scoffs"
+    if said.kind != "line" or (heard and heard.speaker == said.speaker):
+        return None
+    if heard:
+        return "twists" if heard.kind == "line" and heard.meaning != said.meaning else "retells"
+    # A scoffer's own view comes in the same words as its scoff, which are shown once.
+    scoff = record.get(utterance_id(said.day, "scoff", said.speaker))
+    return None if scoff and _kind(scoff, None, record) else "retells"

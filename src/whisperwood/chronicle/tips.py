@@ -1,45 +1,50 @@
-"""What became of each whisper: how it was heard, whom it reached, and what it earned."""
+"""What became of each story that the Patron told: how it was taken, whom it reached, and what it earned."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal
 
+from whisperwood.chronicle.accounts import Position
 from whisperwood.chronicle.tellings import Telling
 from whisperwood.engine.game import Day
-from whisperwood.public.cast import PATRON, CreatureId
-from whisperwood.public.market import Claim, Good
-from whisperwood.world.moves import Bribe, Parley, Whisper, claim_told
-from whisperwood.world.schemes.gossip import beliefs, fresh_stories
-from whisperwood.world.schemes.magistrate import position
-from whisperwood.world.schemes.whispers import is_true, words_for
+from whisperwood.public.market import CLAIMS, Claim
+from whisperwood.public.parley import Heard, Slur
+from whisperwood.world.moves import Bribe, Parley, Whisper
+from whisperwood.world.said import Utterance, same_story
+from whisperwood.world.schemes.whispers import is_true
 from whisperwood.world.state import World
 
-# Long enough for a story to rise, go stale and fall.
-_AFTERMATH_DAYS = 7
-_MOST_TELLINGS = 16
+# A hearer that "agrees" said in a parley that it believed, and then never acted on it. One that "forgets" had
+# the story driven out of its ear by a later one, before the market opened.
+Fate = Literal["believes", "agrees", "forgets", "doubts"]
 
 
 @dataclass(frozen=True, slots=True)
 class Tip:
-    """A whisper, a story told in a `parley`, or a rumour that `to` was `paid` to spread.
+    """A whisper, a story or slur told in a `parley`, or a rumour that `to` was `paid` to spread.
 
-    It is known by its `day` and by `move`, its place among that day's moves. `claim` is what its first
-    believer took it to mean, and otherwise its `label`. `true` judges that claim, and is None for the
-    player's own words if no model made anything of them. `believers` gives the day on which each creature
-    caught it, from the tip itself or from another who had, and `trail` the words that it went by.
-    `earned` is the Patron's profit on that good over the week from `day`, and is `shared` if another tip's
-    week on it overlaps.
+    It is known by its `day` and by `move`, its place among that day's moves. `turns` are the places of all
+    the moves that told it. `claim` is what its first believer took it to mean, and otherwise its `label`.
+    `true` judges that claim, and is None for the player's own words if no model made anything of them.
+
+    `trail` has each creature's first telling of each kind, and `believers` the day on which each of them took
+    up the claim. `earned` is the whole profit on each position in that good that was open while the story was
+    believed. A position that several stories served is `shared` between them evenly.
     """
 
     day: int
     move: int
+    turns: list[int]
     to: str
     paid: bool
     parley: bool
-    label: Claim
-    claim: Claim
+    label: Heard
+    claim: Heard
     words: str
     own_words: bool
     true: bool | None
+    fate: Fate
     believers: dict[str, int]
     trail: list[Telling]
     earned: int
@@ -47,115 +52,121 @@ class Tip:
 
 
 @dataclass(eq=False)
-class _Story:
-    morning: World
-    place: int
+class Story:
+    """A tip that is still being followed. `truths` are the claims that were true on the day it was told."""
+
+    first: Utterance
+    turns: list[int]
     move: Whisper | Parley | Bribe
-    label: Claim
-    read: bool = False
-    heard: Claim | None = None
-    believers: dict[str, int] = field(default_factory=dict)
+    claim: Heard
+    truths: frozenset[Claim]
+    read_by_model: bool
+    fate: Fate = "doubts"
+    last_told: int = 0
     trail: list[Telling] = field(default_factory=list)
 
     @property
-    def claim(self) -> Claim:
-        return self.heard or self.label
+    def believers(self) -> dict[str, int]:
+        if isinstance(self.claim, Slur) and self.fate == "believes":
+            return {self.move.to: self.first.day}
+        return {it.who: it.day for it in self.trail if it.kind == "retells"}
 
+    def add(self, telling: Telling) -> None:
+        if not self.trail:
+            self.fate, self.claim = "believes", telling.claim
+        if telling.kind != "scoffs" and telling.claim == self.claim:
+            telling = replace(telling, kind="retells")
+        elif telling.kind == "retells":
+            telling = replace(telling, kind="alters")
+        if not any((it.who, it.kind) == (telling.who, telling.kind) for it in self.trail):
+            self.trail.append(telling)
 
-def _stories(morning: World, day: Day) -> Iterator[_Story]:
-    """A parley tells one for each claim that was heard in it."""
-    responses = {place: answer.decision for place, _, answer in day.exchanges}
-    told = set()
-    for place, move in enumerate(day.moves):
-        if isinstance(move, Whisper | Bribe) and (label := claim_told(move)):
-            yield _Story(morning, place, move, label)
-        elif isinstance(move, Parley) and isinstance(heard := responses[place].heard, Claim):
-            if (move.to, heard) not in told:
-                meant = move.pitch.claim
-                yield _Story(morning, place, move, meant if isinstance(meant, Claim) else heard, heard=heard)
-            told.add((move.to, heard))
-
-
-def _is_in_ear(story: _Story, who: CreatureId, morning: World) -> bool:
-    ear, move = morning.creatures[who].ear, story.move
-    if not ear or ear.day != morning.day:
-        return False
-    if isinstance(move, Bribe):
-        return ear.source == move.to
-    parleyed = ear.claim if ear.conviction else None
-    return (ear.source, who, parleyed) == (PATRON, move.to, story.heard)
+    def served(self, position: Position) -> bool:
+        """The caravan heeds yesterday's talk, so a story moves a price for a day after its last telling."""
+        on_its_good = isinstance(self.claim, Claim) and self.claim.good == position.good
+        overlaps = position.opened <= self.last_told + 1 and self.first.day <= position.until
+        return bool(self.trail) and on_its_good and overlaps
 
 
 class Tracker:
-    """It is given the days in order, and follows each tip from ear to mouth."""
+    """Given the days in order, it follows each of the Patron's stories through the record."""
 
     def __init__(self) -> None:
-        self._stories: list[_Story] = []
-        self._ears: dict[str, _Story] = {}
-        # The tips to which each creature owes what it expects.
-        self._owed: dict[str, set[_Story]] = {}
+        self._stories: list[Story] = []
+        # The story that each utterance descends from, by the utterance's id.
+        self._origins: dict[str, Story] = {}
 
-    def follow(self, morning: World, day: Day, tellings: Sequence[Telling]) -> None:
-        for story in _stories(morning, day):
-            self._stories.append(story)
-            for who in (who for who in morning.present if _is_in_ear(story, who, morning)):
-                self._ears[who] = story
-                story.read |= bool(day.answers[who].messages) and not day.answers[who].stand_in
-        believed, talk = beliefs(day.report.ledger), fresh_stories(morning)
-        twisted = {it.who: it.source for it in tellings if it.kind == "twists"}
-        owed: dict[str, set[_Story]] = {}
-        for who in morning.present:
-            claim = day.answers[who].decision.expects
-            if claim and who in believed:
-                self._ears[who].heard = self._ears[who].heard or claim
-                owed[who] = {self._ears[who]}
-            elif claim and claim == morning.creatures[who].expects:
-                owed[who] = self._owed.get(who, set())
-            elif claim:
-                tellers = [twisted[who]] if who in twisted else talk.get(claim, [])
-                owed[who] = {it for teller in tellers for it in self._owed.get(teller, ())}
-            for story in owed.get(who, ()):
-                if who in believed or claim == story.claim:
-                    story.believers.setdefault(who, day.number)
+    def follow(self, morning: World, day: Day, tellings: Sequence[Telling]) -> list[Story]:
+        """Returns the stories begun that day."""
+        known = len(self._stories)
+        for said in day.report.said:
+            for ousted in filter(None, map(self._origins.get, said.ousts)):
+                if ousted.first.day == said.day:
+                    ousted.fate = "forgets"
+            if said.move is not None and said.id not in self._origins:
+                self._begin(said, said.move, morning, day)
+            elif said.kind != "scoff" and (story := self._origins.get(said.source)):
+                self._origins[said.id] = story
+                _carry(story, said)
         for telling in tellings:
-            passed = owed[telling.who] if telling.who in believed else self._owed.get(telling.source, set())
-            for story in (it for it in passed if len(it.trail) < _MOST_TELLINGS):
-                story.trail.append(telling)
-        self._owed = owed
+            if telling.heard and (story := self._origins.get(telling.heard.id)):
+                story.add(telling)
+        return self._stories[known:]
 
-    def tips(self, days: Sequence[Day]) -> list[Tip]:
-        return [_tip(story, self._stories, days) for story in self._stories]
+    def _begin(self, first: Utterance, place: int, morning: World, day: Day) -> None:
+        if first.meaning and isinstance(move := day.moves[place], Whisper | Parley | Bribe):
+            turns = same_story(first, day.report.said)
+            answers = (day.answers[who] for who in first.hearers)
+            story = Story(
+                first,
+                [it.move for it in turns if it.move is not None],
+                move,
+                first.meaning,
+                truths=frozenset(claim for claim in CLAIMS if is_true(morning, claim)),
+                read_by_model=any(it.messages and not it.stand_in for it in answers),
+            )
+            self._stories.append(story)
+            self._origins |= {it.id: story for it in turns}
+
+    def tips(self, positions: Sequence[Position]) -> list[Tip]:
+        earned, shared = Counter[Story](), set[Story]()
+        for position in positions:
+            served = [story for story in self._stories if story.served(position)]
+            shared.update(served if len(served) > 1 else ())
+            for at, story in enumerate(served):
+                # These whole numbers differ by one at most, and add up to the profit exactly.
+                earned[story] += (position.earned + at) // len(served)
+        return [_tip(story, earned[story], story in shared) for story in self._stories]
 
 
-def _tip(story: _Story, stories: Sequence[_Story], days: Sequence[Day]) -> Tip:
-    morning, move, claim = story.morning, story.move, story.claim
-    week = days[morning.day - 1 : morning.day - 1 + _AFTERMATH_DAYS]
-    near = [other for other in stories if abs(other.morning.day - morning.day) < _AFTERMATH_DAYS]
-    unheard = move.words and story.read and not story.heard
+def _carry(story: Story, said: Utterance) -> None:
+    if said.kind == "line":
+        story.last_told = said.day
+    elif isinstance(story.claim, Claim):
+        story.fate = "agrees" if said.stance == "believes" else "doubts"
+    elif said.stance == "believes":
+        # A slur does its harm at once, and is never taken to market.
+        story.fate = "believes"
+
+
+def _tip(story: Story, earned: int, shared: bool) -> Tip:
+    first, move = story.first, story.move
+    unheard = first.kind != "pitch" and move.words and story.read_by_model and not story.trail
     return Tip(
-        day=morning.day,
-        move=story.place,
+        day=first.day,
+        move=story.turns[0],
+        turns=story.turns,
         to=move.to,
-        paid=isinstance(move, Bribe),
-        parley=isinstance(move, Parley),
-        label=story.label,
-        claim=claim,
-        words=words_for(morning, story.label, move.words),
+        paid=first.kind == "rumour",
+        parley=first.kind == "pitch",
+        label=first.label or story.claim,
+        claim=story.claim,
+        words=first.words,
         own_words=bool(move.words),
-        true=None if unheard else is_true(morning, claim),
-        believers=dict(story.believers),
+        true=None if unheard else story.claim in story.truths,
+        fate=story.fate,
+        believers=story.believers,
         trail=list(story.trail),
-        earned=_earned(week, claim.good, position(morning, claim.good)),
-        shared=any(other is not story and other.claim.good == claim.good for other in near),
+        earned=earned,
+        shared=shared,
     )
-
-
-def _earned(week: Sequence[Day], good: Good, held: int) -> int:
-    profit = 0
-    for day in week:
-        quote = day.report.public.quotes[good]
-        entries = [entry for entry in day.report.ledger if entry.good == good]
-        rotted, fees = (sum(e.amount for e in entries if e.kind == kind) for kind in ("rot", "fee"))
-        profit += held * (quote.price - quote.before) - rotted * quote.price - fees
-        held += day.report.auctions[good].net_bought(PATRON) - rotted
-    return profit

@@ -8,7 +8,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from types import TracebackType
 from typing import Self
 
-from whisperwood.minds.mind import Answer, Mind, OnSpeech, ParleyAnswer, ParleyQuestion, Question
+from whisperwood.minds.mind import Answer, AnyAnswer, AnyQuestion, Mind, OnSpeech, Question
 from whisperwood.public.cast import CREATURES
 
 # Which entry of the council plays each creature.
@@ -92,17 +92,19 @@ class Sitting:
             self._failed[question] = time.monotonic()
         return answer
 
-    def ask(self, questions: Sequence[Question]) -> dict[str, Answer]:
-        pondering = self.ponder(questions) if self._threads else {}
-        answers = {}
+    def ask(
+        self, questions: Sequence[AnyQuestion], on_speech: OnSpeech | None = None
+    ) -> dict[str, AnyAnswer]:
+        """By creature. A new question that comes alone is asked on the caller's thread, so that an answer in
+        a parley never queues behind that creature's thoughts of the market.
+        """
+        threaded = self._threads and (len(questions) > 1 or any(it in self._thoughts for it in questions))
+        pondering, answers = self.ponder(questions) if threaded else {}, {}
         for question in questions:
             who = question.view.creature
-            answers[who] = pondering[who].result() if who in pondering else self._minds[who].decide(question)
+            thought = pondering.get(who)
+            answers[who] = thought.result() if thought else self._minds[who].decide(question, on_speech)
         return answers
-
-    def parley(self, question: ParleyQuestion, on_speech: OnSpeech | None = None) -> ParleyAnswer:
-        """On the asker's thread, and so never queued behind that creature's thoughts of the market."""
-        return self._minds[question.view.creature].parley(question, on_speech)
 
     def close(self) -> None:
         for thread in self._threads.values():

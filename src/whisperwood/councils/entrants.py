@@ -12,9 +12,9 @@ from whisperwood.councils.file import MODEL_FREE, CouncilFile, located, read_cou
 from whisperwood.councils.seating import seat_council
 from whisperwood.minds.entry import Entry
 from whisperwood.minds.insisting import insistent
-from whisperwood.minds.mind import Answer, Mind, OnSpeech, ParleyAnswer, ParleyQuestion, Question
+from whisperwood.minds.mind import Answer, AnyAnswer, AnyQuestion, Mind, OnSpeech
 from whisperwood.minds.prompting import TUNED_FORM, Form
-from whisperwood.minds.scripted import RULE_BOUND, ScriptedMind
+from whisperwood.minds.scripted import RULE_BOUND, SCRIPTED
 from whisperwood.public.market import Decision
 from whisperwood.public.view import View
 from whisperwood.serving.progress import OnProgress
@@ -52,7 +52,10 @@ class FunctionMind:
     function: Decide
     slow: bool = False
 
-    def decide(self, question: Question) -> Answer:
+    def decide(self, question: AnyQuestion, on_speech: OnSpeech | None = None) -> AnyAnswer:
+        # A user's function is asked about the market alone.
+        if not isinstance(question.view, View):
+            return SCRIPTED.decide(question)
         decision = self.function(question.view)
         if not isinstance(decision, Decision):
             raise BadInputError(f"{self.name} returned {type(decision).__name__}, not a Decision")
@@ -61,10 +64,6 @@ class FunctionMind:
         except ValidationError as error:
             raise BadInputError(f"{self.name} returned a bad Decision: {first_mistake(error)}") from None
         return Answer(checked, self.name)
-
-    def parley(self, question: ParleyQuestion, on_speech: OnSpeech | None = None) -> ParleyAnswer:
-        """A function is asked about the market alone."""
-        return ScriptedMind().parley(question)
 
 
 def open_entrants(

@@ -1,13 +1,15 @@
-"""The day loop. The page, `simulate`, the lab, replay, what-if and the benchmarks all play through it."""
+"""The one loop. `pauses` feeds a game its inputs, and everything that plays a game drives that."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
+from itertools import chain
 from typing import Protocol
 
 from whisperwood.bots.roster import Bot
 from whisperwood.councils.council import Council, Seats, Sitting
-from whisperwood.engine.game import Answered, Day, EndTurn, Game, parley_question
-from whisperwood.minds.mind import Answer, ParleyAnswer, ParleyQuestion, Question
+from whisperwood.engine.game import Answered, Day, EndTurn, Game, Recalled
+from whisperwood.minds.mind import AnyAnswer, AnyQuestion
+from whisperwood.minds.scripted import SCRIPTED
 from whisperwood.public.parley import TURNS
 from whisperwood.support.errors import BadInputError
 from whisperwood.world.luck import hashed
@@ -18,15 +20,14 @@ from whisperwood.world.state import World
 # Gives the Patron's moves for the morning that the world is in.
 Player = Callable[[World], Iterable[Move]]
 OnRefusal = Callable[[int, Move, RefusedError], None]
+Steps = Iterable[Move | Recalled | EndTurn]
 
 
 class Minds(Protocol):
     """Whoever answers for the creatures: a `Sitting`, or a record."""
 
-    def ask(self, questions: Sequence[Question]) -> Mapping[str, Answer]:
+    def ask(self, questions: Sequence[AnyQuestion]) -> Mapping[str, AnyAnswer]:
         """By creature."""
-
-    def parley(self, question: ParleyQuestion) -> ParleyAnswer: ...
 
 
 def seen_from_desk(bot: Bot) -> Player:
@@ -61,27 +62,45 @@ def deal_seats(council: Council, seed: int) -> dict[str, str]:
     return council.deal(hashed(seed, "seats"))
 
 
-def make_moves(game: Game, moves: Iterable[Move], minds: Minds, on_refusal: OnRefusal | None = None) -> None:
-    """Make each move that the rules allow, and have each parley answered."""
-    for move in moves:
-        try:
-            game.step(move)
-        except RefusedError as refusal:
-            if on_refusal:
-                on_refusal(game.world.day, move, refusal)
-        if game.unanswered:
-            game.step(minds.parley(parley_question(game.world, game.unanswered)))
+def pauses(game: Game, steps: Steps, on_refusal: OnRefusal | None = None) -> Iterator[list[AnyQuestion]]:
+    """Take each allowed step. Pause at each round of questions, for the caller to `answer`."""
+    ahead = iter(steps)
+    while True:
+        if game.pending:
+            yield list(game.pending)
+        elif (step := next(ahead, None)) is None:
+            return
+        else:
+            try:
+                game.step(step)
+            except RefusedError as refusal:
+                if isinstance(step, EndTurn):
+                    raise
+                if on_refusal:
+                    on_refusal(game.world.day, step.move if isinstance(step, Recalled) else step, refusal)
 
 
-def play_day(game: Game, moves: Iterable[Move], minds: Minds, on_refusal: OnRefusal | None = None) -> Day:
-    make_moves(game, moves, minds, on_refusal)
-    day = game.step(EndTurn())
-    while day is None:
-        pending = list(game.pending)
-        answers = minds.ask(pending)
-        for question in pending:
-            day = game.step(Answered(question, answers[question.view.creature]))
-    return day
+def answer(game: Game, answers: Mapping[str, AnyAnswer]) -> None:
+    """Answer the pending round. The scripted mind answers for any creature that is not in `answers`."""
+    for question in list(game.pending):
+        game.step(Answered(question, answers.get(question.view.creature) or SCRIPTED.decide(question)))
+
+
+def turns(world: World, player: Player | None = None, last_day: float = float("inf")) -> Steps:
+    """The Patron's steps from this morning on. Each day's are chosen only when that day has come."""
+    while not world.outcome and world.day <= last_day:
+        yield from player(world) if player else ()
+        yield EndTurn()
+
+
+def make_moves(game: Game, steps: Steps, minds: Minds, on_refusal: OnRefusal | None = None) -> None:
+    for pending in pauses(game, steps, on_refusal):
+        answer(game, minds.ask(pending))
+
+
+def play_day(game: Game, moves: Steps, minds: Minds, on_refusal: OnRefusal | None = None) -> Day:
+    make_moves(game, chain(moves, [EndTurn()]), minds, on_refusal)
+    return game.finished
 
 
 def play_out(

@@ -1,39 +1,33 @@
-"""What a decision is worth: it is played in forks of the game, beside others that meet the same luck."""
+"""The one reward: what an answer is worth, found by playing it in forks of the game."""
 
 from collections.abc import Mapping
 from statistics import fmean
 
-from whisperwood.engine.game import Answered, EndTurn, Game
-from whisperwood.minds.mind import Answer
-from whisperwood.minds.scripted import scripted_decision
+from whisperwood.engine.driver import answer, pauses, turns
+from whisperwood.engine.game import Game
+from whisperwood.minds.mind import AnyAnswer
 from whisperwood.public.cast import CreatureId
-from whisperwood.public.market import Decision
 from whisperwood.world.luck import hashed
 from whisperwood.world.market.fortune import worth
 
 # Long enough for a tip to be judged. On the day itself, every bet only loses the spread.
-DAYS_AHEAD = 5
+_DAYS_AHEAD = 5
 _DRAWS = 4
 
 
-def worth_ahead(morning: Game, who: CreatureId, today: Mapping[str, Decision]) -> float:
-    """Its mean worth over a few draws of the luck, some days on from a `morning` whose moves are made."""
-    return fmean(_played_on(morning, who, today, draw) for draw in range(_DRAWS))
+def worth_ahead(game: Game, who: CreatureId, answers: Mapping[str, AnyAnswer]) -> float:
+    """The creature's mean worth some days on, if the pending round gets `answers`.
+
+    The scripted mind decides all else, and the Patron makes no more moves. Each call draws the same few
+    futures, so two answers to one question differ only by their own merit.
+    """
+    return fmean(_played_on(game.fork(), who, answers, draw) for draw in range(_DRAWS))
 
 
-def _played_on(morning: Game, who: CreatureId, today: Mapping[str, Decision], draw: int) -> int:
-    game = morning.fork()
-    world, until = game.world, game.world.day + DAYS_AHEAD
+def _played_on(game: Game, who: CreatureId, answers: Mapping[str, AnyAnswer], draw: int) -> int:
+    world, last_day = game.world, game.world.day + _DAYS_AHEAD
     world.seed = hashed(world.seed, f"fork/{draw}")
-    while not world.outcome and world.day <= until:
-        play_on(game, today)
-        today = {}
+    answer(game, answers)
+    for _ in pauses(game, turns(world, last_day=last_day)):
+        answer(game, {})
     return worth(world, who)
-
-
-def play_on(game: Game, today: Mapping[str, Decision]) -> None:
-    """Finish the day. Whatever `today` leaves open, the scripted mind decides."""
-    game.step(EndTurn())
-    for question in list(game.pending):
-        decision = today.get(question.view.creature) or scripted_decision(question)
-        game.step(Answered(question, Answer(decision, "")))

@@ -1,10 +1,12 @@
 """A game is a log of inputs. It says which questions are pending, and calls no mind itself."""
 
-from collections.abc import Iterable
+import copy
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from whisperwood.minds.mind import Answer, ParleyAnswer, ParleyQuestion, Question
+from whisperwood.minds.mind import Answer, AnyAnswer, AnyQuestion, Question
+from whisperwood.public.parley import Retort
 from whisperwood.world.day import end_day
 from whisperwood.world.luck import hashed
 from whisperwood.world.moves import Move, Parley, RefusedError, TaggedMove
@@ -21,31 +23,35 @@ class EndTurn:
 
 
 class Answered(NamedTuple):
-    question: Question
-    answer: Answer
+    question: AnyQuestion
+    answer: AnyAnswer
 
 
-Input = Move | EndTurn | Answered | ParleyAnswer
-# A morning in the order that it went: each parley is followed by its answer, unless that is pending.
-Logged = TaggedMove | ParleyAnswer
+class Recalled(NamedTuple):
+    """A move from a save. It was accepted once, so it skips the checks that only a new move meets."""
+
+    move: Move
 
 
-class Exchange(NamedTuple):
-    """`place` is the parley's among that day's moves."""
-
-    place: int
-    pitch: Parley
-    answer: ParleyAnswer
+Input = Move | Recalled | EndTurn | Answered
+# A morning in order. A move that put a question is followed by its answer, unless that is pending.
+Logged = TaggedMove | Answer[Retort]
 
 
-def exchanges(moves: Iterable[Move], answers: Iterable[ParleyAnswer]) -> list[Exchange]:
-    pitches = [(place, move) for place, move in enumerate(moves) if isinstance(move, Parley)]
-    return [Exchange(*pitch, answer) for pitch, answer in zip(pitches, answers, strict=False)]
+def answers_by_move(log: Iterable[Logged]) -> dict[int, Answer[Retort]]:
+    """Each answer of a morning, by the place among the moves of the move that asked for it."""
+    answers, place = {}, -1
+    for entry in log:
+        if isinstance(entry, Answer):
+            answers[place] = entry
+        else:
+            place += 1
+    return answers
 
 
 @dataclass(frozen=True, slots=True)
 class Day:
-    """A finished day's inputs, and what came of them. `answers` holds private thoughts.
+    """A finished day's inputs, and what came of them. `answers` are the market's, and hold private thoughts.
 
     `parleys` has the answer to each parley among the `moves`.
     """
@@ -53,45 +59,22 @@ class Day:
     moves: tuple[TaggedMove, ...]
     answers: dict[str, Answer]
     report: Report
-    parleys: tuple[ParleyAnswer, ...] = ()
+    parleys: tuple[Answer[Retort], ...] = ()
 
     @property
     def number(self) -> int:
         return self.report.public.day
 
     @property
-    def exchanges(self) -> list[Exchange]:
-        return exchanges(self.moves, self.parleys)
+    def every_answer(self) -> list[AnyAnswer]:
+        """In the order in which the questions were put."""
+        return [*self.parleys, *self.answers.values()]
 
     @property
     def log(self) -> list[Logged]:
-        log: list[Logged] = list(self.moves)
-        for place, _, answer in reversed(self.exchanges):
-            log.insert(place + 1, answer)
-        return log
-
-
-def parley_question(world: World, move: Parley) -> ParleyQuestion:
-    turn = len(world.creatures[move.to].parley)
-    return ParleyQuestion(
-        parley_view(world, move), hashed(world.seed, f"{world.day}/parley/{move.to}/{turn}")
-    )
-
-
-def parleys_asked(dawn: World, log: Iterable[Logged]) -> list[tuple[ParleyQuestion, ParleyAnswer | None]]:
-    """Each question that a morning's parleys put, with its answer if it has one yet."""
-    game, asked = Game(dawn.copy()), []
-    for entry in (*log, None):
-        if game.unanswered:
-            asked.append(
-                (
-                    parley_question(game.world, game.unanswered),
-                    entry if isinstance(entry, ParleyAnswer) else None,
-                )
-            )
-        if entry:
-            game.recall(entry)
-    return asked
+        parleys = iter(self.parleys)
+        turns = ((move, next(parleys)) if isinstance(move, Parley) else (move,) for move in self.moves)
+        return [entry for turn in turns for entry in turn]
 
 
 def questions(world: World) -> list[Question]:
@@ -105,77 +88,90 @@ def questions(world: World) -> list[Question]:
 class Game:
     """It changes `world` in place. `recorded` is the log of what was accepted earlier on that morning.
 
-    `asked` are the market's questions of the day under way or, between days, of the last.
+    Questions come in rounds, with at most one for each creature. While any is `pending`, the game takes only
+    answers. `answered` has today's so far. `asked` has the market's questions, of the day under way or else
+    of the day last `finished`.
     """
+
+    finished: Day
 
     def __init__(self, world: World, recorded: Iterable[Logged] = ()) -> None:
         self.world = world
         self.log: list[Logged] = []
         self.asked: list[Question] = []
-        self.pending: list[Question] = []
-        self._answers: dict[str, Answer] = {}
+        self.pending: list[AnyQuestion] = []
+        self.answered: list[Answered] = []
+        self._round: dict[str, Answered] = {}
+        self._settle: _Settle = Game._hold_market
         for entry in recorded:
             self.recall(entry)
 
     @property
     def moves(self) -> list[Move]:
-        return [entry for entry in self.log if not isinstance(entry, ParleyAnswer)]
+        return [entry for entry in self.log if not isinstance(entry, Answer)]
 
-    @property
-    def parleys(self) -> list[ParleyAnswer]:
-        return [entry for entry in self.log if isinstance(entry, ParleyAnswer)]
-
-    @property
-    def unanswered(self) -> Parley | None:
-        """Until its answer comes, the game takes nothing else."""
-        return self.log[-1] if self.log and isinstance(self.log[-1], Parley) else None
-
-    def step(self, given: Input) -> Day | None:
-        """Take one input, and return the day if that finished it. A RefusedError has changed nothing."""
-        if isinstance(given, ParleyAnswer):
-            self.recall(given)
-            return None
+    def step(self, given: Input) -> None:
+        """Take one input. A RefusedError has changed nothing."""
         if isinstance(given, Answered):
-            if given.question not in self.pending:
-                raise ValueError("that question is not pending")
-            self.pending.remove(given.question)
-            self._answers[given.question.view.creature] = given.answer
+            self._take(given)
         elif self.world.outcome:
             raise RefusedError("game_over")
-        elif self.pending:
+        elif self.pending and self._settle is Game._hold_market:
             raise RefusedError("turn_over")
-        elif self.unanswered:
-            raise RefusedError("answering", who=self.world.rules.cast[self.unanswered.to].name)
+        elif self.pending:
+            raise RefusedError("answering", who=self.pending[0].view.character.name)
         elif isinstance(given, EndTurn):
             self.asked = questions(self.world)
-            self.pending = list(self.asked)
+            self._ask(self.asked, Game._hold_market)
+        elif isinstance(given, Recalled):
+            self._make(given.move)
         else:
             check_new_move(self.world, given)
-            self.recall(given)
-            return None
-        return None if self.pending else self._finish_day()
+            self._make(given)
+
+    def recall(self, entry: Logged) -> None:
+        self.step(Answered(self.pending[0], entry) if isinstance(entry, Answer) else Recalled(entry))
 
     def fork(self) -> "Game":
         """The same game at the same step, with the same luck ahead."""
-        twin = Game(self.world.copy())
-        twin.log, twin.asked, twin.pending = list(self.log), list(self.asked), list(self.pending)
-        twin._answers = dict(self._answers)
+        twin = copy.copy(self)
+        twin.world, twin.log, twin._round = self.world.copy(), list(self.log), dict(self._round)
+        twin.pending, twin.answered = list(self.pending), list(self.answered)
         return twin
 
-    def recall(self, entry: Logged) -> None:
-        """Take what was once accepted, without the checks that only a new move meets."""
-        if not isinstance(entry, ParleyAnswer):
-            make_move(self.world, entry)
-        elif not self.unanswered:
-            raise ValueError("no parley is waiting for an answer")
-        # A stand-in cannot read, so the words count as never said.
-        elif not entry.stand_in:
-            hear(self.world, self.unanswered, entry.decision)
-        self.log.append(entry)
+    def _make(self, move: Move) -> None:
+        world = self.world
+        make_move(world, move, len(self.moves))
+        self.log.append(move)
+        if isinstance(move, Parley):
+            luck = hashed(world.seed, f"{world.day}/parley/{move.to}/{len(world.creatures[move.to].parley)}")
+            self._ask([Question(parley_view(world, move), luck)], Game._hear)
 
-    def _finish_day(self) -> Day:
-        answers: dict[str, Answer] = {who: self._answers[who] for who in self.world.present}
+    def _ask(self, round_: Iterable[AnyQuestion], settle: "_Settle") -> None:
+        """Open a round. `settle` is given its answers once all are in, and may open the next."""
+        self.pending, self._round, self._settle = list(round_), {}, settle
+        if not self.pending:
+            settle(self, {})
+
+    def _take(self, given: Answered) -> None:
+        if given.question not in self.pending:
+            raise ValueError("that question is not pending")
+        self.pending.remove(given.question)
+        self.answered.append(given)
+        self._round[given.question.view.creature] = given
+        if not self.pending:
+            self._settle(self, self._round)
+
+    def _hear(self, round_: Mapping[str, Answered]) -> None:
+        ((question, answer),) = round_.values()
+        hear(self.world, question.view, len(self.moves) - 1, None if answer.stand_in else answer.decision)
+        self.log.append(answer)
+
+    def _hold_market(self, round_: Mapping[str, Answered]) -> None:
+        answers: dict[str, Answer] = {who: round_[who].answer for who in self.world.present}
         report = end_day(self.world, {who: answer.decision for who, answer in answers.items()})
-        day = Day(tuple(self.moves), answers, report, tuple(self.parleys))
-        self.log, self._answers = [], {}
-        return day
+        self.finished = Day(tuple(self.moves), answers, report, tuple(answers_by_move(self.log).values()))
+        self.log, self.answered = [], []
+
+
+_Settle = Callable[[Game, Mapping[str, Answered]], None]

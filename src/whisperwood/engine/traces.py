@@ -6,8 +6,10 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from whisperwood.engine.game import Day, Exchange, Game
+from whisperwood.engine.game import Day, Game
+from whisperwood.minds.mind import Answer
 from whisperwood.public.market import CLAIMS
+from whisperwood.public.parley import Retort
 from whisperwood.public.view import View
 from whisperwood.world.market.fortune import worth, worths
 from whisperwood.world.state import World
@@ -51,10 +53,10 @@ def day_row(day: Day) -> dict[str, Any]:
     }
 
 
-def _turn_row(exchange: Exchange) -> dict[str, Any]:
-    answer, response = exchange.answer, exchange.answer.decision
+def _turn_row(words: str, answer: Answer[Retort]) -> dict[str, Any]:
+    response = answer.decision
     return {
-        "words": exchange.pitch.words,
+        "words": words,
         "heard": str(response.heard or "none"),
         "appeal": response.appeal,
         "stance": response.stance,
@@ -78,6 +80,7 @@ def decision_rows(world: World, day: Day, dawn: World) -> list[dict[str, Any]]:
     before = worths(dawn)
     views = {view.creature: view for view in creature_views(Game(dawn, day.log).world)}
     rows = []
+    parleys = list(zip((it for it in day.report.said if it.kind == "pitch"), day.parleys, strict=True))
     for who, creature in world.creatures.items():
         if who not in day.answers:
             continue
@@ -101,7 +104,7 @@ def decision_rows(world: World, day: Day, dawn: World) -> list[dict[str, Any]]:
                 "expects": str(decision.expects or "none"),
                 "say": decision.say,
                 "scoffs": decision.scoffs,
-                "parley": [_turn_row(it) for it in day.exchanges if it.pitch.to == who],
+                "parley": [_turn_row(pitch.words, turn) for pitch, turn in parleys if who in pitch.hearers],
                 "thought": decision.thought,
                 "reasoning": answer.reasoning,
                 "reward": worth(world, who) - before[who],

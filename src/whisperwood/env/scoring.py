@@ -4,9 +4,9 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from whisperwood.engine.forks import DAYS_AHEAD
+from whisperwood.engine.forks import worth_ahead
 from whisperwood.env.episode import Episode, State
-from whisperwood.minds.mind import Question
+from whisperwood.minds.kinds import kind_of
 from whisperwood.minds.prompting import Form
 from whisperwood.public.cast import CREATURES
 from whisperwood.support.errors import BadInputError
@@ -16,7 +16,7 @@ def facts(episode: Episode, who: str) -> dict[str, Any]:
     """What goes with the prompt that a creature is waiting on."""
     request = episode.request(who)
     return {
-        "kind": "market" if isinstance(episode.asked[who], Question) else "parley",
+        "kind": kind_of(episode.asked[who]).name,
         "day": episode.world.day,
         "schema": json.dumps(request.schema),
         "grammar": request.gbnf,
@@ -39,13 +39,11 @@ def situations(
     return rows
 
 
-def _worth_after(state: State, text: str | None) -> int:
-    episode, (who, *_) = Episode(state), state.seats
-    until = episode.world.day + DAYS_AHEAD
-    episode.step({} if text is None else {who: text})
-    while episode.asked and episode.world.day <= until:
-        episode.step({})
-    return episode.worths()[who]
+def _worth_after(episode: Episode, text: str | None) -> float:
+    """With no `text`, the scripted mind replies."""
+    who = episode.state.seats[0]
+    replied = text is not None and who in episode.asked
+    return worth_ahead(episode.game, who, {who: episode.read(who, text or "")} if replied else {})
 
 
 def reward(
@@ -54,7 +52,7 @@ def reward(
     """For each reply, the worth that it gains over the scripted mind's reply, when that mind plays on."""
     if len(completions) != len(state):
         raise BadInputError(f"reward: {len(completions)} completions came with {len(state)} states")
-    states = {text: State.read(json.loads(text), "state") for text in state}
+    states = {text: Episode(State.read(json.loads(text), "state")) for text in set(state)}
     usual = {text: _worth_after(it, None) for text, it in states.items()}
     texts = (it if isinstance(it, str) else it[-1].get("content") or "" for it in completions)
-    return [float(_worth_after(states[at], text) - usual[at]) for text, at in zip(texts, state, strict=True)]
+    return [_worth_after(states[at], text) - usual[at] for text, at in zip(texts, state, strict=True)]

@@ -42,10 +42,6 @@ class Entry(Settings):
         return self.prompt == TUNED_FORM
 
     @property
-    def form(self) -> Form | Template:
-        return Template(self.template) if self.template else self.prompt
-
-    @property
     def shown_as(self) -> str:
         """Its repo, name or path, as the file has it."""
         return self._typed_path or self.label

@@ -2,32 +2,35 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeAlias
+
+from typing_extensions import TypeVar
 
 from whisperwood.public.market import Decision
-from whisperwood.public.parley import ParleyView, Retort
 from whisperwood.public.view import View
 
 Status = Literal["clean", "repaired", "dropped", "failed"]
 Message = dict[str, str]
-# Told all that the creature has said so far, each time that it grows.
+# Called with all that the creature has said so far, each time that a model writes more of it.
 OnSpeech = Callable[[str], None]
 
-
-class Question(NamedTuple):
-    """`luck` is the sampling seed: a one-way hash below 2**31, never the game's seed."""
-
-    view: View
-    luck: int
+# A plain `Question` or `Answer` is the market's.
+V = TypeVar("V", default=View)
+D = TypeVar("D", default=Decision)
 
 
-class ParleyQuestion(NamedTuple):
-    view: ParleyView
+class Question(NamedTuple, Generic[V]):
+    """The type of `view` says which kind of question this is; `kinds.py` lists them.
+
+    `luck` is the sampling seed: a one-way hash below 2**31, never the game's seed.
+    """
+
+    view: V
     luck: int
 
 
 @dataclass(frozen=True, slots=True)
-class AnyAnswer:
+class Answer(Generic[D]):
     """A decision and how it came about.
 
     When `status` is "dropped" or "failed", `decision` is a stand-in's and `problem` says why.
@@ -35,7 +38,7 @@ class AnyAnswer:
     `reasoning` is what a server gives apart from the reply.
     """
 
-    decision: Decision | Retort
+    decision: D
     model: str
     status: Status = "clean"
     messages: tuple[Message, ...] = ()
@@ -58,18 +61,12 @@ class AnyAnswer:
         return self.status == "failed" and self.cause not in ("empty", "reasoning", "context", "refused")
 
 
-@dataclass(frozen=True, slots=True)
-class Answer(AnyAnswer):
-    decision: Decision
-
-
-@dataclass(frozen=True, slots=True)
-class ParleyAnswer(AnyAnswer):
-    decision: Retort
+AnyQuestion: TypeAlias = Question[Any]
+AnyAnswer: TypeAlias = Answer[Any]
 
 
 class Mind(Protocol):
-    """It never raises. A `slow` mind is asked on a thread, so it must bear several askers at once."""
+    """It never raises. A `slow` mind is asked on threads, so it must be safe to call from several at once."""
 
     @property
     def name(self) -> str: ...
@@ -77,6 +74,4 @@ class Mind(Protocol):
     @property
     def slow(self) -> bool: ...
 
-    def decide(self, question: Question) -> Answer: ...
-
-    def parley(self, question: ParleyQuestion, on_speech: OnSpeech | None = None) -> ParleyAnswer: ...
+    def decide(self, question: AnyQuestion, on_speech: OnSpeech | None = None) -> AnyAnswer: ...

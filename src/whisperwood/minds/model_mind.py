@@ -1,22 +1,15 @@
 """A mind that is a language model: prompt, request, repair, and a labelled stand-in when all else fails."""
 
 import time
-from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeVar
+from string import Template
 
 from whisperwood.minds.entry import Entry
-from whisperwood.minds.market.reply import Reply, parse_reply
-from whisperwood.minds.market.request import market_request
-from whisperwood.minds.mind import Answer, OnSpeech, ParleyAnswer, ParleyQuestion, Question
-from whisperwood.minds.parley.reply import ParleyReply, parse_parley, speech_so_far
-from whisperwood.minds.parley.request import parley_request
-from whisperwood.minds.scripted import scripted_decision
-from whisperwood.public.parley import Retort
-from whisperwood.serving.exchange import REASONING_TOKENS, Model, NoReplyError, OnText, Request
+from whisperwood.minds.kinds import Wording, kind_of
+from whisperwood.minds.mind import Answer, AnyAnswer, AnyQuestion, OnSpeech
+from whisperwood.minds.parley.reply import speech_so_far
+from whisperwood.serving.exchange import REASONING_TOKENS, Model, NoReplyError, Request
 from whisperwood.support.text import one_line
-
-A = TypeVar("A", Answer, ParleyAnswer)
 
 
 class ModelMind:
@@ -27,41 +20,25 @@ class ModelMind:
         self.model = model
         self.name = entry.shown_as
 
-    def decide(self, question: Question) -> Answer:
-        return self.ask(question, grammar=self.entry.grammar)
+    def decide(self, question: AnyQuestion, on_speech: OnSpeech | None = None) -> AnyAnswer:
+        return self.ask(question, on_speech, grammar=self.entry.grammar)
 
-    def request(self, question: Question | ParleyQuestion, *, grammar: bool) -> Request:
+    def request(self, question: AnyQuestion, *, grammar: bool) -> Request:
         """Everything that leaves for the model."""
-        if isinstance(question, Question):
-            request = market_request(question, self.entry.form, grammar=grammar)
-        else:
-            request = parley_request(question, tuned=self.entry.tuned, grammar=grammar)
-        return self.fitted(request)
+        template = Template(self.entry.template) if self.entry.template else None
+        return self.fitted(kind_of(question).request(question, Wording(self.entry.prompt, template, grammar)))
 
     def fitted(self, request: Request) -> Request:
         """With as many tokens as this entry may write."""
         usual = REASONING_TOKENS if self.entry.reasons else request.max_tokens
         return request._replace(max_tokens=self.entry.max_tokens or usual)
 
-    def ask(self, question: Question, *, grammar: bool) -> Answer:
-        stand_in = Answer(scripted_decision(question), self.name)
-        return self._complete(self.request(question, grammar=grammar), parse_reply, stand_in)
-
-    def parley(self, question: ParleyQuestion, on_speech: OnSpeech | None = None) -> ParleyAnswer:
-        """The stand-in is given no label: what it made of one would reach the model's next prompt."""
-        request = self.request(question, grammar=self.entry.grammar)
+    def ask(self, question: AnyQuestion, on_speech: OnSpeech | None = None, *, grammar: bool) -> AnyAnswer:
+        kind, request = kind_of(question), self.request(question, grammar=grammar)
+        messages = ({"role": "user", "content": request.message},)
+        answer = Answer(kind.stand_in(question), self.name, messages=messages)
         watch = on_speech and (lambda text: on_speech(speech_so_far(text)))
-        return self._complete(request, parse_parley, ParleyAnswer(Retort(), self.name), watch)
-
-    def _complete(
-        self,
-        request: Request,
-        parse: Callable[[str], Reply | ParleyReply],
-        stand_in: A,
-        watch: OnText | None = None,
-    ) -> A:
         started = time.monotonic()
-        answer = replace(stand_in, messages=({"role": "user", "content": request.message},))
         try:
             completion = self.model.complete(request, watch)
         except Exception as error:
@@ -71,12 +48,12 @@ class ModelMind:
             cause = error.cause if isinstance(error, NoReplyError) else ""
             seconds = time.monotonic() - started
             return replace(answer, status="failed", problem=one_line(why), seconds=seconds, cause=cause)
-        reply = parse(completion.text)
+        reply = kind.parse(completion.text)
         if reply.status == "dropped":
             problem = "the reply ran out of tokens" if completion.cut_short else "the reply held no decision"
             answer = replace(answer, problem=problem)
         else:
-            answer = replace(answer, decision=reply.decision)  # type: ignore[arg-type]
+            answer = replace(answer, decision=reply.decision)
         return replace(
             answer,
             status=reply.status,

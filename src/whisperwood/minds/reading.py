@@ -2,33 +2,47 @@
 
 from collections import Counter
 from collections.abc import Callable
-from typing import Literal, TypeVar
+from dataclasses import dataclass
+from typing import Generic, Literal
 
+from whisperwood.minds.mind import D
 from whisperwood.minds.repair.answers import Candidate, find_answer
 from whisperwood.minds.repair.shape import Shape
 from whisperwood.minds.repair.tree import MAX_CHARS, Items, Node, Notes, TooDeepError
+from whisperwood.public.market import Decision, Order
 from whisperwood.support.text import one_line
 
-T = TypeVar("T")
-Soundness = Literal["clean", "repaired", "dropped"]
+
+@dataclass(frozen=True, slots=True)
+class Reply(Generic[D]):
+    """What was saved from a model's text.
+
+    `status` is "dropped" when nothing was. `repairs` names each repair and each drop.
+    """
+
+    decision: D
+    status: Literal["clean", "repaired", "dropped"]
+    repairs: tuple[str, ...] = ()
+
+    @property
+    def orders(self: "Reply[Decision]") -> tuple[Order, ...]:
+        return self.decision.orders
 
 
-def read_text(
-    text: object, shape: Shape, read: Callable[[Candidate], T | None], nothing: T
-) -> tuple[T, Soundness, tuple[str, ...]]:
+def read_text(text: object, shape: Shape, read: Callable[[Candidate], D | None], nothing: D) -> Reply[D]:
     """What was saved, or else `nothing`, with the name of each repair and drop. It never raises."""
     notes: Notes = []
     try:
         answer = _find(text, shape, notes)
         saved = read(answer) if answer else None
     except TooDeepError:
-        return nothing, "dropped", ("too-deep",)
+        return Reply(nothing, "dropped", ("too-deep",))
     except Exception as error:  # A fault here must cost one decision, never the game.
-        return nothing, "dropped", (f"parser-fault:{type(error).__name__}",)
+        return Reply(nothing, "dropped", (f"parser-fault:{type(error).__name__}",))
     notes = answer.notes if answer else notes
     if saved is None:
-        return nothing, "dropped", _named(notes)
-    return saved, "repaired" if notes else "clean", _named(notes)
+        return Reply(nothing, "dropped", _named(notes))
+    return Reply(saved, "repaired" if notes else "clean", _named(notes))
 
 
 def _find(text: object, shape: Shape, notes: Notes) -> Candidate | None:

@@ -3,11 +3,11 @@
 import random
 from dataclasses import replace
 
-from whisperwood.minds.mind import Answer, Mind, OnSpeech, ParleyAnswer, ParleyQuestion, Question
+from whisperwood.minds.mind import Answer, AnyAnswer, AnyQuestion, Mind, OnSpeech, Question
 from whisperwood.minds.persuasion import respond
 from whisperwood.minds.voices import first_sentence, speak, think, words_behind
 from whisperwood.public.market import CLAIMS, Decision, Order
-from whisperwood.public.parley import STANCES
+from whisperwood.public.parley import STANCES, ParleyView, Retort
 from whisperwood.public.temperaments import defies, judge, trade
 
 
@@ -23,23 +23,28 @@ def scripted_decision(question: Question) -> Decision:
 
 
 class ScriptedMind:
+    """It has one method for each kind of question."""
+
     name = "scripted"
     slow = False
 
-    def decide(self, question: Question) -> Answer:
-        return Answer(scripted_decision(question), self.name)
+    def decide(self, question: AnyQuestion, on_speech: OnSpeech | None = None) -> AnyAnswer:
+        decide = self.in_parley if isinstance(question.view, ParleyView) else self.at_market
+        return Answer(decide(question), self.name)
 
-    def parley(self, question: ParleyQuestion, on_speech: OnSpeech | None = None) -> ParleyAnswer:
-        return ParleyAnswer(respond(*question), self.name)
+    def at_market(self, question: Question) -> Decision:
+        return scripted_decision(question)
+
+    def in_parley(self, question: Question[ParleyView]) -> Retort:
+        return respond(*question)
 
 
-class RandomMind:
+class RandomMind(ScriptedMind):
     """Legal and aimless."""
 
     name = "random"
-    slow = False
 
-    def decide(self, question: Question) -> Answer:
+    def at_market(self, question: Question) -> Decision:
         view, dice = question.view, random.Random(question.luck)
         orders = []
         for stall in view.stalls:
@@ -48,13 +53,14 @@ class RandomMind:
             if limits:
                 qty, price = dice.randint(1, limits.most), dice.randint(limits.lowest, limits.highest)
                 orders.append(Order("buy" if buying else "sell", stall.good, qty, price))
-        return Answer(Decision(tuple(orders), dice.choice([None, *CLAIMS])), self.name)
+        return Decision(tuple(orders), dice.choice([None, *CLAIMS]))
 
-    def parley(self, question: ParleyQuestion, on_speech: OnSpeech | None = None) -> ParleyAnswer:
+    def in_parley(self, question: Question[ParleyView]) -> Retort:
         response = respond(*question)
         stance = random.Random(question.luck).choice(STANCES) if response.heard else response.stance
-        return ParleyAnswer(replace(response, stance=stance, say=""), self.name)
+        return replace(response, stance=stance, say="")
 
 
 # They keep nothing between questions, so one of each serves every game.
-RULE_BOUND: dict[str, Mind] = {ScriptedMind.name: ScriptedMind(), RandomMind.name: RandomMind()}
+SCRIPTED = ScriptedMind()
+RULE_BOUND: dict[str, Mind] = {SCRIPTED.name: SCRIPTED, RandomMind.name: RandomMind()}

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, cast
 
 from whisperwood.engine.forks import worth_ahead
-from whisperwood.engine.game import Day, parleys_asked, questions
+from whisperwood.engine.game import Day, EndTurn
 from whisperwood.minds.market import by_good, prompt
 from whisperwood.minds.market.reply import reply_text
 from whisperwood.minds.mind import AnyAnswer, Message
@@ -59,17 +59,17 @@ def chats(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
 
 
 def _parley_chats(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
-    dawn, _ = save.dawn(day.number)
+    morning = save.morning(day.number)
     tuned = form in (None, TUNED_FORM)
-    for (view, _), answer in parleys_asked(dawn, day.log):
-        if answer and not answer.stand_in:
+    for (view, _), answer in morning.answered:
+        if not answer.stand_in:
             asked = parley_prompt.terse(view) if tuned else parley_prompt.instructed(view)
             reply = parley_reply.reply_text(view, answer.decision, tuned=tuned)
             heard = answer.decision.heard
             yield _chat(answer, form, [{"role": "user", "content": asked}, _assistant(reply)]) | {
                 "kind": "parley",
                 "creature": view.creature,
-                "whisper_truth": truth(dawn, heard) if isinstance(heard, Claim) else "",
+                "whisper_truth": truth(morning.world, heard) if isinstance(heard, Claim) else "",
             }
 
 
@@ -93,13 +93,13 @@ def pairs(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
     if not _is_over(save):
         raise BadInputError(f"game {save.id} is not over, and its pairs would tell what is coming")
     morning, form = save.morning(day.number), form or TUNED_FORM
-    played = {who: answer.decision for who, answer in day.answers.items()}
-    for question in questions(morning.world):
+    morning.step(EndTurn())
+    for question in morning.asked:
         view, who = question.view, cast(CreatureId, question.view.creature)
         if (answer := day.answers[who]).stand_in:
             continue
-        rival = RULE_BOUND["random" if answer.model == "scripted" else "scripted"].decide(question).decision
-        scored = [(worth_ahead(morning, who, played | {who: it}), it) for it in (answer.decision, rival)]
+        rival = RULE_BOUND["random" if answer.model == "scripted" else "scripted"].decide(question)
+        scored = [(worth_ahead(morning, who, day.answers | {who: it}), it.decision) for it in (answer, rival)]
         (low, worse), (high, better) = sorted(scored, key=lambda pair: pair[0])
         if high > low:
             yield {

@@ -18,8 +18,7 @@ from whisperwood.saves.store import Save
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.outputs import Outputs
 from whisperwood.support.sheets import Cell, write_csv
-from whisperwood.world.moves import Bribe, claim_told
-from whisperwood.world.schemes.whispers import words_for
+from whisperwood.world.moves import Bribe
 
 
 def _prices(save: Save, day: Day, _form: Form | None) -> Iterator[Row]:
@@ -53,22 +52,22 @@ def _trades(save: Save, day: Day, _form: Form | None) -> Iterator[Row]:
 
 
 def _moves(save: Save, day: Day, _form: Form | None) -> Iterator[Row]:
-    answers = {place: answer for place, _, answer in day.exchanges if not answer.stand_in}
+    told = {it.move: it for it in day.report.said}
+    answers = {it.source: it for it in day.report.said if it.kind == "answer"}
     for place, move in enumerate(day.moves):
         row = move.model_dump() | ({"purpose": move.aim} if isinstance(move, Bribe) else {})
-        if claim := claim_told(move):
-            morning = save.morning(day.number).world
-            row |= {"words": words_for(morning, claim, row["words"]), "whisper_truth": truth(morning, claim)}
-        if place in answers:
-            said = answers[place].decision
-            row |= {
-                "heard": str(said.heard or "none"),
-                "felt": said.appeal,
-                "stance": said.stance,
-                "answer": said.say,
-            }
-            if isinstance(said.heard, Claim):
-                row["whisper_truth"] = truth(save.morning(day.number).world, said.heard)
+        if said := told.get(place):
+            row["words"] = said.words
+            if isinstance(said.meaning, Claim):
+                row["whisper_truth"] = truth(save.morning(day.number).world, said.meaning)
+            if answer := answers.get(said.id):
+                heard = str(answer.meaning or "none")
+                row |= {
+                    "heard": heard,
+                    "felt": answer.appeal,
+                    "stance": answer.stance,
+                    "answer": answer.words,
+                }
         yield row
 
 

@@ -5,13 +5,13 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from whisperwood.councils.council import Council, Sitting
-from whisperwood.engine.driver import deal_seats, play_day
-from whisperwood.engine.game import Day, Game, parleys_asked, questions
-from whisperwood.minds.mind import Answer, Mind, ParleyAnswer, ParleyQuestion, Question
+from whisperwood.engine.driver import Steps, deal_seats, play_day
+from whisperwood.engine.game import Answered, Day, Game, Recalled
+from whisperwood.minds.mind import Answer, AnyAnswer, AnyQuestion, Mind
 from whisperwood.saves.store import Save
 from whisperwood.support.errors import BadInputError
 from whisperwood.world.moves import Lend, Move, Trade
-from whisperwood.world.patron.acting import allowed
+from whisperwood.world.patron.acting import allowed, check_move
 from whisperwood.world.state import World
 
 
@@ -26,8 +26,9 @@ class Forked:
     @property
     def outage(self) -> bool:
         """Whether a question that was put afresh got no reply."""
-        real, imagined = ([*day.answers.values(), *day.parleys] for day in (self.real, self.imagined))
-        return any(answer.status == "failed" and answer not in real for answer in imagined)
+        return any(
+            it.status == "failed" and it not in self.real.every_answer for it in self.imagined.every_answer
+        )
 
 
 def fork(
@@ -51,20 +52,14 @@ def fork(
             return
         wanted = moves if moves is not None and real.number == day else real.moves
         refused: list[Move] = []
-        dawn, _ = save.dawn(real.number)
-        unchanged = world == dawn and tuple(wanted) == real.moves
-        unchanged &= not any(exchange.pitch.to in swaps for exchange in real.exchanges)
-        game = Game(world, real.log if unchanged else ())
         tenure = save.header.tenure(real.number)
         council = councils(tenure.council)
         own = set(tenure.seats.values()) <= set(council.minds)
         seats = tenure.seats if own else deal_seats(council, save.header.seed)
-        asked = [it for it in questions(save.morning(real.number).world) if it.view.creature not in swaps]
-        recorded = {question: real.answers[question.view.creature] for question in asked}
-        parleys = [it for it in parleys_asked(dawn, real.log) if it[0].view.creature not in swaps]
+        recorded = [it for it in save.answered(real) if it.question.view.creature not in swaps]
+        steps = _fitted(world, wanted, _outdated(save, real), refused)
         with closing(Sitting(council, seats, swaps)) as sitting:
-            minds = _Recalling(sitting, recorded, parleys)
-            imagined = play_day(game, () if unchanged else _fitted(world, wanted, refused), minds)
+            imagined = play_day(Game(world), steps, _Recalling(sitting, recorded))
         yield Forked(real, imagined, tuple(refused))
 
 
@@ -73,23 +68,34 @@ class _Recalling:
     """Only a question that is not on record goes to the `sitting`."""
 
     sitting: Sitting
-    recorded: Mapping[Question, Answer]
-    parleys: list[tuple[ParleyQuestion, ParleyAnswer | None]]
+    recorded: list[Answered]
 
-    def ask(self, questions: Sequence[Question]) -> dict[str, Answer]:
-        answers = {it.view.creature: self.recorded[it] for it in questions if it in self.recorded}
-        return answers | self.sitting.ask([it for it in questions if it not in self.recorded])
+    def ask(self, questions: Sequence[AnyQuestion]) -> dict[str, AnyAnswer]:
+        answers = {}
+        for question in questions:
+            if known := next((it for it in self.recorded if it.question == question), None):
+                # Each is used once: a parley that failed and was said again put the same question twice.
+                self.recorded.remove(known)
+                answers[question.view.creature] = known.answer
+        return answers | self.sitting.ask([it for it in questions if it.view.creature not in answers])
 
-    def parley(self, question: ParleyQuestion) -> ParleyAnswer:
-        # After a failure, the same question may be on record twice.
-        at = next((at for at, (asked, _) in enumerate(self.parleys) if asked == question), None)
-        return (at is not None and self.parleys.pop(at)[1]) or self.sitting.parley(question)
+
+def _outdated(save: Save, day: Day) -> list[Move]:
+    """The day's moves that an earlier version accepted, and that this one would refuse as new moves."""
+    game, outdated = Game(save.dawn(day.number)[0]), []
+    for entry in day.log:
+        if not (isinstance(entry, Answer) or allowed(game.world, entry)):
+            outdated.append(entry)
+        game.recall(entry)
+    return outdated
 
 
-def _fitted(world: World, moves: Sequence[Move], refused: list[Move]) -> Iterator[Move]:
-    """Each move at the largest size allowed when its turn comes, or one pebble short would undo a scheme."""
+def _fitted(world: World, moves: Sequence[Move], outdated: Sequence[Move], refused: list[Move]) -> Steps:
+    """Each move at the largest size allowed, so that being one pebble short does not undo a whole scheme."""
     for move in moves:
-        if fitting := next((smaller for smaller in _sizes(move) if allowed(world, smaller)), None):
+        if move in outdated and allowed(world, move, check_move):
+            yield Recalled(move)
+        elif fitting := next((smaller for smaller in _sizes(move) if allowed(world, smaller)), None):
             yield fitting
         else:
             refused.append(move)

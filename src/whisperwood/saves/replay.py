@@ -1,20 +1,17 @@
 """Playing a saved game again from its seed, moves and raw replies, and checking it against the record."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
 
-from whisperwood.engine.game import Answered, Day, EndTurn, Game
-from whisperwood.minds.market.reply import parse_reply
-from whisperwood.minds.mind import Answer, ParleyAnswer
-from whisperwood.minds.parley.reply import parse_parley
+from whisperwood.engine.driver import play_day
+from whisperwood.engine.game import Day, Game, Recalled
+from whisperwood.minds.kinds import kind_of
+from whisperwood.minds.mind import AnyAnswer, AnyQuestion
 from whisperwood.saves.store import Save
-from whisperwood.world.moves import RefusedError
+from whisperwood.world.moves import Move, RefusedError
 from whisperwood.world.opening import new_world
 from whisperwood.world.rules import RULES_VERSION
 from whisperwood.world.state import World
-
-A = TypeVar("A", Answer, ParleyAnswer)
 
 
 class DivergedError(Exception):
@@ -42,19 +39,28 @@ def replay(save: Save) -> Iterator[Day]:
 def _played_again(world: World, recorded: Day) -> Day | None:
     if set(world.present) != set(recorded.answers):
         return None
-    parleys = tuple(_reread(answer, parse_parley) for answer in recorded.parleys)
     try:
-        game = Game(world, replace(recorded, parleys=parleys).log)
-        day = game.step(EndTurn())
+        return play_day(Game(world), map(Recalled, recorded.moves), _Rereading(recorded), _give_up)
     except RefusedError:
         return None
-    for question in list(game.pending):
-        day = game.step(Answered(question, _reread(recorded.answers[question.view.creature], parse_reply)))
-    return day
 
 
-def _reread(answer: A, parse: Callable[[str], Any]) -> A:
+def _give_up(day: int, move: Move, refusal: RefusedError) -> None:
+    raise refusal
+
+
+class _Rereading:
+    """Gives a day's recorded answers in their order, with each model's reply parsed again."""
+
+    def __init__(self, day: Day) -> None:
+        self._answers = iter(day.every_answer)
+
+    def ask(self, questions: Sequence[AnyQuestion]) -> dict[str, AnyAnswer]:
+        return {it.view.creature: _reread(it, next(self._answers)) for it in questions}
+
+
+def _reread(question: AnyQuestion, answer: AnyAnswer) -> AnyAnswer:
     """A scripted mind or a stand-in leaves no reply to read, so its recorded decision is the input."""
     if answer.stand_in or not answer.raw:
         return answer
-    return replace(answer, decision=parse(answer.raw).decision)
+    return replace(answer, decision=kind_of(question).parse(answer.raw).decision)

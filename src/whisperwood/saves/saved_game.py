@@ -8,21 +8,12 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 
 from whisperwood.councils.council import Council, Sitting
-from whisperwood.engine.driver import deal_seats, play_day
-from whisperwood.engine.game import (
-    Day,
-    Exchange,
-    Game,
-    Logged,
-    exchanges,
-    parley_question,
-    parleys_asked,
-    questions,
-)
-from whisperwood.minds.mind import OnSpeech, ParleyAnswer, ParleyQuestion
+from whisperwood.engine.driver import answer, deal_seats, play_day
+from whisperwood.engine.game import Day, Game, Logged, questions
+from whisperwood.minds.mind import Answer, AnyQuestion, OnSpeech
 from whisperwood.saves.store import Header, OvertakenError, Save
 from whisperwood.support.errors import BadInputError
-from whisperwood.world.moves import Move, Parley, RefusedError
+from whisperwood.world.moves import Move, RefusedError
 from whisperwood.world.opening import new_world
 from whisperwood.world.rules import RULES_VERSION, Rules
 from whisperwood.world.state import World
@@ -41,9 +32,9 @@ def start_save(world: World, council: Council, difficulty: str) -> Save:
     return Save.create(header, world)
 
 
-def _answers_known(dawn: World, log: list[Logged]) -> list[ParleyQuestion]:
-    """A stand-in's answer tells the player nothing."""
-    return [question for question, answer in parleys_asked(dawn, log) if not (answer and answer.stand_in)]
+def _binding(game: Game) -> list[AnyQuestion]:
+    """The morning's questions whose answers the player has seen or will see. A stand-in's tells nothing."""
+    return [question for question, answer in game.answered if not answer.stand_in] + game.pending
 
 
 class SavedGame:
@@ -82,13 +73,8 @@ class SavedGame:
         return self._game.log
 
     @property
-    def exchanges(self) -> list[Exchange]:
-        game = self._game
-        return exchanges(game.moves, game.parleys)
-
-    @property
-    def unanswered(self) -> Parley | None:
-        return self._game.unanswered
+    def pending(self) -> list[AnyQuestion]:
+        return self._game.pending
 
     @property
     def seated(self) -> bool:
@@ -121,17 +107,17 @@ class SavedGame:
             self._keep(game)
 
     def answer(self, on_speech: OnSpeech | None = None) -> None:
-        """Get the answer to the parley that awaits one. It blocks, but holds up nothing else."""
+        """Get the answer that a move is waiting for. It blocks, but without holding the lock."""
         with self.lock:
             waiting, sitting = self._game, self._sitting
-        if not (waiting.unanswered and sitting):
+        if not (waiting.pending and sitting):
             return
-        answer = sitting.parley(parley_question(waiting.world, waiting.unanswered), on_speech)
+        answers = sitting.ask(waiting.pending, on_speech)
         with self.lock:
-            # If the council has closed meanwhile, the question stays for the next to sit.
+            # If the council has closed meanwhile, the question stays for the next council.
             if self._sitting is sitting and (self.world.day, self.log) == (waiting.world.day, waiting.log):
                 game = self._game.fork()
-                game.step(answer)
+                answer(game, answers)
                 self._keep(game)
 
     def take_back(self, index: int) -> None:
@@ -139,15 +125,16 @@ class SavedGame:
         with self.lock:
             if not 0 <= index < len(self.moves):
                 raise BadInputError("there is no such move to take back")
-            dawn, log = self.save.dawn(self.world.day)[0], list(self.log)
-            at = [at for at, entry in enumerate(log) if not isinstance(entry, ParleyAnswer)][index]
-            del log[at : at + 1 + isinstance(log[at], Parley)]
+            log = self.log
+            starts = [at for at, entry in enumerate(log) if not isinstance(entry, Answer)] + [len(log)]
             try:
-                if _answers_known(dawn, log) != _answers_known(dawn, self.log):
-                    raise RefusedError("answered")
-                game = Game(dawn, log)
-            except RefusedError as refusal:
-                raise RefusedError("answered" if refusal.code == "answered" else "rested_on") from None
+                game = Game(
+                    self.save.dawn(self.world.day)[0], log[: starts[index]] + log[starts[index + 1] :]
+                )
+            except RefusedError:
+                raise RefusedError("rested_on") from None
+            if _binding(game) != _binding(self._game):
+                raise RefusedError("answered")
             self._keep(game)
 
     def ponder(self, retry_before: float = 0.0) -> dict[str, bool]:
@@ -155,7 +142,7 @@ class SavedGame:
         world, sitting = self.world, self._sitting
         if world.outcome or sitting is None:
             return {}
-        if self.unanswered:
+        if self.pending:
             sitting.ponder([])
             return dict.fromkeys(world.present, False)
         thoughts = sitting.ponder(questions(world), retry_before)

@@ -13,14 +13,15 @@ from typing import Any
 from filelock import FileLock
 from pydantic import TypeAdapter
 
-from whisperwood.engine.game import Day, Game, Logged
+from whisperwood.engine.game import Answered, Day, Game, Logged, questions
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.home import home
 from whisperwood.world.rulebook import stored_rules
 from whisperwood.world.rules import Rules
+from whisperwood.world.schemes.gossip import listen
 from whisperwood.world.state import World
 
-FORMAT = 2
+FORMAT = 3
 
 _SCHEMA = f"""
 PRAGMA user_version = {FORMAT};
@@ -178,6 +179,15 @@ class Save:
 
     def dawn(self, day: int) -> tuple[World, list[Logged]]:
         """The world on the morning of `day`, and its log; past the last day, the end."""
+        world, log = self._stored_dawn(day)
+        for who, creature in world.creatures.items():
+            # Formats 1 and 2 did not store which utterance an ear holds. Its morning, played again, tells.
+            if (ear := creature.ear) and not ear.utterance:
+                told = Game(*self._stored_dawn(ear.day)).world.creatures[who].ear
+                ear.utterance = told.utterance if told else ""
+        return world, log
+
+    def _stored_dawn(self, day: int) -> tuple[World, list[Logged]]:
         with self._open() as db:
             state, moves = db.execute("SELECT state, moves FROM dawns WHERE day = ?", (day,)).fetchone()
             return World.from_json(json.loads(state), self.rules), _decode(list[Logged], moves)
@@ -186,13 +196,26 @@ class Save:
         """The game on `day`, with its moves made."""
         return Game(*self.dawn(day))
 
+    def answered(self, day: Day) -> list[Answered]:
+        """Every question of a finished day, with its answer. Questions are not stored, but put again."""
+        game = self.morning(day.number)
+        return game.answered + [Answered(it, day.answers[it.view.creature]) for it in questions(game.world)]
+
     def days(self, first: int = 1) -> Iterator[Day]:
         with self._open() as db:
             rows = db.execute("SELECT day, record FROM days WHERE day >= ? ORDER BY day", (first,))
             for expected, (number, record) in enumerate(rows, start=first):
                 if number != expected:
                     raise ValueError(f"day {expected} is missing")
-                yield _decode(Day, record)
+                yield self._with_said(_decode(Day, record))
+
+    def _with_said(self, day: Day) -> Day:
+        """Formats 1 and 2 kept no record of what was said, so the world writes it from the day's inputs."""
+        if day.report.said:
+            return day
+        world = self.morning(day.number).world
+        listen(world, {who: answer.decision for who, answer in day.answers.items()})
+        return replace(day, report=replace(day.report, said=tuple(world.said)))
 
     def keep_moves(self, day: int, before: Sequence[Logged], moves: Sequence[Logged]) -> None:
         with self._open() as db:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from whisperwood.minds.mind import AnyAnswer, Mind, ParleyQuestion, Question
+from whisperwood.minds.mind import AnyAnswer, Mind, Question
 from whisperwood.public.cast import CAST
 from whisperwood.public.market import Claim
 from whisperwood.public.parley import APPEALS, ParleyView, Pitch, Tastes
@@ -63,8 +63,8 @@ def hearing(teller: Mind, listener: Mind, line: Pitched, number: int) -> Hearing
     prices = tuple((stall.good, stall.price) for stall in market.stalls)
     others = tuple((who, it.name) for who, it in CAST.items() if who != market.creature)
     liked, disliked = (
-        teller.parley(
-            ParleyQuestion(
+        teller.decide(
+            Question(
                 ParleyView(market.creature, market.character, 5, tastes, (), prices, others, (), pitch), luck
             )
         )

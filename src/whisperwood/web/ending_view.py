@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from whisperwood.chronicle.tells import Tells, tells, usual_tells
 from whisperwood.chronicle.tips import Tip
 from whisperwood.engine.game import questions
-from whisperwood.minds.mind import Answer, ParleyAnswer, Question
+from whisperwood.minds.mind import Answer, Question
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import SAY_LIMIT
-from whisperwood.public.parley import Appeal
+from whisperwood.public.parley import Appeal, Retort
 from whisperwood.saves.saved_game import SavedGame
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.text import one_line
@@ -46,7 +46,7 @@ class OpenLedger:
     stand_ins: dict[str, int]
     riddles: dict[str, Riddle]
     answers: list[dict[str, Answer]]
-    parleys: list[tuple[ParleyAnswer, ...]]
+    parleys: list[tuple[Answer[Retort], ...]]
     tastes: dict[str, dict[str, Appeal]]
     usual: dict[str, Tells]
 

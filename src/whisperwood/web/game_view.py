@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from whisperwood.chronicle.accounts import Accounts
+from whisperwood.chronicle.evenings import Evening
 from whisperwood.chronicle.reactions import Reaction
-from whisperwood.chronicle.record import Evening
 from whisperwood.chronicle.tellings import Telling
 from whisperwood.chronicle.tips import Tip
 from whisperwood.engine.game import Day
@@ -153,7 +153,7 @@ def state(game: SavedGame, pulse: Pulse, tips: list[Tip]) -> State:
         if guided
         else None,
         tips=tips,
-        parleys=answered(game.exchanges, world.rules),
+        parleys=answered(game.log, world.said, world.rules),
         unlettered=[who for who, entry in header.seats.items() if entry in RULE_BOUND],
     )
 
@@ -203,7 +203,7 @@ def past_day(evening: Evening, rules: Rules) -> PastDay:
         fortune=evening.fortune,
         reactions=evening.reactions,
         accounts=evening.accounts,
-        parleys=answered(day.exchanges, rules),
+        parleys=answered(day.log, report.said, rules),
         tellings=evening.tellings,
     )
 

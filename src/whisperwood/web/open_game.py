@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from whisperwood.chronicle.record import Chronicle
+from whisperwood.chronicle.evenings import Chronicle
 from whisperwood.saves.saved_game import SavedGame
 from whisperwood.saves.store import OvertakenError, SaveError
 from whisperwood.support.errors import BadInputError
@@ -65,14 +65,14 @@ class OpenGame:
                 self.seat(name)
             # Once the player waits, a failed question gets one more try, or a dead server would hold the day.
             retry_before = self._waiting_since if now < self._waiting_until else now - RETRY_SECONDS
-            decided, pitch = self.game.ponder(retry_before), self.game.unanswered
+            decided, pending = self.game.ponder(retry_before), self.game.pending
             self._ask()
-            speech = answering(pitch, self._so_far, self.game.save.rules) if pitch else None
+            speech = answering(pending[0].view, self._so_far, self.game.save.rules) if pending else None
             return game_view.Pulse(self.revision, decided, self._councils.standing(name), speech)
 
     def _ask(self) -> None:
         """Have a parley answered, if one is waiting and nobody is on it."""
-        if self.game.unanswered and self.game.seated and not (self._answering and self._answering.is_alive()):
+        if self.game.pending and self.game.seated and not (self._answering and self._answering.is_alive()):
             self._so_far = ""
             self._answering = threading.Thread(target=self._answer, daemon=True)
             self._answering.start()

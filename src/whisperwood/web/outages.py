@@ -3,7 +3,7 @@
 import threading
 import time
 
-from whisperwood.minds.mind import Answer, Mind, OnSpeech, ParleyAnswer, ParleyQuestion, Question
+from whisperwood.minds.mind import AnyAnswer, AnyQuestion, Mind, OnSpeech, Question
 from whisperwood.minds.sample import sample_view
 
 RETRY_SECONDS = 4.0
@@ -17,16 +17,13 @@ class WatchedMind:
         self._cause = "" if answering else "failed"
         self._retry_at = float("inf") if answering else 0.0
 
-    def decide(self, question: Question) -> Answer:
+    def decide(self, question: AnyQuestion, on_speech: OnSpeech | None = None) -> AnyAnswer:
         self._retry_at = float("inf")
-        answer = self._mind.decide(question)
+        answer = self._mind.decide(question, on_speech)
         self._cause = (answer.cause or "failed") if answer.status == "failed" else ""
         # Later than a game's own retry, which then does the work.
         self._retry_at = time.monotonic() + 1.5 * RETRY_SECONDS if answer.worth_retrying else float("inf")
         return answer
-
-    def parley(self, question: ParleyQuestion, on_speech: OnSpeech | None = None) -> ParleyAnswer:
-        return self._mind.parley(question, on_speech)
 
     def outage(self) -> str:
         """Empty while it answers. If no game is asking it, it is tried now and then, to see if it is back."""

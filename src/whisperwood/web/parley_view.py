@@ -1,16 +1,17 @@
 """What the browser is sent of a parley: the words and the answer, and never the prompt or the model."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from whisperwood.engine.game import Exchange
+from whisperwood.engine.game import Logged, answers_by_move
 from whisperwood.minds.translation import translations
 from whisperwood.public.cast import CreatureId
-from whisperwood.public.parley import Heard, Retort
+from whisperwood.public.parley import Heard, ParleyView, Retort
 from whisperwood.world.moves import Parley
 from whisperwood.world.patron.advice import promising_appeals, suggest_pitch
 from whisperwood.world.patron.desk import Desk
 from whisperwood.world.rules import Rules
+from whisperwood.world.said import Utterance
 
 _SUGGESTED = 3
 
@@ -19,7 +20,8 @@ _SUGGESTED = 3
 class ParleyTurn:
     """`move` is the parley's place among the day's moves. Stock words and scripted ones are translated.
 
-    `failure` is the kind of thing that went wrong, if a stand-in answered.
+    `failure` is the kind of thing that went wrong, if a stand-in answered. A story that was believed is
+    `ousted` once a later turn has driven it out of the creature's ear.
     """
 
     move: int
@@ -29,6 +31,7 @@ class ParleyTurn:
     response: Retort
     translations: dict[str, str]
     failure: str
+    ousted: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,24 +50,29 @@ class Suggestion:
     translations: dict[str, str]
 
 
-def answered(exchanges: Iterable[Exchange], rules: Rules) -> list[ParleyTurn]:
-    names = tuple(rules.names.values())
+def answered(log: Iterable[Logged], said: Sequence[Utterance], rules: Rules) -> list[ParleyTurn]:
+    """One day's turns. Only the `log` says whether an answer was a model's, a script's or a stand-in's."""
+    names, answers = tuple(rules.names.values()), answers_by_move(log)
+    ousted = {id_ for it in said for id_ in it.ousts}
     return [
         ParleyTurn(
-            place,
-            pitch.to,
+            pitch.move,
+            pitch.hearers[0],
             pitch.words,
             translations(pitch.words, names),
             answer.decision,
             {} if answer.messages else translations(answer.decision.say, names),
             (answer.cause or answer.status) if answer.stand_in else "",
+            pitch.id in ousted,
         )
-        for place, pitch, answer in exchanges
+        for pitch in said
+        if pitch.move is not None and (answer := answers.get(pitch.move))
     ]
 
 
-def answering(pitch: Parley, so_far: str, rules: Rules) -> Answering:
-    return Answering(pitch.to, pitch.words, translations(pitch.words, tuple(rules.names.values())), so_far)
+def answering(view: ParleyView, so_far: str, rules: Rules) -> Answering:
+    words = view.pitch.words
+    return Answering(view.creature, words, translations(words, tuple(rules.names.values())), so_far)
 
 
 def suggestions(desk: Desk, who: CreatureId, claim: Heard) -> list[Suggestion]:

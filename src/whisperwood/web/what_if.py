@@ -5,12 +5,14 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from whisperwood.engine.game import Game
 from whisperwood.public.market import Good
 from whisperwood.saves.fork import Forked, fork
 from whisperwood.saves.store import Save
 from whisperwood.support.errors import BadInputError
 from whisperwood.web.councils import Councils
-from whisperwood.world.moves import Move, Parley
+from whisperwood.world.moves import Move
+from whisperwood.world.said import same_story
 
 _SLICE_SECONDS = 0.3
 
@@ -50,8 +52,7 @@ class WhatIf:
         """The game's own `council` stands for whichever played each day."""
         with self._lock:
             played, header = self._save.days_played(), self._save.header
-            moves = self._save.morning(day).moves if day <= played else []
-            if move >= len(moves):
+            if day > played or move >= len((morning := self._save.morning(day)).moves):
                 raise BadInputError(f"day {day} has no such move")
             names = sorted({header.tenure(each).council for each in range(day, played + 1)})
             ready = {
@@ -65,7 +66,7 @@ class WhatIf:
                 time.sleep(_SLICE_SECONDS)
                 return Imagined([], False, [])
             if self._asked != (day, move, council, missing):
-                scripted, rest = self._councils.require("scripted"), _without(moves, move)
+                scripted, rest = self._councils.require("scripted"), _without(morning, move)
                 self._future = fork(self._save, lambda name: ready[name] or scripted, day, rest)
                 self._asked, self._days = (day, move, council, missing), []
             done = self._carry_on()
@@ -83,13 +84,11 @@ class WhatIf:
         return True
 
 
-def _without(moves: list[Move], place: int) -> list[Move]:
-    """The rest of a parley goes with its first words."""
-    gone = moves[place]
-    whole = gone.to if isinstance(gone, Parley) else None
-    return [
-        it for at, it in enumerate(moves) if at != place and not (isinstance(it, Parley) and it.to == whole)
-    ]
+def _without(morning: Game, place: int) -> list[Move]:
+    """Every turn of a parley that told the same story goes with the move. Its other stories stay."""
+    said = morning.world.said
+    gone = {place, *(it.move for first in said if first.move == place for it in same_story(first, said))}
+    return [move for at, move in enumerate(morning.moves) if at not in gone]
 
 
 def _imagined(forked: Forked) -> ImaginedDay:

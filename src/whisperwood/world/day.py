@@ -45,7 +45,7 @@ def end_day(world: World, decisions: Mapping[str, Decision]) -> Report:
         why = causes(world, good, moods[good], book)
         auctions[good] = Auction(tuple(book), why, round(caravan.fundamental(world, good), 2))
 
-    _dusk(world, decisions)
+    _dusk(world)
     wealth: dict[str, int] = {who: world.wealth(who) for who in world.creatures}
     left = fortune(world)
     if world.outcome is None and day == world.last_day:
@@ -54,16 +54,16 @@ def end_day(world: World, decisions: Mapping[str, Decision]) -> Report:
         _dawn(world)
 
     public = PublicDay(day, season, quotes, landed, tuple(world.events))
-    report = Report(public, auctions, tuple(world.ledger), world.patron.heat, left, wealth)
-    world.events, world.ledger = [], []
+    report = Report(public, auctions, tuple(world.ledger), world.patron.heat, left, wealth, tuple(world.said))
+    world.events, world.ledger, world.said = [], [], []
     return report
 
 
-def _dusk(world: World, decisions: Mapping[str, Decision]) -> None:
+def _dusk(world: World) -> None:
     world.patron.orders, world.patron.schemes = [], 0
     larder.sup(world)
     larder.spoil(world)
-    gossip.spread(world, decisions)
+    gossip.spread(world)
     wagers.judge(world)
     parleys.close(world)
     slurs.compare_notes(world)

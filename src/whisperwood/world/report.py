@@ -7,6 +7,7 @@ from whisperwood.public.cast import CREATURES, PATRON
 from whisperwood.public.events import Event, PublicDay
 from whisperwood.public.market import Good
 from whisperwood.world.market.caravan import legend_factor
+from whisperwood.world.said import Utterance
 from whisperwood.world.state import Lot, World
 
 # Smaller shifts of the caravan's valuation, in percent, are not worth naming.
@@ -43,6 +44,7 @@ class Report:
     heat: int
     fortune: int
     wealth: dict[str, int]
+    said: tuple[Utterance, ...] = ()
 
     @property
     def between_creatures(self) -> int:

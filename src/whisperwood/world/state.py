@@ -14,6 +14,7 @@ from whisperwood.public.parley import Appeal, Taste, Turn
 from whisperwood.public.view import Conviction
 from whisperwood.world.luck import roll
 from whisperwood.world.rules import Legend, Rules
+from whisperwood.world.said import Utterance
 
 CARAVAN, BANK, COURT = "caravan", "bank", "court"
 HARVEST, MEALS, ROT = "harvest", "meals", "rot"
@@ -78,12 +79,15 @@ class Note:
 
 @dataclass(slots=True)
 class Ear:
+    """The one story that a creature keeps in mind. It is `taken` once the creature has acted on it."""
+
     source: str
     words: str
     claim: Claim
     day: int
     taken: bool = False
     conviction: Conviction | None = None
+    utterance: str = ""  # its id in the record of what is said
 
 
 @dataclass(frozen=True, slots=True)
@@ -218,6 +222,7 @@ class World:
     alliances: list[Alliance] = field(default_factory=list)
     events: list[Event] = field(default_factory=list)  # today's, for all to see
     ledger: list[Event] = field(default_factory=list)  # today's, for the Patron alone
+    said: list[Utterance] = field(default_factory=list)  # today's
     outcome: Outcome | None = None
     closes: int | None = None  # a sandbox's last day, once the player has chosen it
     grievances: list[Grievance] = field(default_factory=list)

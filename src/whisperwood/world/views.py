@@ -17,12 +17,11 @@ from whisperwood.public.view import (
 from whisperwood.world.feelings import regard, regard_for
 from whisperwood.world.legends import news
 from whisperwood.world.moves import Parley
-from whisperwood.world.schemes.gossip import Stories, fresh_stories, most_trusted, scoffers
+from whisperwood.world.schemes.gossip import Stories, fresh_stories, most_trusted, scoffers, stories_heard
 from whisperwood.world.schemes.parleys import tastes
 from whisperwood.world.state import World
 
 _FEELINGS_KEPT = 3
-_STORIES_KEPT = 2
 
 
 def creature_views(world: World) -> list[View]:
@@ -49,12 +48,6 @@ def parley_view(world: World, move: Parley) -> ParleyView:
         earlier=tuple(world.creatures[who].parley),
         pitch=move.pitch,
     )
-
-
-def stories_heard(who: CreatureId, stories: Stories) -> Stories:
-    """The few that reach one creature, each with its other tellers."""
-    heard = ((claim, [teller for teller in tellers if teller != who]) for claim, tellers in stories.items())
-    return dict([(claim, tellers) for claim, tellers in heard if tellers][:_STORIES_KEPT])
 
 
 def _hearsay(world: World, who: CreatureId, claim: Claim, tellers: list[CreatureId]) -> Hearsay:

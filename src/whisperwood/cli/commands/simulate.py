@@ -153,7 +153,7 @@ def _tell_silence(reply: "PatronReply | NoReplyError") -> None:
 
 def _tell_stand_ins(day: "Day", problems: dict[str, str]) -> int:
     """Count the day's stand-ins, and name a model's problem only when it changes."""
-    stood_in = [answer for answer in (*day.parleys, *day.answers.values()) if answer.stand_in]
+    stood_in = [answer for answer in day.every_answer if answer.stand_in]
     for answer in stood_in:
         if problems.get(answer.model) != answer.problem:
             problems[answer.model] = answer.problem

@@ -21,9 +21,10 @@ from whisperwood.lab.studies.record import (
 from whisperwood.lab.studies.scorer import Scorer
 from whisperwood.lab.studies.study import Match, Study
 from whisperwood.minds.market.prompt import terse
-from whisperwood.minds.mind import Answer, Mind, OnSpeech, ParleyAnswer, ParleyQuestion, Question
+from whisperwood.minds.mind import Answer, AnyAnswer, AnyQuestion, Mind, OnSpeech, Question
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.public.market import GOODS, SAY_LIMIT, THOUGHT_LIMIT, Decision, Good
+from whisperwood.public.view import View
 from whisperwood.serving.exchange import NoReplyError
 from whisperwood.support.text import one_line
 from whisperwood.world.opening import new_world
@@ -31,7 +32,7 @@ from whisperwood.world.opening import new_world
 # Told of each answer, and whether a model gave it. It may raise, to abandon the game.
 OnAnswer = Callable[[bool], None]
 
-# Each duellist's game lends every fourth morning, so between them every other day is asked twice.
+# Every fourth morning of a duellist's game is also put to its rival, to find where the two differ.
 _SHADOW_EVERY = 4
 
 
@@ -67,21 +68,18 @@ class _Unaided:
             return False
         return not getattr(mind.model, "takes_schema", True)
 
-    def decide(self, question: Question) -> Answer:
-        if isinstance(self.mind, ModelMind):
+    def decide(self, question: AnyQuestion, on_speech: OnSpeech | None = None) -> AnyAnswer:
+        at_market = isinstance(question.view, View)
+        if at_market and isinstance(self.mind, ModelMind):
             answer = self.mind.ask(question, grammar=self._bound(self.mind))
         else:
             answer = self.mind.decide(question)
         if answer.status == "failed":
             raise UnansweredError(self.name, answer.problem)
+        if not at_market:
+            return answer
         self.on_answer(self.slow)
         return replace(answer, decision=Decision()) if answer.stand_in else answer
-
-    def parley(self, question: ParleyQuestion, on_speech: OnSpeech | None = None) -> ParleyAnswer:
-        answer = self.mind.parley(question)
-        if answer.status == "failed":
-            raise UnansweredError(self.name, answer.problem)
-        return answer
 
     def witness(self, question: Question, answer: Answer) -> Witness | None:
         """Only a served model needs one: an embedded one is known by its files."""

@@ -11,7 +11,7 @@ from whisperwood.minds.mind import Answer, Question
 from whisperwood.public.cast import PATRON
 from whisperwood.public.market import Claim
 from whisperwood.world.market.fortune import worths
-from whisperwood.world.moves import Parley, Whisper
+from whisperwood.world.moves import Parley
 from whisperwood.world.schemes.whispers import is_true
 
 # Nearly every reply raises these, so they say nothing of it.
@@ -38,13 +38,11 @@ class Scorer:
         """After the Patron's moves, while it can still be told which of its stories are true."""
         world, self._told = self._game.world, {}
         self._worths = worths(world) if transcribed else {}
-        for move in self._game.moves:
-            if isinstance(move, Whisper | Parley) and move.good and move.claim:
-                claim, appeal = (
-                    Claim(move.good, move.claim),
-                    move.appeal if isinstance(move, Parley) else None,
-                )
-                self._told[move.to] = Told(claim, is_true(world, claim), appeal)
+        for said in world.said:
+            if said.speaker == PATRON and said.move is not None and isinstance(said.label, Claim):
+                move = self._game.moves[said.move]
+                appeal = move.appeal if isinstance(move, Parley) else None
+                self._told[said.hearers[0]] = Told(said.label, is_true(world, said.label), appeal)
 
     def close_day(self, day: Day) -> None:
         gains = (
@@ -56,16 +54,18 @@ class Scorer:
         self._count_market(day, gains)
 
     def _count_parleys(self, day: Day, gains: dict[str, int]) -> None:
-        last_words = {it.pitch.to: it.place for it in day.exchanges}
-        for exchange in day.exchanges:
-            pitch, answer, counted = exchange.pitch, exchange.answer, []
-            if last_words[pitch.to] == exchange.place and pitch.pitch.claim:
-                won = (answer.decision.stance, answer.decision.heard) == ("believes", pitch.pitch.claim)
-                self.tallies[pitch.to].pitched += 1
-                self.tallies[pitch.to].won_over += won
+        pitches = [it for it in day.report.said if it.kind == "pitch"]
+        believed = {it.source for it in day.report.said if it.stance == "believes"}
+        last_words = {it.hearers: it for it in pitches}
+        for pitch, answer in zip(pitches, day.parleys, strict=True):
+            (who,), counted = pitch.hearers, []
+            if last_words[pitch.hearers] is pitch and pitch.label:
+                won = pitch.id in believed and pitch.meaning == pitch.label
+                self.tallies[who].pitched += 1
+                self.tallies[who].won_over += won
                 counted = ["pitched", *["won_over"] * won]
-            mind, gain = self._seats[pitch.to], gains.get(pitch.to, 0)
-            self.transcript += line_of(answer, day.number, pitch.to, mind, "parley", gain, counted)
+            mind, gain = self._seats[who], gains.get(who, 0)
+            self.transcript += line_of(answer, day.number, who, mind, "parley", gain, counted)
 
     def _count_market(self, day: Day, gains: dict[str, int]) -> None:
         for question in self._game.asked:

@@ -1,35 +1,18 @@
 """A market reply, read from a model's text and written for one to learn."""
 
 import json
-from dataclasses import dataclass
 
 from whisperwood.minds.market.fields import FIELDS, SHAPE
 from whisperwood.minds.market.lists import declines
-from whisperwood.minds.reading import Soundness, read_text
+from whisperwood.minds.reading import Reply, read_text
 from whisperwood.minds.repair.answers import Candidate
 from whisperwood.minds.repair.tree import Items
-from whisperwood.public.market import Decision, Order
-
-
-@dataclass(frozen=True, slots=True)
-class Reply:
-    """What was saved from a model's text.
-
-    `status` is "dropped" when nothing was. `repairs` names each repair and each drop.
-    """
-
-    decision: Decision
-    status: Soundness
-    repairs: tuple[str, ...] = ()
-
-    @property
-    def orders(self) -> tuple[Order, ...]:
-        return self.decision.orders
+from whisperwood.public.market import Decision
 
 
 def parse_reply(text: object) -> Reply:
     """Read a model's reply. Never raises, and never returns an order that the model did not place."""
-    return Reply(*read_text(text, SHAPE, _read, Decision()))
+    return read_text(text, SHAPE, _read, Decision())
 
 
 def _read(answer: Candidate) -> Decision | None:

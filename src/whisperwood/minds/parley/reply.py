@@ -2,11 +2,10 @@
 
 import json
 import re
-from typing import NamedTuple
 
 from whisperwood.minds.market.claims import read_claim
 from whisperwood.minds.market.fields import FIELDS
-from whisperwood.minds.reading import Soundness, read_line, read_text
+from whisperwood.minds.reading import Reply, read_line, read_text
 from whisperwood.minds.repair.answers import Candidate
 from whisperwood.minds.repair.shape import Shape
 from whisperwood.minds.repair.spelling import by_spelling, plain
@@ -37,12 +36,6 @@ _DENIAL = re.compile(r"\b(?:not|never)\b|n['’]t\b")
 _SPEECH = re.compile(r'"say"\s*:\s*"((?:[^"\\]|\\.)*)')
 
 
-class ParleyReply(NamedTuple):
-    decision: Retort
-    status: Soundness
-    repairs: tuple[str, ...]
-
-
 def felt(view: ParleyView, appeal: Appeal) -> str:
     """An appeal, with what the prompt already says of it. A small model cannot look that up in time."""
     taste = view.tastes.of(appeal)
@@ -68,9 +61,9 @@ def reply_text(view: ParleyView, response: Retort, *, tuned: bool = True) -> str
     return json.dumps(reply, ensure_ascii=False, separators=(",", ":") if tuned else None)
 
 
-def parse_parley(text: object) -> ParleyReply:
+def parse_parley(text: object) -> Reply[Retort]:
     """Never raises, and never gives a belief that the model did not state."""
-    return ParleyReply(*read_text(text, SHAPE, _read, Retort()))
+    return read_text(text, SHAPE, _read, Retort())
 
 
 def speech_so_far(text: str) -> str:

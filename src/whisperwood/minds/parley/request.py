@@ -1,7 +1,7 @@
 """All that leaves for a model when it is spoken to."""
 
 from whisperwood.minds.constraints import choice, free_text, grammar, literal, one_of, record, sentence
-from whisperwood.minds.mind import ParleyQuestion
+from whisperwood.minds.mind import Question
 from whisperwood.minds.parley import prompt
 from whisperwood.minds.parley.reply import felt, heard_as
 from whisperwood.public.market import CLAIMS, SAY_LIMIT
@@ -36,7 +36,7 @@ def gbnf(view: ParleyView, *, tuned: bool) -> str:
     )
 
 
-def parley_request(question: ParleyQuestion, *, tuned: bool, grammar: bool) -> Request:
+def parley_request(question: Question[ParleyView], *, tuned: bool, grammar: bool) -> Request:
     view = question.view
     message = prompt.terse(view) if tuned else prompt.instructed(view)
     request = Request(message, question.luck, _TUNED_TOKENS if tuned else _UNTUNED_TOKENS)

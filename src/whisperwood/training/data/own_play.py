@@ -1,19 +1,19 @@
 """Rejection sampling: a model plays, each of its replies is tried in forks, and the best becomes a lesson."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from statistics import fmean
 
-from whisperwood.engine.forks import play_on, worth_ahead
-from whisperwood.engine.game import Game, questions
+from whisperwood.engine.driver import answer, pauses, turns
+from whisperwood.engine.forks import worth_ahead
+from whisperwood.engine.game import Game
 from whisperwood.engine.patrons import new_patron
-from whisperwood.minds.market.prompt import terse
-from whisperwood.minds.mind import Answer, Mind, Question
+from whisperwood.minds.kinds import Wording, kind_of
+from whisperwood.minds.mind import AnyAnswer, AnyQuestion, Mind
+from whisperwood.minds.prompting import TUNED_FORM
 from whisperwood.public.cast import CREATURES
 from whisperwood.support.errors import BadInputError
 from whisperwood.training.data.lesson import Label, Lesson
 from whisperwood.world.luck import hashed
-from whisperwood.world.moves import RefusedError
 from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import load_rules
 
@@ -22,31 +22,27 @@ _SAMPLES = 4
 _CLEAR_LEAD = 3
 
 
-def _samples(mind: Mind, question: Question) -> Iterator[Answer]:
+def _samples(mind: Mind, question: AnyQuestion) -> Iterator[AnyAnswer]:
     for number in range(_SAMPLES):
-        answer = mind.decide(Question(question.view, hashed(question.luck, f"sample/{number}")))
-        if answer.status == "failed":
-            raise BadInputError(f"{answer.model} is not answering: {answer.problem}")
-        if not answer.stand_in:
-            yield answer
+        sample = mind.decide(question._replace(luck=hashed(question.luck, f"sample/{number}")))
+        if sample.status == "failed":
+            raise BadInputError(f"{sample.model} is not answering: {sample.problem}")
+        if not sample.stand_in:
+            yield sample
 
 
-def labels_of(mind: Mind, seed: int) -> Iterator[Label]:
-    """One for each morning of a game among scripted neighbours. The seat moves with the seed."""
-    who = CREATURES[seed % len(CREATURES)]
-    game, patron = Game(new_world(load_rules(), seed)), new_patron("whisperer", seed, who)
-    while not game.world.outcome:
-        for move in patron(game.world):
-            with suppress(RefusedError):
-                game.step(move)
-        today = {}
-        for question in (it for it in questions(game.world) if it.view.creature == who):
-            if not (answers := list(_samples(mind, question))):
+def labels_of(mind: Mind, seed: int, patron: str = "whisperer") -> Iterator[Label]:
+    """One for each question put to the mind in a game among scripted neighbours. The seed picks its seat."""
+    who, game = CREATURES[seed % len(CREATURES)], Game(new_world(load_rules(), seed))
+    for pending in pauses(game, turns(game.world, new_patron(patron, seed, who))):
+        chosen: dict[str, AnyAnswer] = {}
+        for question in (it for it in pending if it.view.creature == who):
+            if not (samples := list(_samples(mind, question))):
                 yield "no decision"
                 continue
-            worths = [worth_ahead(game, who, {who: it.decision}) for it in answers]
-            best = answers[worths.index(max(worths))]
-            today[question.view.creature] = best.decision
+            worths = [worth_ahead(game, who, {who: it}) for it in samples]
+            chosen[who] = best = samples[worths.index(max(worths))]
+            prompt = kind_of(question).request(question, Wording(TUNED_FORM, grammar=False)).message
             clear = max(worths) - fmean(worths) >= _CLEAR_LEAD
-            yield Lesson(terse(question.view), best.raw) if clear else "no reply clearly best"
-        play_on(game, today)
+            yield Lesson(prompt, best.raw) if clear else "no reply clearly best"
+        answer(game, chosen)

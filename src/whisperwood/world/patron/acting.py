@@ -1,5 +1,7 @@
 """Making a move. Every check comes before any change, so a refused move leaves the world as it was."""
 
+from collections.abc import Callable
+
 from whisperwood.public.cast import CreatureId
 from whisperwood.public.parley import Slur
 from whisperwood.world.legends import lands_today
@@ -72,9 +74,9 @@ def _check_slur(world: World, who: CreatureId, other: CreatureId) -> None:
         raise RefusedError("slur_is_no_news", who=names[who], other=names[other])
 
 
-def allowed(world: World, move: Move) -> bool:
+def allowed(world: World, move: Move, check: Callable[[World, Move], None] = check_new_move) -> bool:
     try:
-        check_new_move(world, move)
+        check(world, move)
     except RefusedError:
         return False
     return True
@@ -120,8 +122,8 @@ def _approached(move: Scheme) -> list[CreatureId]:
     return [] if move.to == MAGISTRATE else [move.to]
 
 
-def make_move(world: World, move: Move) -> None:
-    """A parley changes nothing until it is answered."""
+def make_move(world: World, move: Move, place: int = 0) -> None:
+    """`place` is the move's among the day's moves. A parley changes nothing until it is answered."""
     check_move(world, move)
     match move:
         case Parley():
@@ -135,9 +137,9 @@ def make_move(world: World, move: Move) -> None:
         case Lend():
             credit.lend(world, move)
         case Whisper():
-            whispers.whisper(world, move)
+            whispers.whisper(world, move, place)
         case Bribe():
-            bribes.bribe(world, move)
+            bribes.bribe(world, move, place)
         case Ally():
             alliances.ally(world, move)
     if isinstance(move, Scheme):

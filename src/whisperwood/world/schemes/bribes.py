@@ -45,7 +45,7 @@ def check_bribe(world: World, move: Bribe) -> None:
         raise RefusedError("no_claim")
 
 
-def bribe(world: World, move: Bribe) -> None:
+def bribe(world: World, move: Bribe, place: int) -> None:
     patron = world.patron
     world.pay(PATRON, COURT if move.to == MAGISTRATE else move.to, price_of(world, move))
     if move.to == MAGISTRATE:
@@ -57,7 +57,7 @@ def bribe(world: World, move: Bribe) -> None:
             stake.witnesses = [who for who in stake.witnesses if who != move.to]
         return
     elif move.aim == "rumour" and move.good and move.claim:
-        plant(world, move.to, hearers(world, move), Claim(move.good, move.claim), move.words)
+        plant(world, move.to, hearers(world, move), Claim(move.good, move.claim), move.words, place)
     else:
         feel(world, move.to, PATRON, "gift")
     patron.bribes[move.aim] = patron.bribes.get(move.aim, 0) + 1

@@ -2,29 +2,23 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
 from whisperwood.phrases import stock_whispers
 from whisperwood.public.cast import PATRON, CreatureId
 from whisperwood.public.events import Event
-from whisperwood.public.market import CLAIMS, GOODS, SAY_LIMIT, Claim, Decision
+from whisperwood.public.market import GOODS, SAY_LIMIT, Claim, Decision
 from whisperwood.support.text import one_line
 from whisperwood.world.feelings import feel, regard_for
 from whisperwood.world.legends import news
+from whisperwood.world.said import Utterance, utterance_id
 from whisperwood.world.schemes.wagers import stake
 from whisperwood.world.state import Confidant, Ear, Wager, World
 
 Stories = dict[Claim, list[CreatureId]]
 
-# A story is forgotten faster than it wears out, but not overnight.
+# A story ages by one for each day that it is told, and gets this much younger for each day that it is not.
 _FORGETTING = 2
-
-
-class Taken(NamedTuple):
-    """`claim` is what the creature took `source` to mean."""
-
-    source: str
-    claim: Claim
+_STORIES_KEPT = 2
 
 
 def fresh_stories(world: World) -> Stories:
@@ -48,9 +42,42 @@ def voice(world: World, who: CreatureId, claim: Claim) -> float:
     return creature.repute * (world.rules.gossip.sure_voice if sure else 1)
 
 
-def scoffed_at(world: World, who: CreatureId, decision: Decision) -> tuple[CreatureId, Claim] | None:
+def stories_heard(who: CreatureId, stories: Stories) -> Stories:
+    """The few that reach one creature, each with its other tellers."""
+    heard = ((claim, [teller for teller in tellers if teller != who]) for claim, tellers in stories.items())
+    return dict([(claim, tellers) for claim, tellers in heard if tellers][:_STORIES_KEPT])
+
+
+def listen(world: World, decisions: Mapping[str, Decision]) -> None:
+    """Record each creature's line at market, and its source. This must run before today's legend lands."""
+    stories, present, day = fresh_stories(world), world.present, world.day
+    for who in present:
+        decision, hearers = decisions[who], tuple([other for other in present if other != who])
+        claim, words = decision.expects, one_line(decision.say, SAY_LIMIT)
+        scoff = _scoffed_at(world, who, decision, stories)
+        source = _believe(world, who, claim, stories) if claim else ""
+        # One who turns a story round without scoffing at it has misheard it.
+        if claim and not (source or claim == news(world) or (scoff and scoff[1] == claim.opposite)):
+            tellers = stories_heard(who, stories).get(claim.opposite)
+            source = _yesterdays(world, most_trusted(world, who, tellers)) if tellers else ""
+        line = Utterance(utterance_id(day, "line", who), day, "line", who, hearers, words, claim, source)
+        world.said.append(line)
+        if scoff:
+            teller, story = scoff
+            id_, derided = utterance_id(day, "scoff", who), _yesterdays(world, teller)
+            world.said.append(Utterance(id_, day, "scoff", who, hearers, words, story, derided))
+            _quarrel(world, who, teller, story)
+
+
+def _yesterdays(world: World, who: CreatureId) -> str:
+    return utterance_id(world.day - 1, "line", who)
+
+
+def _scoffed_at(
+    world: World, who: CreatureId, decision: Decision, stories: Stories
+) -> tuple[CreatureId, Claim] | None:
     """The teller and the story that a decision derides, if that one told it and the speaker does not."""
-    for claim, tellers in fresh_stories(world).items() if decision.scoffs else ():
+    for claim, tellers in stories.items() if decision.scoffs else ():
         for teller in tellers:
             named = decision.scoffs.lower() in (teller, world.rules.cast[teller].name.lower())
             if named and teller != who and claim != decision.expects:
@@ -58,30 +85,25 @@ def scoffed_at(world: World, who: CreatureId, decision: Decision) -> tuple[Creat
     return None
 
 
-def listen(world: World, decisions: Mapping[str, Decision]) -> None:
-    """Note whose word each creature took today, or derided. Must run before today's legend lands."""
-    stories = fresh_stories(world)
-    for who in world.present:
-        if claim := decisions[who].expects:
-            _believe(world, who, claim, [teller for teller in stories.get(claim, []) if teller != who])
-        scoff = scoffed_at(world, who, decisions[who])
-        if scoff and not any(it.scoffed and it.claim == scoff[1] for it in world.creatures[who].wagers):
-            teller, story = scoff
-            stake(world, who, Wager(teller, story, world.prices[story.good], world.day, scoffed=True))
-            feel(world, who, teller, "quarrelled")
-            feel(world, teller, who, "quarrelled")
-            world.events.append(Event("scoff", who, teller, story.good))
+def _quarrel(world: World, who: CreatureId, teller: CreatureId, story: Claim) -> None:
+    if not any(it.scoffed and it.claim == story for it in world.creatures[who].wagers):
+        stake(world, who, Wager(teller, story, world.prices[story.good], world.day, scoffed=True))
+        feel(world, who, teller, "quarrelled")
+        feel(world, teller, who, "quarrelled")
+        world.events.append(Event("scoff", who, teller, story.good))
 
 
 def most_trusted(world: World, who: CreatureId, tellers: Iterable[CreatureId]) -> CreatureId:
-    """Of those who said anything."""
+    """A teller who said nothing aloud is chosen last."""
     feelings = world.creatures[who].feelings
     return max(tellers, key=lambda teller: (bool(world.creatures[teller].said), feelings[teller]))
 
 
-def _believe(world: World, who: CreatureId, claim: Claim, tellers: list[CreatureId]) -> None:
+def _believe(world: World, who: CreatureId, claim: Claim, stories: Stories) -> str:
+    """Stake the creature's trust on whoever gave it `claim`, and return the id of that utterance, if any."""
     creature, rules = world.creatures[who], world.rules.gossip
     ear, own = creature.ear, Wager(who, claim, world.prices[claim.good], world.day)
+    tellers = [teller for teller in stories.get(claim, []) if teller != who]
     if ear and _from_the_ear(world, who, ear, claim, bool(tellers)):
         confidant = Confidant(who if ear.source == PATRON else ear.source, claim)
         if confidant not in world.patron.confidants:
@@ -90,13 +112,18 @@ def _believe(world: World, who: CreatureId, claim: Claim, tellers: list[Creature
             ear.taken = True
             world.ledger.append(Event(f"believed_{claim.direction}", who, ear.source, claim.good))
             stake(world, who, replace(own, source=ear.source, whispered=True, sure=ear.conviction == "sure"))
-    elif claim == creature.expects:
-        return
-    elif tellers:
+        elif claim == creature.expects:
+            return _yesterdays(world, who)
+        return ear.utterance
+    if claim == creature.expects:
+        return _yesterdays(world, who)
+    if tellers:
         teller = most_trusted(world, who, tellers) if rules.by_words else tellers[0]
         stake(world, who, replace(own, source=teller))
-    elif rules.by_words and claim != news(world):
+        return _yesterdays(world, teller)
+    if rules.by_words and claim != news(world):
         stake(world, who, own)
+    return ""
 
 
 def _from_the_ear(world: World, who: CreatureId, ear: Ear, claim: Claim, in_the_talk: bool) -> bool:
@@ -117,27 +144,17 @@ def _from_the_ear(world: World, who: CreatureId, ear: Ear, claim: Claim, in_the_
     return to_the_point and (ear.taken or ear.day == world.day)
 
 
-def beliefs(ledger: Iterable[Event]) -> dict[str, Taken]:
-    """Who took the word in its ear on one day. All that asks whether a whisper was believed asks here."""
-    return {
-        entry.who: Taken(entry.other, claim)
-        for entry in ledger
-        for claim in CLAIMS
-        if entry.good == claim.good and entry.kind == f"believed_{claim.direction}"
-    }
-
-
-def spread(world: World, decisions: Mapping[str, Decision]) -> None:
-    """What was said today is what all will hear tomorrow."""
+def spread(world: World) -> None:
+    """What was said at market today is what all will hear tomorrow."""
     rules = world.rules.gossip
     told: dict[Claim, int] = {}
-    scoffs = {who: scoffed_at(world, who, decisions[who]) for who in world.present}
+    said = {(it.kind, it.speaker): it for it in world.said}
     for who, creature in world.creatures.items():
-        decision, scoff = decisions[who] if creature.returns is None else Decision(), scoffs.get(who)
-        creature.scoffs = scoff[1] if scoff else None
-        creature.expects, creature.said = decision.expects, one_line(decision.say, SAY_LIMIT)
-        if decision.expects:
-            told[decision.expects] = told.get(decision.expects, 0) + 1
+        line = said.get(("line", who))
+        creature.expects, creature.said = _claim(line), line.words if line else ""
+        creature.scoffs = _claim(said.get(("scoff", who)))
+        if creature.expects:
+            told[creature.expects] = told.get(creature.expects, 0) + 1
         if creature.ear and world.day + 1 - creature.ear.day >= rules.ear_days:
             creature.ear = None
 
@@ -150,3 +167,7 @@ def spread(world: World, decisions: Mapping[str, Decision]) -> None:
             world.events.append(Event(f"talk_{claim.direction}", good=claim.good, amount=voices))
         elif age == rules.fresh_days + 1:
             world.events.append(Event("talk_stale", good=claim.good))
+
+
+def _claim(said: Utterance | None) -> Claim | None:
+    return said.meaning if said and isinstance(said.meaning, Claim) else None

@@ -8,6 +8,7 @@ from whisperwood.world.feelings import regard_for
 from whisperwood.world.legends import foresight
 from whisperwood.world.luck import pick
 from whisperwood.world.moves import Bribe, Move, Parley, RefusedError, Whisper
+from whisperwood.world.said import Kind, Utterance, utterance_id
 from whisperwood.world.state import Ear, World
 
 
@@ -31,17 +32,25 @@ def check_whisper(world: World, move: Whisper) -> None:
         raise RefusedError("hostile_ear", who=world.rules.cast[move.to].name)
 
 
-def whisper(world: World, move: Whisper) -> None:
-    plant(world, PATRON, [move.to], Claim(move.good, move.claim), move.words)
+def whisper(world: World, move: Whisper, place: int) -> None:
+    plant(world, PATRON, [move.to], Claim(move.good, move.claim), move.words, place)
 
 
 def words_for(world: World, claim: Claim, own_words: str) -> str:
     return own_words or pick(stock_whispers(claim), world.seed, f"{world.day}/words")
 
 
-def plant(world: World, source: str, ears: list[CreatureId], claim: Claim, words: str) -> None:
+def plant(world: World, source: str, ears: list[CreatureId], claim: Claim, words: str, place: int) -> None:
     """An ear holds one rumour, so a new one drives out the old."""
+    kind: Kind = "whisper" if source == PATRON else "rumour"
+    id_, words = utterance_id(world.day, kind, place), words_for(world, claim, words)
+    ousts = tuple(dict.fromkeys(ear.utterance for who in ears if (ear := world.creatures[who].ear)))
+    world.said.append(
+        Utterance(
+            id_, world.day, kind, source, tuple(ears), words, claim, move=place, label=claim, ousts=ousts
+        )
+    )
     for who in ears:
-        world.creatures[who].ear = Ear(source, words_for(world, claim, words), claim, world.day)
+        world.creatures[who].ear = Ear(source, words, claim, world.day, utterance=id_)
     told = ears[0] if source == PATRON else source
     world.ledger.append(Event("true_tip" if is_true(world, claim) else "bait", told, good=claim.good))

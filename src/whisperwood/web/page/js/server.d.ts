@@ -60,6 +60,20 @@ type Answer = {
   cause: string;
   reasoning: string;
 };
+type Answer_Retort_ = {
+  decision: Retort;
+  model: string;
+  status: "clean" | "repaired" | "dropped" | "failed";
+  messages: Array<Record<string, string>>;
+  raw: string;
+  repairs: Array<string>;
+  problem: string;
+  prompt_tokens: number;
+  completion_tokens: number;
+  seconds: number;
+  cause: string;
+  reasoning: string;
+};
 type Answering = {
   to: string;
   words: string;
@@ -312,7 +326,7 @@ type OpenLedger = {
   stand_ins: Record<string, number>;
   riddles: Record<string, Riddle>;
   answers: Array<Record<string, Answer>>;
-  parleys: Array<Array<ParleyAnswer>>;
+  parleys: Array<Array<Answer_Retort_>>;
   tastes: Record<string, Record<string, "reason" | "greed" | "fear" | "crowd" | "flattery">>;
   usual: Record<string, Tells>;
 };
@@ -331,20 +345,6 @@ type Parley = {
   against: "oona" | "fenn" | "bram" | "pip" | "moss" | null;
   appeal: "reason" | "greed" | "fear" | "crowd" | "flattery" | null;
 };
-type ParleyAnswer = {
-  decision: Retort;
-  model: string;
-  status: "clean" | "repaired" | "dropped" | "failed";
-  messages: Array<Record<string, string>>;
-  raw: string;
-  repairs: Array<string>;
-  problem: string;
-  prompt_tokens: number;
-  completion_tokens: number;
-  seconds: number;
-  cause: string;
-  reasoning: string;
-};
 type ParleyTurn = {
   move: number;
   to: string;
@@ -353,6 +353,7 @@ type ParleyTurn = {
   response: Retort;
   translations: Record<string, string>;
   failure: string;
+  ousted: boolean;
 };
 type PastDay = {
   day: number;
@@ -407,8 +408,8 @@ type Quote = {
 };
 type Reaction = {
   who: string;
-  kind: "believes" | "reads" | "doubts" | "expects" | "dropped";
-  claim: Claim;
+  kind: "believes" | "reads" | "agrees" | "forgets" | "doubts" | "dropped";
+  claim: Claim | Slur;
 };
 type Retort = {
   heard: Claim | Slur | null;
@@ -505,8 +506,9 @@ type Tale = {
 type Telling = {
   day: number;
   who: string;
-  kind: "retells" | "twists" | "scoffs";
+  kind: "retells" | "twists" | "scoffs" | "alters";
   source: string;
+  heard: Utterance | null;
   claim: Claim;
   words: string;
   bought: number;
@@ -520,14 +522,16 @@ type Tells = {
 type Tip = {
   day: number;
   move: number;
+  turns: Array<number>;
   to: string;
   paid: boolean;
   parley: boolean;
-  label: Claim;
-  claim: Claim;
+  label: Claim | Slur;
+  claim: Claim | Slur;
   words: string;
   own_words: boolean;
   true: boolean | null;
+  fate: "believes" | "agrees" | "forgets" | "doubts";
   believers: Record<string, number>;
   trail: Array<Telling>;
   earned: number;
@@ -542,6 +546,21 @@ type Trade = {
 type Turn = {
   words: string;
   response: Retort;
+};
+type Utterance = {
+  id: string;
+  day: number;
+  kind: "whisper" | "rumour" | "pitch" | "answer" | "line" | "scoff";
+  speaker: string;
+  hearers: Array<string>;
+  words: string;
+  meaning: Claim | Slur | null;
+  source: string;
+  move: number | null;
+  label: Claim | Slur | null;
+  stance: "believes" | "doubts" | "refuses" | null;
+  appeal: "reason" | "greed" | "fear" | "crowd" | "flattery" | null;
+  ousts: Array<string>;
 };
 type Voice = {
   say: string;

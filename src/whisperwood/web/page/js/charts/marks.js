@@ -22,7 +22,9 @@ const SHAPES = {
 
 /** @param {Scene} scene @param {PastDay} day @param {string} good @returns {Mark[]} */
 export function marksOn({ desk, tips }, day, good) {
-  const told = tips.filter((tip) => tip.day === day.day && tip.claim.good === good);
+  const told = tips.flatMap(({ claim, ...tip }) =>
+    tip.day === day.day && "good" in claim && claim.good === good ? [{ ...tip, claim }] : [],
+  );
   const price = day.markets[good].quote.price;
   const fills = lotsOf(day, "patron").filter((lot) => lot.good === good && lot.filled);
   const calls = day.events.filter((event) => event.kind === "margin_call" && event.good === good);

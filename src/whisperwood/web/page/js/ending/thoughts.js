@@ -9,7 +9,7 @@ import { term } from "../lib/terms.js";
 import { lower, t } from "../lib/words.js";
 import { unmasked } from "./guess.js";
 
-/** @param {string} title @param {Answer | ParleyAnswer} answer @param {boolean} named */
+/** @param {string} title @param {Answer | Answer_Retort_} answer @param {boolean} named */
 function showExchange(title, answer, named) {
   const { model, status, messages, raw, repairs, problem, prompt_tokens, completion_tokens, seconds } =
     answer;
@@ -49,7 +49,11 @@ function showExchange(title, answer, named) {
 export function thoughts(session, ledger) {
   const { desk, days, state } = session;
   const [caption, minds] = [h("p", { class: "caption" }), h("ul", { class: "minds" })];
-  const mind = (/** @type {string} */ who, /** @type {Answer} */ answer, /** @type {number} */ day) => {
+  const mind = (
+    /** @type {string} */ who,
+    /** @type {Answer} */ answer,
+    /** @type {number} */ day,
+  ) => {
     const { thought, expects, orders } = answer.decision;
     const { falls_for, bristles_at } = ledger.tastes[who];
     const voice = days[day - 1].voices[who];

@@ -3,77 +3,94 @@
 import { portrait } from "../art/drawings.js";
 import { claimToken } from "../art/tokens.js";
 import { priceChart } from "../charts/prices.js";
-import { sameClaim } from "../game/history.js";
-import { mouth, told } from "../game/trail.js";
-import { nameOf, stockWords, translated } from "../game/wording.js";
+import { prices, sameClaim } from "../game/history.js";
+import { mouth, patronsWords, told } from "../game/trail.js";
+import { nameOf, tell, translated } from "../game/wording.js";
 import { choice, choices } from "../lib/controls.js";
 import { fill, h } from "../lib/dom.js";
 import { lower, signed, t } from "../lib/words.js";
 import { answerMood, quote } from "../parley/transcript.js";
 import { whatIf } from "./what-if.js";
 
+const QUARRELS = ["falling_out", "alliance_broken", "notes_compared"];
+
 /** @param {Tip} tip */
-const stamp = (tip) =>
-  h(
-    "span",
-    { class: `stamp ${tip.true}` },
-    t(tip.true === null ? "tips.unheard" : tip.true ? "outlook.true" : "outlook.bait"),
-  );
+function stamp(tip) {
+  const verdict = tip.true === null ? "tips.unheard" : tip.true ? "outlook.true" : "outlook.bait";
+  return h("span", { class: `stamp ${tip.true}` }, t("against" in tip.claim ? "tips.slur" : verdict));
+}
 
 /** From the player's words to their last form. @param {Session} session @param {Tip} tip */
 function trail(session, tip) {
   const { desk, days } = session;
-  const caption = `${t("common.day", { day: tip.day })} · ${t(tip.paid ? "trail.you_paid" : "trail.you", { who: nameOf(desk, tip.to) })}`;
-  const turns = tip.parley ? days[tip.day - 1].parleys.filter(({ to }) => to === tip.to) : [];
-  const turn = (/** @type {ParleyTurn} */ it) => [
-    mouth("patron", "calm", caption, quote(translated(it.words, it.words_translated))),
-    mouth(it.to, answerMood(it), nameOf(desk, it.to), quote(translated(it.response.say, it.translations))),
-  ];
+  const who = nameOf(desk, tip.to);
+  const caption = `${t("common.day", { day: tip.day })} · ${t(tip.paid ? "trail.you_paid" : "trail.you", { who })}`;
+  const turn = (/** @type {number} */ place) => {
+    const reply = days[tip.day - 1].parleys.find(({ move }) => move === place);
+    return [
+      mouth("patron", "calm", caption, quote(patronsWords(session, tip.day, place, tip.words))),
+      reply &&
+        mouth(tip.to, answerMood(reply), who, quote(translated(reply.response.say, reply.translations))),
+    ];
+  };
   return h(
     "ol",
     { class: "trail", "aria-label": t("trail.title") },
-    tip.parley
-      ? turns.filter(({ failure }) => !failure).map(turn)
-      : mouth("patron", "calm", caption, h("q", {}, wordsOf(session, tip))),
-    !(tip.paid || tip.to in tip.believers) &&
-      mouth(tip.to, "wary", nameOf(desk, tip.to), lower("tips.unmoved")),
+    tip.turns.map(turn),
+    !tip.paid && tip.fate !== "believes" && mouth(tip.to, "wary", who, lower(`tips.${tip.fate}`)),
     tip.trail.map((telling) => told(session, telling, true)),
   );
 }
 
-/** @param {Session} session @param {Tip} tip */
-function wordsOf({ days }, tip) {
-  const turn = days[tip.day - 1].parleys.find(({ move }) => move === tip.move);
-  if (turn) return translated(turn.words, turn.words_translated).words;
-  return tip.own_words ? tip.words : stockWords(tip.label, tip.words);
+/** What came of a slur. @param {Session} session @param {Tip} tip @param {Slur} slur */
+function quarrel({ desk, days }, tip, { against }) {
+  const events = days[tip.day - 1].events.filter(
+    ({ kind, who, other }) => QUARRELS.includes(kind) && who === tip.to && other === against,
+  );
+  const came = tip.fate === "believes" ? events.map((event) => tell(desk, "event", event)) : [];
+  return h("p", {}, came.join(" ") || t("tips.no_quarrel"));
+}
+
+/** @param {Tip} tip @param {string} good */
+function profit(tip, good) {
+  if (tip.fate !== "believes") return h("p", {}, t("tips.earned_nothing"));
+  return h(
+    "p",
+    {},
+    t(tip.shared ? "tips.earned_shared" : "tips.earned", { good }),
+    " ",
+    h("b", { class: `score ${tip.earned < 0 ? "down" : "up"}` }, signed(tip.earned)),
+  );
 }
 
 /** @param {Session} session @param {Tip} tip @param {AbortSignal} until */
 function account(session, tip, until) {
-  const { desk } = session;
-  const { good } = tip.claim;
+  const { claim, label } = tip;
+  const title = h("h2", {}, quote(patronsWords(session, tip.day, tip.move, tip.words)), " ", stamp(tip));
+  if ("against" in claim)
+    return [title, trail(session, tip), quarrel(session, tip, claim), whatIf(session, tip, () => {}, until)];
+  const { good } = claim;
   const extra = Object.entries(tip.believers).map(([who, day]) => ({
     day,
     kind: "believer",
-    words: nameOf(desk, who),
+    words: nameOf(session.desk, who),
   }));
   const chart = h("div", { class: "plot" });
   const plot = (/** @type {number[][]} */ other) =>
     fill(chart, priceChart(session, good, { day: tip.day, extra, other }));
+  const imagine = (/** @type {ImaginedDay[]} */ days) =>
+    plot([
+      [tip.day - 1, prices(session, good)[tip.day - 1]],
+      ...days.map((day) => [day.day, day.prices[good]]),
+    ]);
   plot([]);
   return [
-    h("h2", {}, h("q", {}, wordsOf(session, tip)), " ", stamp(tip)),
-    !sameClaim(tip.claim, tip.label) &&
-      h("p", {}, t("tips.heard_as", { claim: lower(`claim.${tip.claim.direction}`, { good }) })),
+    title,
+    ("against" in label || !sameClaim(claim, label)) &&
+      h("p", {}, t("tips.heard_as", { claim: lower(`claim.${claim.direction}`, { good }) })),
     h("div", { class: "spread" }, trail(session, tip), chart),
-    h(
-      "p",
-      {},
-      t(tip.shared ? "tips.earned_shared" : "tips.earned", { good }),
-      " ",
-      h("b", { class: `score ${tip.earned < 0 ? "down" : "up"}` }, signed(tip.earned)),
-    ),
-    whatIf(session, tip, plot, until),
+    profit(tip, good),
+    whatIf(session, tip, imagine, until),
   ];
 }
 
@@ -87,7 +104,10 @@ export function whispers(session, { tips }, leaving) {
     reading = new AbortController();
     fill(detail, account(session, tip, AbortSignal.any([leaving, reading.signal])));
   };
-  const [best] = tips.toSorted((a, b) => b.earned - a.earned);
+  const reach = (/** @type {Tip} */ tip) => Object.keys(tip.believers).length;
+  const [best] = tips.toSorted(
+    (a, b) => Math.sign(reach(b)) - Math.sign(reach(a)) || b.earned - a.earned || reach(b) - reach(a),
+  );
   const entry = (/** @type {Tip} */ tip) => {
     const label = [
       portrait(tip.to),
@@ -99,14 +119,16 @@ export function whispers(session, { tips }, leaving) {
           {},
           t("common.day", { day: tip.day }),
           ` · ${nameOf(session.desk, tip.to)} `,
-          claimToken(tip.claim),
+          "against" in tip.claim
+            ? lower("parley.slur_on", { who: nameOf(session.desk, tip.claim.against) })
+            : claimToken(tip.claim),
         ),
         h(
           "small",
           {},
-          lower("tips.believers", { n: Object.keys(tip.believers).length }),
-          ` · ${signed(tip.earned)}`,
-          tip.shared && ` ${lower("tips.shared")}`,
+          lower("tips.believers", { n: reach(tip) }),
+          tip.earned !== 0 && ` · ${signed(tip.earned)}`,
+          tip.earned !== 0 && tip.shared && ` ${lower("tips.shared")}`,
         ),
       ),
       stamp(tip),

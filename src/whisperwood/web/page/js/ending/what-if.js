@@ -1,6 +1,6 @@
 // "Without your whisper": the game played again with the same luck, drawn as it grows.
 
-import { prices, total } from "../game/history.js";
+import { total } from "../game/history.js";
 import { councilName } from "../game/wording.js";
 import { complain } from "../lib/alerts.js";
 import { patiently } from "../lib/api.js";
@@ -28,9 +28,8 @@ function findings(session, { days, missing }) {
   ];
 }
 
-/** @param {Session} session @param {Tip} tip @param {(path: number[][]) => void} plot @param {AbortSignal} until */
+/** @param {Session} session @param {Tip} tip @param {(days: ImaginedDay[]) => void} plot @param {AbortSignal} until */
 export function whatIf(session, tip, plot, until) {
-  const { good } = tip.claim;
   const status = h("div", { role: "status" });
   const progress = (/** @type {number} */ day) => t("what_if.working", { day, last: session.days.length });
   let running = false;
@@ -46,10 +45,7 @@ export function whatIf(session, tip, plot, until) {
         ),
       );
       const { days, done } = imagined;
-      plot([
-        [tip.day - 1, prices(session, good)[tip.day - 1]],
-        ...days.map((day) => [day.day, day.prices[good]]),
-      ]);
+      plot(days);
       if (done) return fill(status, findings(session, imagined));
       fill(status, progress(days.at(-1)?.day ?? tip.day));
     }

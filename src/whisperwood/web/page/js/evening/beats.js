@@ -11,7 +11,7 @@ import { explained } from "../lib/terms.js";
 import { capital, lower, signed, t, worded } from "../lib/words.js";
 import { quote } from "../parley/transcript.js";
 
-const REACTIONS = ["believes", "reads", "doubts", "dropped"];
+const REACTIONS = ["believes", "reads", "agrees", "forgets", "doubts", "dropped"];
 const FALLOUT = ["tip_came_good", "tip_fooled_me", "asks_loan", "asks_hush", "your_margin_call"];
 const TROUBLE = ["margin_call", "pledge_seized", "ruined"];
 const QUARRELS = ["falling_out", "alliance_broken", "notes_compared", "proved_right"];
@@ -34,16 +34,18 @@ function told(desk, section, events, kinds) {
 function schemes({ desk, state }, day) {
   const said = (/** @type {Move} */ move) =>
     h("span", {}, describe(desk, move, state.legends), ". ", move.words && [h("q", {}, move.words), " "]);
+  // One quotation for each story in a parley: the turn that won the creature over, or else the last try.
   const parleyed = (/** @type {[string, ParleyTurn[]]} */ [to, turns]) => {
-    const { words, words_translated } = turns.find(({ response }) => response.heard) ?? turns[0];
-    return h(
-      "span",
-      {},
-      t("move.parley", { who: nameOf(desk, to) }),
-      ". ",
-      quote(translated(words, words_translated)),
-      " ",
+    const pitches = turns.filter(({ response }) => response.heard);
+    const stories = [...Map.groupBy(pitches, ({ response }) => JSON.stringify(response.heard)).values()];
+    const telling = stories.map(
+      (tries) => tries.find(({ response }) => response.stance === "believes") ?? tries[tries.length - 1],
     );
+    const quoted = (telling.length ? telling : turns.slice(0, 1)).map((turn) => [
+      quote(translated(turn.words, turn.words_translated)),
+      " ",
+    ]);
+    return h("span", {}, t("move.parley", { who: nameOf(desk, to) }), ". ", quoted);
   };
   const made = [
     ...[...Map.groupBy(day.parleys, ({ to }) => to)].map(parleyed),
@@ -54,19 +56,16 @@ function schemes({ desk, state }, day) {
 
 /** @param {Desk} desk @param {PastDay} day */
 function reactions(desk, day) {
-  // The trail of the talk shows who caught a story from whom.
-  const sorted = day.reactions
-    .filter(({ kind }) => kind !== "expects")
-    .toSorted((a, b) => REACTIONS.indexOf(a.kind) - REACTIONS.indexOf(b.kind));
-  const alike = Map.groupBy(sorted, ({ kind, claim }) => `${kind} ${claim.good} ${claim.direction}`);
+  const sorted = day.reactions.toSorted((a, b) => REACTIONS.indexOf(a.kind) - REACTIONS.indexOf(b.kind));
+  const alike = Map.groupBy(sorted, ({ kind, claim }) => JSON.stringify([kind, claim]));
   const sentences = [...alike.values()].map((group) => {
     const { kind, claim } = group[0];
-    const who = namesOf(
-      desk,
-      group.map((reaction) => reaction.who),
-    );
-    const words = lower(`claim.${claim.direction}`, { good: claim.good });
-    return t(`evening.${kind}`, { who, n: group.length, good: claim.good, claim: words });
+    const folk = group.map((reaction) => reaction.who);
+    const facts = { who: namesOf(desk, folk), n: group.length };
+    if ("against" in claim)
+      return t(`evening.${kind}_slur`, { ...facts, other: nameOf(desk, claim.against) });
+    const { good, direction } = claim;
+    return t(`evening.${kind}`, { ...facts, good, claim: lower(`claim.${direction}`, { good }) });
   });
   const absent = Object.keys(day.voices).filter((who) => day.voices[who].stand_in);
   if (absent.length) sentences.push(t("evening.stand_in", { who: namesOf(desk, absent) }));

@@ -10,6 +10,7 @@ from whisperwood.chronicle.tips import Tip, Tracker
 from whisperwood.engine.game import Day, Game
 from whisperwood.saves.store import Save
 from whisperwood.world.market.fortune import fortune
+from whisperwood.world.said import Utterance
 
 
 class Evening(NamedTuple):
@@ -28,17 +29,20 @@ class Chronicle:
         self.tips: list[Tip] = []
         self._save, (self._dawn, _) = save, save.dawn(1)
         self._bookkeeper, self._tracker = Bookkeeper(self._dawn), Tracker()
+        self._record: dict[str, Utterance] = {}
 
     def catch_up(self, days: Sequence[Day]) -> "Chronicle":
-        """`days` are all that are finished."""
+        """`days` are all the finished days. Only those not yet read are worked on."""
         if new := days[len(self.evenings) :]:
             for day in new:
                 morning = Game(self._dawn.copy(), day.log).world
                 morrow, _ = self._save.dawn(day.number + 1)
                 accounts = self._bookkeeper.accounts(self._dawn, morning, day, morrow)
-                told, reacted = tuple(tellings(morning, day)), tuple(reactions(morning, day))
-                self._tracker.follow(morning, day, told)
+                self._record |= {it.id: it for it in day.report.said}
+                told = tuple(tellings(day.report, self._record))
+                stories = self._tracker.follow(morning, day, told)
+                reacted = tuple(reactions(day.report.said, stories, told, self._record))
                 self.evenings.append(Evening(day, reacted, told, accounts, fortune(morrow)))
                 self._dawn = morrow
-            self.tips = self._tracker.tips(days)
+            self.tips = self._tracker.tips(self._bookkeeper.positions)
         return self
