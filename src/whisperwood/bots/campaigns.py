@@ -1,4 +1,7 @@
-"""Load up, start a story, and sell into it. A true tip keeps trust; bait pays again on the way down."""
+"""A campaign is a pump and dump: take a position, tell a story that moves the price, and get out.
+
+A true tip keeps the creatures' trust. A lie ("bait") can pay twice, since the price then swings back.
+"""
 
 from dataclasses import dataclass
 
@@ -22,7 +25,7 @@ def choose(plan: Plan) -> Campaign | None:
 
 
 def _true_tip(plan: Plan) -> Campaign | None:
-    """A rise that is sold before its legend lands draws no heat."""
+    """Tip the foreseen legend, and get out before it lands: only what is held at that moment draws heat."""
     card, day = plan.desk.foresight, plan.desk.day
     if card is None or not plan.may("tips") or not listeners(plan) or plan.desk.goods[card.good].legend:
         return None
@@ -32,6 +35,7 @@ def _true_tip(plan: Plan) -> Campaign | None:
 
 
 def _bait(plan: Plan) -> Campaign | None:
+    """Pick a good to lie about, among those with no legend, story, cartel or open position."""
     desk, style = plan.desk, plan.style
     told = desk.day + style.load_days
     if told + style.run > desk.last_day or not (_whispers_bait(plan) or _paid_rumour(plan)):
@@ -53,7 +57,7 @@ def _bait(plan: Plan) -> Campaign | None:
 
 
 def run(plan: Plan, campaign: Campaign) -> bool:
-    """Today's part of it, or False once it is over."""
+    """Add today's moves of the campaign to the plan. Returns False once the campaign is over."""
     claim, day, style = campaign.claim, plan.desk.day, plan.style
     good, sign, card = claim.good, claim.sign, plan.desk.foresight
     if day > campaign.top or plan.desk.goods[good].legend or _fell_flat(plan, campaign):
@@ -73,7 +77,7 @@ def run(plan: Plan, campaign: Campaign) -> bool:
 
 
 def _fell_flat(plan: Plan, campaign: Campaign) -> bool:
-    """Willing ears have heard it, yet nobody passes it on. A model can miss a story, or get it backwards."""
+    """Whether the story was heard but nobody passes it on. A model can miss a story, or get it backwards."""
     if plan.desk.day != campaign.told + 1:
         return False
     heard = any(plan.neighbours[who].heard == campaign.claim for who in listeners(plan))
@@ -86,7 +90,7 @@ def _whispers_bait(plan: Plan) -> bool:
 
 
 def _paid_rumour(plan: Plan) -> Bribe | None:
-    """From the mouth of whichever creature the others like best."""
+    """A bribe for the best-liked creature to spread a rumour, if the style allows one at that price."""
     if not plan.may("bribes") or not plan.neighbours:
         return None
     who = max(
@@ -96,7 +100,7 @@ def _paid_rumour(plan: Plan) -> Bribe | None:
 
 
 def _tell(plan: Plan, claim: Claim, true: bool, first: bool) -> None:
-    # With trust no longer worth saving, or none left, a paid mouth reaches more ears.
+    # Late in the game, or once too few trust the Patron, a paid rumour reaches more creatures than whispers.
     desperate = plan.days_left < 2 * plan.style.run or not _whispers_bait(plan)
     if first and not true and desperate and (bribe := _paid_rumour(plan)) and bribe.to != "magistrate":
         price = plan.neighbours[bribe.to].rumour_price

@@ -13,13 +13,13 @@ def knows_weakness(them: Neighbour) -> bool:
 
 
 def listens(plan: Plan, them: Neighbour) -> bool:
-    """The appeal that a creature falls for makes up for one step of coldness."""
+    """Whether they should believe a tip. Using the appeal they fall for makes up for one step of regard."""
     leeway = plan.style.appeal == "weakness" and knows_weakness(them) and them.regard != "hostile"
     return coldness(them.character.temperament, them.regard) <= leeway
 
 
 def listeners(plan: Plan) -> list[CreatureId]:
-    """The gullible come last, since they catch a story from the others for nothing."""
+    """Those likely to believe a tip. The gullible come last, since they pick it up from the others anyway."""
     willing = [who for who, them in plan.neighbours.items() if listens(plan, them)]
     return sorted(
         willing, key=lambda who: (plan.neighbours[who].character.temperament in _GULLIBLE, -plan.trust(who))

@@ -1,4 +1,4 @@
-"""The quieter tactics: loans for interest, pacts and bribes."""
+"""The tactics other than trading and talking: loans for interest, pacts and bribes."""
 
 from itertools import combinations
 
@@ -58,7 +58,7 @@ def keep_out_of_court(plan: Plan) -> None:
         if them.plea and them.plea.kind == "hush" and them.plea.amount <= plan.style.top_hush:
             plan.scheme(Bribe(to=who, purpose="hush"), them.plea.amount)
     heat, price, cools = desk.heat + brewing_heat(desk), desk.cool_price, desk.customs.bribe_cools
-    # A verdict falls tonight after an inquiry, and on the last day without one.
+    # The magistrate rules tonight if an inquiry is open, or if this is the last day and so the audit.
     pressing = desk.inquiry or not plan.days_left
     while (pressing and heat >= desk.law.inquiry) or (
         desk.foresight and desk.heat > cools and heat > 2 * cools and price <= plan.style.top_cool
@@ -69,7 +69,7 @@ def keep_out_of_court(plan: Plan) -> None:
 
 
 def buy_back_trust(plan: Plan) -> None:
-    """A gift to whichever deaf ear is nearest to opening."""
+    """When too few creatures listen, send a gift to the friendliest of those that do not."""
     cold = [
         who for who, them in plan.neighbours.items() if not listens(plan, them) and them.regard != "hostile"
     ]

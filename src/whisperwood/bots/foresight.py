@@ -1,11 +1,11 @@
-"""Trading on the foreseen card."""
+"""Trading on the next legend, whose card the Patron sees in advance."""
 
 from whisperwood.bots.plan import Plan
 from whisperwood.public.cast import PATRON
 from whisperwood.world.legends import Foresight
 from whisperwood.world.patron.desk import Desk
 
-# About how far a legend carries a price, and how far it must have gone before selling into it.
+# Roughly the share by which a legend moves a price, and the multiple of today's price at which to get out.
 _MOVE = {"up": 0.55, "down": 0.38}
 _LANDED = {"up": 1.35, "down": 0.72}
 _SAFE_NERVE = 0.9

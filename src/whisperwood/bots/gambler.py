@@ -1,4 +1,4 @@
-"""A Patron that moves at random. Many of its moves are refused, which is part of what it tests."""
+"""A Patron that moves at random. Many of its moves are illegal, which also tests the refusals."""
 
 import random
 

@@ -32,7 +32,7 @@ class PatronReply(NamedTuple):
     status: Status
 
 
-# Told of each reply, or of why there was none. It may raise, to end the game.
+# Called with each reply, or with the error if there was none. It may raise an exception to end the game.
 OnReply = Callable[[PatronReply | NoReplyError], None]
 
 
@@ -51,7 +51,7 @@ def _pitch(who: CreatureId, claim: Claim, said: dict[str, str]) -> Parley:
 
 
 class ModelPatron:
-    """No bot stands in for it: a reply that cannot be read makes no move."""
+    """If a reply cannot be read, no move is made. No bot stands in, so the result is the model's own."""
 
     def __init__(self, mind: ModelMind, luck: int, on_reply: OnReply) -> None:
         self._mind, self._luck, self._on_reply = mind, luck, on_reply
@@ -73,7 +73,7 @@ class ModelPatron:
         return plan.moves
 
     def follow_up(self, desk: Desk, first: Parley) -> Parley | None:
-        """It is asked for more until the creature believes it or walks away."""
+        """Ask the model for another pitch, until the creature believes the claim or ends the parley."""
         turns, claim = desk.creatures[first.to].parley, first.pitch.claim
         if not (turns and isinstance(claim, Claim)):
             return None

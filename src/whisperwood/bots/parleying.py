@@ -1,4 +1,4 @@
-"""Finding the appeal that each creature falls for, and using it. All that is known comes from its answers."""
+"""Finding the appeal that each creature falls for, from its answers alone, and then using it."""
 
 from itertools import permutations
 
@@ -24,7 +24,11 @@ def tell(plan: Plan, who: CreatureId, claim: Claim) -> None:
 
 
 def press_on(desk: Desk, style: Style, first: Parley) -> Parley | None:
-    """Another appeal, until it is won. Its last word stands, so a belief is not staked on the last turn."""
+    """The next pitch, until the creature believes and its weakness is known, or it ends the parley.
+
+    Its last answer is the one that counts. So once it believes a tip, the last turn is not spent on an appeal
+    that it might bristle at.
+    """
     them, claim = desk.creatures[first.to], first.pitch.claim
     if style.appeal != "weakness" or not (them.parley and claim):
         return None
@@ -37,7 +41,10 @@ def press_on(desk: Desk, style: Style, first: Parley) -> Parley | None:
 
 
 def stir_quarrels(plan: Plan) -> None:
-    """With schemes to spare, keep the magistrate busy. A feud with the contrarian stops few stories."""
+    """Spend spare schemes on slurs, which lower heat.
+
+    One of each pair is the contrarian: it passes few stories on, so a feud with it costs the Patron little.
+    """
     folk, customs, heat = plan.neighbours, plan.desk.customs, plan.desk.heat
     for who, other in permutations(folk, 2):
         them, feelings = folk[who], (folk[who].feelings[other], folk[other].feelings[who])
@@ -54,7 +61,7 @@ def stir_quarrels(plan: Plan) -> None:
 
 
 def scout(plan: Plan) -> None:
-    """With schemes to spare, sound out whoever is still a puzzle, with a story that costs no trust."""
+    """Spend spare schemes on finding weaknesses. The pitch is the true tip, which costs no trust."""
     card = plan.desk.foresight
     if card and plan.days_left > plan.style.run and not plan.position(card.good):
         for who, them in plan.neighbours.items():

@@ -1,4 +1,4 @@
-"""One morning's moves in the making, with the cash and schemes that are left."""
+"""The moves that a bot has planned so far this morning, and the cash and schemes that it has left."""
 
 import math
 
@@ -50,7 +50,7 @@ class Plan:
         return self.desk.goods[good].have - self.desk.goods[good].short
 
     def worth(self, good: Good) -> float:
-        """The caravan's valuation, going by its best bid: a cartel lifts only its asks."""
+        """Estimate the caravan's valuation from its best bid, since a cartel can distort the asks."""
         counter = self.desk.goods[good]
         return counter.bids[0][0] * _OVER_BID if counter.bids else counter.price
 
@@ -63,7 +63,7 @@ class Plan:
         return True
 
     def trade(self, good: Good, units: int, limit: float | None = None) -> None:
-        """Buy, or sell if `units` is negative: first closing what is open, then opening what cash allows."""
+        """Buy, or sell if `units` is negative. An opposite position is closed before a new one is opened."""
         self.spoken_for.add(good)
         counter = self.desk.goods[good]
         price = max(1, round(limit or self.worth(good) * (1 + math.copysign(self.style.reach, units))))
@@ -84,7 +84,7 @@ class Plan:
         return max(0, qty)
 
     def unwind(self) -> None:
-        """Close, a lot at a time, every position that no tactic has spoken for today."""
+        """Close every position that no tactic has traded today, by at most `style.lot` units a day."""
         for good in self.desk.goods:
             if good not in self.spoken_for and (held := self.position(good)):
                 self.trade(good, -max(-self.style.lot, min(self.style.lot, held)))

@@ -10,25 +10,25 @@ Tactic = Literal["foresight", "tips", "bait", "bribes", "alliances", "loans", "s
 
 class Style(Strict):
     tactics: frozenset[Tactic]
-    appeal: Appeal | Literal["weakness"] | None = None  # with none it whispers, and never parleys
+    appeal: Appeal | Literal["weakness"] | None = None  # with None the bot only whispers, and never parleys
     heeds_heat: bool = True
-    buys: bool = True  # on a foreseen rise
+    buys: bool = True  # whether it buys ahead of a foreseen rise
 
     lot: int = 18  # most units of one good in a day
-    reach: float = 0.14  # how far from the caravan's valuation it trades
-    lead: int = 1  # days before the foreseen window in which it builds a stake
-    nerve: float = 0.9  # share of the way to an inquiry that it will let heat go
+    reach: float = 0.14  # how far its limit prices are from the caravan's valuation, as a share
+    lead: int = 1  # how many days before a legend can land it starts to build a stake
+    nerve: float = 0.9  # the most heat it accepts, as a share of the heat that opens an inquiry
     first_sale: float = 0.5  # share of a stake offered on the day its legend lands
 
-    tip_room: int = 2  # it tips only a card more days off than this
-    least_ears: int = 2  # willing listeners that it wants before it baits
-    load: int = 18  # units it takes on each day before a story
-    load_days: int = 0  # days of that before the bait
+    tip_room: int = 2  # it tips a legend only if that is more than this many days away
+    least_ears: int = 2  # the fewest willing listeners for which it tells a lie
+    load: int = 18  # units that it buys or shorts each day before telling a story
+    load_days: int = 0  # days spent building that position before telling a lie
     waves: int = 2  # days of whispering
-    run: int = 3  # days from the first whisper to the top
-    early_sale: float = 0.5  # share of the load sold the day before the top
-    flip: int = 12  # units traded the other way at the top of a lie
-    raids: bool = False  # baits prices down instead of up
+    run: int = 3  # days from the first whisper until it gets out
+    early_sale: float = 0.5  # share of the position closed on the day before it gets out
+    flip: int = 12  # units traded the other way as it gets out of a lie, to gain from the swing back
+    raids: bool = False  # whether its lies talk prices down instead of up
 
     reserve: int = 600  # cash it will not lend
     term: int = 3

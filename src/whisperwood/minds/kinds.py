@@ -18,7 +18,7 @@ from whisperwood.serving.exchange import Request
 
 
 class Wording(NamedTuple):
-    """How a model is asked. A `template` replaces the market's prompt; `grammar` constrains the reply."""
+    """How a model is asked. A `template` replaces the market prompt, and `grammar` constrains the reply."""
 
     form: Form
     template: Template | None = None
@@ -45,7 +45,8 @@ _KINDS = {
         "parley",
         lambda question, how: parley_request(question, tuned=how.form == TUNED_FORM, grammar=how.grammar),
         parse_parley,
-        # A scripted answer would go by the pitch's label, which would then reach the model's next prompt.
+        # The stand-in hears nothing. A scripted answer would repeat the pitch's hidden `claim`, and the model
+        # would then see that claim in its next prompt.
         lambda question: Retort(),
     ),
 }

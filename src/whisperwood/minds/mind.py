@@ -14,7 +14,7 @@ Message = dict[str, str]
 # Called with all that the creature has said so far, each time that a model writes more of it.
 OnSpeech = Callable[[str], None]
 
-# A plain `Question` or `Answer` is the market's.
+# Without a type argument, `Question` and `Answer` are those of the market.
 V = TypeVar("V", default=View)
 D = TypeVar("D", default=Decision)
 
@@ -33,9 +33,9 @@ class Question(NamedTuple, Generic[V]):
 class Answer(Generic[D]):
     """A decision and how it came about.
 
-    When `status` is "dropped" or "failed", `decision` is a stand-in's and `problem` says why.
-    `repairs` names each thing that was mended or left out. `cause` is the kind of failure.
-    `reasoning` is what a server gives apart from the reply.
+    When `status` is "dropped" or "failed", `decision` is a stand-in's and `problem` says why. `repairs` names
+    each thing that was mended or left out. `cause` is the kind of failure. `reasoning` is the chain of
+    thought, if the server returns it separately from the reply.
     """
 
     decision: D
@@ -57,7 +57,7 @@ class Answer(Generic[D]):
 
     @property
     def worth_retrying(self) -> bool:
-        """Whether it failed for a reason that may pass. After the others, a retry only costs tokens."""
+        """Whether the failure may be temporary. The causes listed here would only happen again."""
         return self.status == "failed" and self.cause not in ("empty", "reasoning", "context", "refused")
 
 
@@ -66,7 +66,7 @@ AnyAnswer: TypeAlias = Answer[Any]
 
 
 class Mind(Protocol):
-    """It never raises. A `slow` mind is asked on threads, so it must be safe to call from several at once."""
+    """`decide` never raises. A `slow` mind is called from several threads, so it must be thread-safe."""
 
     @property
     def name(self) -> str: ...

@@ -1,4 +1,4 @@
-"""How a scripted creature takes a pitch. Also the teacher of the shipped adapters."""
+"""How a scripted creature answers a pitch. The shipped adapters were trained on these answers."""
 
 from whisperwood.minds.voices import STOCK, Phrasebook, echo, pick_line
 from whisperwood.public.credence import coldness
@@ -14,7 +14,7 @@ def contradicts(view: ParleyView) -> bool:
 
 
 def stance(view: ParleyView) -> Stance:
-    """A step colder for each thing against the pitch, and one warmer for the appeal that it falls for."""
+    """Move a step towards refusing for each fault in the pitch, and a step back for the favourite appeal."""
     appeal = view.pitch.appeal
     steps = coldness(view.character.temperament, view.regard_for(THE_PATRON))
     steps += {"love": -1, "plain": 0, "hate": 1}[view.tastes.of(appeal)]
@@ -25,7 +25,7 @@ def stance(view: ParleyView) -> Stance:
 def respond(
     view: ParleyView, luck: int, topic: str = "", idle: str = "noise", *, book: Phrasebook = STOCK
 ) -> Retort:
-    """A teacher who has read the words also gives their `topic` or, if they claim nothing, their kind."""
+    """Training data also passes the `topic` of the words or, if they claim nothing, their kind as `idle`."""
     claim, appeal = view.pitch.claim, view.pitch.appeal
     own = book.answers[view.character.temperament]
     if claim is None:

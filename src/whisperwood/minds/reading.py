@@ -1,4 +1,4 @@
-"""From a model's text to a reply of any kind, and the fields that every kind has."""
+"""Reading a reply of any kind from a model's text, and the one-line text fields that all kinds have."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -15,9 +15,9 @@ from whisperwood.support.text import one_line
 
 @dataclass(frozen=True, slots=True)
 class Reply(Generic[D]):
-    """What was saved from a model's text.
+    """What could be read from a model's text.
 
-    `status` is "dropped" when nothing was. `repairs` names each repair and each drop.
+    `status` is "dropped" when nothing could. `repairs` names each thing that was mended or left out.
     """
 
     decision: D
@@ -30,14 +30,14 @@ class Reply(Generic[D]):
 
 
 def read_text(text: object, shape: Shape, read: Callable[[Candidate], D | None], nothing: D) -> Reply[D]:
-    """What was saved, or else `nothing`, with the name of each repair and drop. It never raises."""
+    """Find the answer in `text` and `read` it. If that fails, the decision is `nothing`. It never raises."""
     notes: Notes = []
     try:
         answer = _find(text, shape, notes)
         saved = read(answer) if answer else None
     except TooDeepError:
         return Reply(nothing, "dropped", ("too-deep",))
-    except Exception as error:  # A fault here must cost one decision, never the game.
+    except Exception as error:  # A bug in the parser must cost one decision, never the game.
         return Reply(nothing, "dropped", (f"parser-fault:{type(error).__name__}",))
     notes = answer.notes if answer else notes
     if saved is None:
@@ -60,7 +60,7 @@ def _find(text: object, shape: Shape, notes: Notes) -> Candidate | None:
 
 
 def _named(notes: Notes) -> tuple[str, ...]:
-    """Each name once, with a count for a drop that happened again."""
+    """Each note once, with a count for anything that was dropped more than once."""
     counts = Counter(notes).items()
     return tuple(f"{note} x{n}" if n > 1 and note.startswith("dropped-") else note for note, n in counts)
 

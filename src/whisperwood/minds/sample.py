@@ -32,7 +32,7 @@ def sample_view(creature: str = "fenn") -> View:
 
 
 def sample_parley(creature: str = "fenn") -> ParleyView:
-    """At the third thing said."""
+    """A parley at its third and last turn, when the prompt is longest."""
     doubt = Retort(Claim("honey", "up"), "fear", "hate", "doubts", "You are trying to frighten me.")
     return ParleyView(
         creature,

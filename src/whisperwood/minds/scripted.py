@@ -1,4 +1,4 @@
-"""Minds that need no model: the five temperaments, and a yardstick that trades at random."""
+"""Minds that need no model: the five temperaments, and a baseline that trades at random."""
 
 import random
 from dataclasses import replace
@@ -23,7 +23,7 @@ def scripted_decision(question: Question) -> Decision:
 
 
 class ScriptedMind:
-    """It has one method for each kind of question."""
+    """Follows the rules of the creature's temperament, with one method for each kind of question."""
 
     name = "scripted"
     slow = False
@@ -40,7 +40,7 @@ class ScriptedMind:
 
 
 class RandomMind(ScriptedMind):
-    """Legal and aimless."""
+    """Places legal orders at random, and takes a random stance in a parley."""
 
     name = "random"
 
@@ -61,6 +61,6 @@ class RandomMind(ScriptedMind):
         return replace(response, stance=stance, say="")
 
 
-# They keep nothing between questions, so one of each serves every game.
+# These minds have no state, so one of each serves every game.
 SCRIPTED = ScriptedMind()
 RULE_BOUND: dict[str, Mind] = {SCRIPTED.name: SCRIPTED, RandomMind.name: RandomMind()}

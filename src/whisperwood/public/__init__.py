@@ -1,1 +1,1 @@
-"""What anyone in the wood may know. Nothing here can name a secret."""
+"""What anyone in the wood may know. No type here has a field for a secret."""

@@ -1,4 +1,4 @@
-"""Whose whispers each temperament heeds. The scripted minds keep to it, and slips and bots guess by it."""
+"""Whose whispers each temperament believes. Scripted minds obey this; the page and the bots predict by it."""
 
 from typing import Literal, get_args
 
@@ -18,7 +18,7 @@ _COLDEST_HEEDED: dict[Temperament, Regard] = {
 
 
 def coldness(temperament: Temperament, regard: Regard) -> int:
-    """By how many steps its regard falls short of heeding."""
+    """How many steps warmer the regard would have to be for this temperament to believe a whisper."""
     return max(0, _COLDEST_FIRST.index(_COLDEST_HEEDED[temperament]) - _COLDEST_FIRST.index(regard))
 
 
@@ -27,7 +27,7 @@ def heeds(temperament: Temperament, regard: Regard) -> bool:
 
 
 def odds(temperament: Temperament, regard: Regard) -> Odds:
-    """A model is only taught the rule, so at its edge nothing is promised."""
+    """The chance of being believed. A model learns the rule imperfectly, so the borderline is "maybe"."""
     if regard == _COLDEST_HEEDED[temperament]:
         return "maybe"
     return "likely" if heeds(temperament, regard) else "unlikely"

@@ -11,7 +11,7 @@ SEASONS: tuple[Season, ...] = ("spring", "summer", "autumn", "winter")
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """`kind` names a phrase in the catalogue, and the other fields fill its blanks."""
+    """`kind` is the key of a phrase in `phrases`, and the other fields fill that phrase's blanks."""
 
     kind: str
     who: str = ""

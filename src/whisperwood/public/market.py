@@ -1,4 +1,4 @@
-"""The words of the market: goods, orders, claims and a creature's decision."""
+"""The market's vocabulary: goods, orders, claims and a creature's decision."""
 
 from dataclasses import dataclass
 from typing import Literal, get_args
@@ -57,9 +57,9 @@ CLAIMS = tuple(Claim(good, direction) for good in GOODS for direction in DIRECTI
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """One creature's day. `expects` and `say` become gossip; `thought` stays private.
+    """What one creature decides for the day. `expects` and `say` become gossip; `thought` stays private.
 
-    `scoffs` names one whose story it heard this morning, and now derides.
+    `scoffs` is the name of a creature whose story it heard this morning and now mocks, or else empty.
     """
 
     orders: tuple[Order, ...] = ()

@@ -1,4 +1,4 @@
-"""The words of a parley, and all that one creature knows while it is spoken to."""
+"""A parley's vocabulary, and all that one creature knows while it is spoken to."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
@@ -14,13 +14,13 @@ Stance = Literal["believes", "doubts", "refuses"]
 APPEALS: tuple[Appeal, ...] = get_args(Appeal)
 STANCES: tuple[Stance, ...] = get_args(Stance)
 
-# Things said in one parley. All of them stand in its last prompt, so this is no rule to amend.
+# The most pitches in one parley. A rules file cannot change this, since all must fit in the last prompt.
 TURNS = 3
 
 
 @dataclass(frozen=True, slots=True)
 class Slur:
-    """A claim about a creature, given by its id."""
+    """A claim that turns the listener against another creature, whose id is `against`."""
 
     against: str
 
@@ -40,7 +40,7 @@ class Tastes(NamedTuple):
 
 
 class Pitch(NamedTuple):
-    """A model reads `words`. Only a mind that cannot read takes `claim` and `appeal`."""
+    """What the Patron says. A model reads only `words`; scripted minds go by `claim` and `appeal`."""
 
     words: str
     claim: Heard | None = None
@@ -49,7 +49,7 @@ class Pitch(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Retort:
-    """What a creature made of one pitch. `taste` is how its face took the appeal that it felt."""
+    """A creature's answer to one pitch. `taste` says whether it showed love or hate for the appeal."""
 
     heard: Heard | None = None
     appeal: Appeal = "reason"
@@ -66,7 +66,7 @@ class Turn:
 
 @dataclass(frozen=True, slots=True)
 class ParleyView:
-    """`neighbours` are the others present, by id. `earlier` are the turns of this parley and of no other."""
+    """`neighbours` has the id and name of each other creature present. `earlier` is this parley so far."""
 
     creature: str
     character: Character

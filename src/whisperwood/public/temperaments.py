@@ -1,6 +1,6 @@
-"""How each temperament judges and trades. The scripted minds, the adapters and the forecasts follow it.
+"""How each temperament judges and trades. The scripted minds, the adapters and the forecasts follow this.
 
-It uses only what the terse prompt shows, and copies its numbers from there, so a small model can learn it.
+The rules use only facts and numbers that the terse prompt shows, so that a small model can learn them.
 """
 
 from typing import Literal, NamedTuple
@@ -14,8 +14,8 @@ Source = Literal["whisper", "talk", "news"]
 
 
 class Nature(NamedTuple):
-    voices: int  # how many must tell a story before it joins the talk
-    bet: int  # units it buys on the word of one that it feels nothing for
+    voices: int  # how many others must tell a story before the creature believes it
+    bet: int  # units that it buys on a whisper from a source for whom it feels nothing
 
 
 class Belief(NamedTuple):
@@ -34,9 +34,9 @@ NATURES: dict[Temperament, Nature] = {
     "contrarian": Nature(voices=_NEVER, bet=4),
 }
 
-# Until its larder holds this many, a creature keeps what it bought, and a hoarder sells nothing cheaply.
+# With fewer spare units than this, a creature keeps what it bought, and a hoarder sells its main good dear.
 _FULL_LARDER = 10
-# The stake follows the trust, so a liar costs little and an honest source pays well.
+# Bets grow with trust in the source, so a liar costs the creature little and an honest source pays it well.
 _HALF_HEARTED_BET, _TRUSTING_BET, _SURE_BET = 3, 12, 16
 
 
@@ -65,7 +65,7 @@ def _heeded(view: View) -> Belief | None:
 
 
 def judge(view: View) -> Belief | None:
-    """What the creature believes today: its whisper first, then the freshest talk. News overtakes both."""
+    """Today's belief: the creature's whisper, else the freshest talk, unless that good is in the news."""
     belief = _heeded(view)
     return None if belief and view.news and view.news.good == belief.claim.good else belief
 
@@ -78,7 +78,7 @@ def cashes_in(view: View, belief: Belief | None) -> Claim | None:
 
 
 def defies(view: View, belief: Belief | None) -> Claim | None:
-    """The story that it scoffs at, when it has nothing better to say. A contrarian needs no reason."""
+    """The story that the creature scoffs at, if it has nothing else to say. A contrarian scoffs at anyone."""
     if belief or view.proved_right or not view.hearsay or cashes_in(view, belief):
         return None
     scornful = view.character.temperament == "contrarian" or _distrusts(view, view.hearsay[0].teller)
@@ -92,17 +92,18 @@ def trade(view: View, belief: Belief | None) -> tuple[Order, ...]:
 
 def order_at(stall: Stall, view: View, belief: Belief | None) -> Order | None:
     if belief and belief.claim == Claim(stall.good, "up"):
-        # An offer at the top of the range is filled on the day that the rise comes.
+        # A creature that has stock asks a high price, so that it sells only on the day that the rise comes.
         holds = stall.grows or stall.spare >= _FULL_LARDER
         return _sell(stall, stall.high) if holds else _buy(view, stall, belief.bet)
     story = belief.claim if belief else cashes_in(view, belief) or defies(view, belief)
-    # A fall that it believes in, a rise that has come, and one that it scoffs at are all reasons to sell.
+    # It sells if it believes in a fall, if a rise has already come, or if it scoffs at talk of a rise.
     if story and story.good == stall.good and stall.spare > 0 and (belief or story.direction == "up"):
         return _sell(stall, stall.low)
     return _provide(view, stall)
 
 
 def _provide(view: View, stall: Stall) -> Order | None:
+    """The everyday order, when no story is about this good: buy what is lacking, and sell any surplus."""
     temperament = view.character.temperament
     if stall.spare < 0:
         return _buy(view, stall, -stall.spare)

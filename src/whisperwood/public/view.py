@@ -7,7 +7,7 @@ from whisperwood.public.cast import Character
 from whisperwood.public.market import Claim, Good, Order
 
 Regard = Literal["hostile", "wary", "unsure", "neutral", "warm", "devoted"]
-# How a parley left a creature: "sure" if it was won by the appeal that it falls for.
+# How firmly a creature believes after a parley: "sure" if it was won by the appeal that it falls for.
 Conviction = Literal["believes", "sure"]
 
 # The most a creature carries to market, of one good on one day.
@@ -28,7 +28,8 @@ class Stall(NamedTuple):
         """What is left after today's meal or fire; negative when the creature lacks some."""
         return self.have - self.need
 
-    # Small models copy numbers well and multiply badly, so the keen limits are worked out for them.
+    # Small models copy numbers well and multiply badly, so the prompt offers `low` as a price to sell at and
+    # `high` as a price to buy at. `floor` and `ceiling` are the legal bounds.
     @property
     def low(self) -> int:
         return max(1, self.price * 85 // 100)
@@ -56,7 +57,7 @@ def regard_in(feelings: tuple[Feeling, ...], name: str) -> Regard:
 
 
 class Rumour(NamedTuple):
-    """Words in this creature's ear. A model reads `words`; only a scripted mind takes `claim`."""
+    """A whisper made to this creature. A model reads only `words`; scripted minds go by `claim`."""
 
     source: str
     words: str
@@ -64,14 +65,14 @@ class Rumour(NamedTuple):
 
 
 class Talk(NamedTuple):
-    """What some of the others said yesterday that they expect. It is a label, so no model sees it."""
+    """A claim that the `voices` said yesterday that they expect. No model sees it, only scripted minds."""
 
     claim: Claim
     voices: tuple[str, ...]
 
 
 class Hearsay(NamedTuple):
-    """A story as a model meets it, from its most trusted teller. `others` tell it too, less its scoffers."""
+    """A story in its most trusted teller's words. `others` counts the further tellers, minus scoffers."""
 
     teller: str
     words: str
@@ -79,6 +80,8 @@ class Hearsay(NamedTuple):
 
 
 class ProvedRight(NamedTuple):
+    """The creature was right about `good`, and the creature named by `over` was wrong."""
+
     over: str
     good: Good
 
@@ -100,8 +103,9 @@ class Limits(NamedTuple):
 class View:
     """Others are given by name ("Oona", "the Patron"), as the creature would speak of them.
 
-    `hearsay` has the words for each story in `talk`. With a `conviction`, the claim of the `rumour` is the
-    creature's own answer in a parley, and no label. `healer` is its bill for going without, in percent.
+    `hearsay` has the words for each story in `talk`. When `conviction` is set, `rumour.claim` is what the
+    creature itself said that it heard in a parley, so a prompt may show it. `healer` is the bill for each
+    unit that the creature goes without, as a percentage of the good's price.
     """
 
     creature: str
@@ -135,7 +139,7 @@ class View:
         return Limits(min(BASKET, stall.have), stall.floor, stall.ceiling) if stall.have else None
 
     def allows(self, order: Order) -> bool:
-        """Whether `order`, taken alone, is legal. The world pays for buys in turn while the purse lasts."""
+        """Whether `order`, taken alone, is legal. The purse may not cover several legal buys."""
         stall = next(stall for stall in self.stalls if stall.good == order.good)
         limits = self.buy_limits(stall) if order.side == "buy" else self.sell_limits(stall)
         return bool(

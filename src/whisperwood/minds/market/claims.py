@@ -1,4 +1,4 @@
-"""What a creature expects, however it was worded."""
+"""Reading a claim, such as "honey up", however the model worded it."""
 
 import re
 

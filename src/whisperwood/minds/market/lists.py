@@ -1,4 +1,4 @@
-"""The orders in whatever stands where the list of orders should be."""
+"""Reading the `orders` field of a reply, which may be a list, an object, a phrase or JSON inside a string."""
 
 import re
 from collections.abc import Iterator
@@ -26,7 +26,8 @@ def read_orders(node: Node, shape: Shape, notes: Notes) -> tuple[Order, ...]:
         notes.append("not-a-list")
     orders = [order for order in _orders(node, [], 0, shape, notes) if order]
     if isinstance(node, Items) and node.cut and len(set(orders)) < len(orders):
-        # The model was looping when its tokens ran out. In a finished list, twice means twice.
+        # A list that was cut off with repeats in it is a model stuck in a loop. In a finished list, a
+        # repeated order is taken as meant.
         notes.append("repeated")
         return tuple(dict.fromkeys(orders))
     return tuple(orders)
@@ -49,7 +50,7 @@ def _by_good(node: Node) -> Items | None:
 
 
 def declines(node: Node) -> bool:
-    """Whether `node`, standing for the orders, says outright that there are none."""
+    """Whether this value of the `orders` field says outright that there are no orders."""
     if _by_good(node) is not None:
         return not _by_good(node)
     if isinstance(node, Items):
@@ -72,7 +73,7 @@ def _orders(node: Node, known: Pairs, depth: int, shape: Shape, notes: Notes) ->
         for item in node:
             if isinstance(item, str) and item in shape.fields and item != shape.listed:
                 notes.append("brackets")
-                break  # A key that lost its colon: what follows is speech.
+                break  # This is a later key that lost its colon, so the rest are not orders.
             yield from _orders(item, known, depth + 1, shape, notes)
     elif node is None or (fold(node) in NOTHING and len(node) < 20):
         notes.append("filler")
@@ -80,7 +81,7 @@ def _orders(node: Node, known: Pairs, depth: int, shape: Shape, notes: Notes) ->
         notes.append("double-encoded")
         inner = Reader(node, encoded.end(), shape, notes).value()
         for item in inner if isinstance(inner, Items) else [inner]:
-            # Each encoding is read anew, so it counts for several levels.
+            # Every layer of encoding means parsing the text again, so each counts as several levels.
             yield from _orders(item, known, depth + 8, shape, notes)
     else:
         *phrases, last = _BETWEEN_PHRASES.split(node)
@@ -116,7 +117,7 @@ def _from_record(
 
 
 def _run_together(pairs: Pairs, notes: Notes) -> list[Pairs]:
-    """Several orders in one pair of braces. Unless each is whole, no one can say whose a price is."""
+    """Split an object that holds several orders, but only if all are complete: otherwise parts get mixed."""
     parts = [pair for pair in pairs if fold(pair[0]) in ORDER_KEYS]
     groups = [parts[start : start + 4] for start in range(0, len(parts), 4)]
     keys = {tuple(key for key, _ in group) for group in groups}

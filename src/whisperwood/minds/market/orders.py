@@ -1,4 +1,4 @@
-"""One order from an object or a phrase. All four parts must be stated: none is ever supplied or rounded."""
+"""Reading one order from an object or a phrase. None of its four parts is ever guessed or rounded."""
 
 import re
 from collections.abc import Callable
@@ -27,7 +27,7 @@ _WORDS = rf"(?:{_TENS.replace(' ', '|')})[- ](?:{'|'.join(_SMALL.split()[:9])})|
 # "1.000" is left out: it is a thousand in much of the world.
 _DIGITS = r"[0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,9}(?:\.(?!000\b)[0-9]*)?(?:e\+?0?[0-6])?"
 _COUNT = rf"(?:(?P<digits>{_DIGITS})|(?P<words>{_WORDS}))"
-# Only words that cannot change a number: "2 dozen" and "30 in all" are not 2 and 30.
+# Only words that leave a number's meaning alone are allowed: "2 dozen" is not 2, nor "30 in all" 30 each.
 _CONTAINER = (
     r"(?:(?:unit|jar|pot|log|bundle|basket|piece|pc|item|cap|bag|sack|handful|stack|stick|nut)s?"
     r"|bunch(?:es)?|[个罐份捆颗根篮朵只])"
@@ -88,7 +88,7 @@ def parts_named(record: Record) -> set[str]:
 
 
 def _part(part: str, pairs: list[tuple[str, Node]], notes: Notes) -> str | int | None:
-    """The one value stated for `part`. Its own key outranks a synonym such as "type"."""
+    """The value given for `part`, or None if there is no single one. Its own key outranks a synonym."""
     own = [(key, value) for key, value in pairs if fold(key) == part]
     # A "type" or a "name" may hold a side, a good or neither: its value tells which.
     kin = ("side", "good") if part in ("side", "good") else (part,)

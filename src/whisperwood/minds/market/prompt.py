@@ -8,7 +8,7 @@ from whisperwood.minds.prompting import NATURES, TUNED_FORM, WHISPER_BYTES, Form
 from whisperwood.public.market import SAY_LIMIT
 from whisperwood.public.view import BASKET, Conviction, Stall, View
 
-# It is the same for every creature, so that a server computes it once.
+# The briefing is the same for every creature, so that a server can reuse its cached prefix.
 _BRIEFING = """\
 You trade in a woodland market, and want to end as rich as you can. Buy what you lack, or you go \
 hungry{bill}. Sell what you can spare, or it rots.
@@ -31,7 +31,7 @@ def stall_key(stall: Stall) -> str:
 
 
 def _hearsay(view: View) -> list[str]:
-    # The whisper comes last: a late one then leaves the cached start of the prompt intact.
+    # The whisper comes last, so that one made late in the turn leaves the server's cached prefix valid.
     lines = []
     if view.news:
         lines.append(f"News: {view.news}.")
@@ -68,7 +68,7 @@ def terse(view: View) -> str:
 
 
 def _offer(view: View, stall: Stall) -> str:
-    """The plain order, spelt out. Shown only a price, a small model picks any amount."""
+    """Spell out the ordinary order for this good. Shown only a price, a small model picks any amount."""
     limits = view.buy_limits(stall)
     bid = limits and min(stall.high, limits.highest)
     if stall.spare > 0:

@@ -1,4 +1,4 @@
-"""A market reply, read from a model's text and written for one to learn."""
+"""Reading a market reply from a model's text, and writing one as training data."""
 
 import json
 
@@ -25,7 +25,7 @@ def _read(answer: Candidate) -> Decision | None:
     trees = {"orders": Items()} | fields
     decision = Decision(**{name: field.read(trees.get(name), notes) for name, field in FIELDS.items()})
     passes = "orders" in fields and declines(fields["orders"])
-    # A thought alone changes nothing in the wood, so the stand-in does better.
+    # A reply with only a thought would do nothing in the game, so it is dropped and the stand-in plays.
     if not (decision.orders or passes) and (answer.template or not (decision.say or decision.expects)):
         notes.append("template-echo" if answer.template else "no-answer")
         return None
@@ -33,7 +33,7 @@ def _read(answer: Candidate) -> Decision | None:
 
 
 def reply_text(decision: Decision) -> str:
-    """A decision in the shortest form that is read as clean."""
+    """Write a decision in the shortest form that `parse_reply` reads without any repair."""
     reply = {name: field.write(getattr(decision, name)) for name, field in FIELDS.items()}
     if not decision.scoffs:
         del reply["scoffs"]

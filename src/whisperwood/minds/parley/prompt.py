@@ -1,9 +1,12 @@
-"""A parley in words: `terse` for tuned models, `instructed` for all others. Neither shows a label."""
+"""The prompts of a parley: `terse` for tuned models, and `instructed` for all others.
+
+Neither shows the pitch's `claim` or `appeal`. The model has to work them out from the words.
+"""
 
 from whisperwood.minds.prompting import NATURES, WHISPER_BYTES, memory_line, quoted
 from whisperwood.public.parley import ParleyView, Retort
 
-# Earlier turns are cut shorter, so that three of the costliest fit beside the briefing.
+# Earlier pitches are cut shorter, so that the briefing and three turns fit the context whatever was typed.
 _EARLIER_BYTES = 100
 _VERBS = {"believes": "believe", "doubts": "doubt", "refuses": "refuse"}
 
@@ -35,7 +38,7 @@ def _conversation(view: ParleyView) -> list[str]:
 def terse(view: ParleyView) -> str:
     """The form the shipped adapters were trained on. Changing it means training them again."""
     who, (love, hate) = view.character, view.tastes
-    # The prices come first: lessons for several creatures then share them.
+    # The prices come first, so that training examples for different creatures share a prefix.
     prices, *talk = _conversation(view)
     you = f"You are {who.name}, {who.temperament}. You love {love} and hate {hate}."
     return "\n".join([prices, you, memory_line(view.feelings), *talk])

@@ -1,4 +1,4 @@
-"""An answer in a parley, read from a model's text and written for one to learn."""
+"""Reading an answer in a parley from a model's text, and writing one as training data."""
 
 import json
 import re
@@ -37,13 +37,16 @@ _SPEECH = re.compile(r'"say"\s*:\s*"((?:[^"\\]|\\.)*)')
 
 
 def felt(view: ParleyView, appeal: Appeal) -> str:
-    """An appeal, with what the prompt already says of it. A small model cannot look that up in time."""
+    """The appeal as a reply words it, such as "fear, which I hate, again".
+
+    This repeats the prompt's facts just before the stance, since a small model cannot look back for them.
+    """
     taste = view.tastes.of(appeal)
     return f"{appeal}{'' if taste == 'plain' else f', which I {taste}'}{', again' * view.has_tried(appeal)}"
 
 
 def heard_as(heard: Heard, *, tuned: bool) -> str:
-    """Asked which way a price will go, an untuned model says "up". It can tell buying from selling."""
+    """A claim as a reply words it. An untuned model always says "up", so it gets "buy" and "sell" instead."""
     return (
         str(heard)
         if tuned or isinstance(heard, Slur)

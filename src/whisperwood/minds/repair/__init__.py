@@ -1,8 +1,8 @@
-"""A model's text to the fields of a reply: save what can be saved, drop the rest, invent nothing.
+"""Recover the fields of a reply from a model's text: keep what is certain, drop the rest, invent nothing.
 
-`passages` finds the structured parts of the text, which `loose` and `outline` read into trees, and `answers`
-picks the one meant. All are told the reply's `Shape`, and know no field by name.
+`passages` finds the structured parts of the text, `loose` and `outline` parse those into trees, and `answers`
+picks the one that the model meant. All are given the reply's `Shape`, and know no field by name.
 
-Libraries such as json-repair give a plausible value where an order needs a certain one, such as a price of 1
-from a text cut off in `15`, and do not say which values they guessed.
+Libraries such as json-repair are not used, because they guess without saying so. From a text cut off in the
+middle of `15` they give a price of 1, where an order needs a value that is certain.
 """

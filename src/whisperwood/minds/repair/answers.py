@@ -1,4 +1,4 @@
-"""Which passage is the answer, and where in its wrappers the fields are."""
+"""Choosing the passage that is the answer, and finding its fields inside any wrapper objects."""
 
 import re
 from dataclasses import dataclass, field
@@ -28,7 +28,7 @@ _PLACEHOLDER = re.compile(r"\.\.\.|…|<[^<]*>|\w+\W? ?\| ?\W?\w.*|string|str|in
 
 @dataclass(slots=True)
 class Candidate:
-    """A passage that may be the answer. `bare` items stood alone, outside any reply."""
+    """A passage that may be the answer. It is `bare` if it has only list items, with no reply around them."""
 
     shape: Shape
     fields: Fields = field(default_factory=dict)
@@ -44,7 +44,7 @@ class Candidate:
 
     @property
     def echoed(self) -> bool:
-        """Whether it is a template's own example: "<your thought>" beside items that look real."""
+        """Whether the model copied a format example, with blanks such as "<your thought>" for its words."""
         lines = [self.fields.get(self.shape.private or self.shape.spoken), self.fields.get(self.shape.spoken)]
         return all(isinstance(line, str) and _BLANK.fullmatch(line) for line in lines)
 
@@ -57,7 +57,7 @@ def _has_placeholder(node: Node) -> bool:
     if isinstance(node, Record):
         return any(_has_placeholder(value) for _, value in node.pairs)
     if isinstance(node, Items):
-        # An ellipsis after real items is only a flourish.
+        # Only the first item is checked, since "..." after real items does not make the reply a template.
         return any(_has_placeholder(item) for item in node[:1])
     return node is not None and len(node) < 120 and _PLACEHOLDER.fullmatch(node) is not None
 
@@ -115,7 +115,7 @@ def _own_fields(record: Record, shape: Shape, notes: Notes) -> Fields:
 
 
 def _unwrap(node: Node, shape: Shape, encodings: int, *, bare: bool = True) -> Candidate | None:
-    """`bare` says whether items that no key introduces count here."""
+    """Find the reply inside `node`. `bare` says whether list items count here without their field's key."""
     if isinstance(node, str):
         encoded = bare and encodings < _ENCODINGS and (":" in node or "[" in node)
         inner = find_answer(node, shape, [], encodings + 1) if encoded else None
@@ -158,7 +158,7 @@ def _look_inside(record: Record, answer: Candidate, encodings: int) -> None:
         if not key or _ASIDE.search(name) or shape.names.get(name) == shape.private:
             continue
         if isinstance(value, str) and name in shape.names and shape.private in answer.fields:
-            continue  # Speech, whatever it quotes.
+            continue  # This is speech, so any JSON in it is only being quoted.
         inner = _unwrap(value, shape, encodings, bare=_ENVELOPE.fullmatch(name) is not None)
         if inner and (shape.listed in inner.fields or not answer.fields):
             answer.fields |= inner.fields
@@ -173,7 +173,7 @@ def _absorb(last: Candidate, piece: Candidate) -> None:
         items = last.fields[last.shape.listed]
         assert isinstance(items, Items)
         items += _joined(piece.fields[last.shape.listed])
-        items.cut = True  # Nothing closes such a list, so a repeat in it is a loop.
+        items.cut = True  # The list has no closing bracket, so repeats are treated as a loop.
     else:
         last.fields |= piece.fields
     last.bare |= piece.bare
@@ -197,6 +197,7 @@ def _merge(answers: list[Candidate]) -> list[Candidate]:
 
 
 def _standing(answer: Candidate, first: Candidate) -> tuple[int, ...]:
+    """A sort key for how likely a candidate is to be the answer, with the strongest evidence first."""
     in_json = "yaml" not in answer.notes[:1]
     return (
         answer.shape.listed in answer.fields or answer.shape.spoken in answer.fields,
@@ -209,7 +210,7 @@ def _standing(answer: Candidate, first: Candidate) -> tuple[int, ...]:
 
 
 def _choose(answers: list[Candidate], notes: Notes) -> Candidate | None:
-    """The first of the likeliest: what a model writes after its answer is it failing to stop."""
+    """Pick the likeliest candidate. The first wins a tie, since models often ramble on after their answer."""
     answers = _merge(answers)
     meant = [answer for answer in answers if not cues.is_draft(answer.lead, answer.tail, bare=answer.bare)]
     if len(meant) < len(answers):
@@ -233,7 +234,7 @@ def _answer_in(passage: Passage, shape: Shape, encodings: int) -> Candidate | No
 
 
 def find_answer(text: str, shape: Shape, notes: Notes, encodings: int = 0) -> Candidate | None:
-    """The answer in `text`, with its own notes. If there is none, `notes` may say why."""
+    """The answer in `text`, with its own notes. If there is none, the reason may be added to `notes`."""
     try:
         node = strict(text)
     except ValueError:

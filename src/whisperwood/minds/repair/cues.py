@@ -43,13 +43,14 @@ def is_draft(lead: str, tail: str, *, bare: bool) -> bool:
         return True
     clause = re.split("[:：\n]|, ", sentence)[-1]
     if not _WORD.search(clause):
-        # Set apart from the prose, as an answer is.
+        # The passage is set apart from the prose, as answers usually are, so one sign of doubt is not enough.
         return bool(_DOUBT.search(sentence) and _OBJECTION.match(tail))
     if _DOUBT.search(clause) or _OBJECTION.match(tail):
         return True
     if not _SENTENCE_GOES_ON.match(tail) or continues(tail):
         return False
-    # Reasoning whose opening tag was in the prompt, and which ran out of tokens, stops in mid-sentence.
+    # Text that stops in mid-sentence is probably reasoning that ran out of tokens. It may have no opening
+    # tag, because some templates put that in the prompt.
     return tail[-1].isalnum() or (bare and not _MINE.search(clause))
 
 
@@ -67,5 +68,5 @@ def passes(prose: str) -> bool:
 
 
 def continues(lead: str) -> bool:
-    """Whether nothing of substance parts a passage from the one before."""
+    """Whether only punctuation and words such as "and" separate a passage from the one before."""
     return not _WORD.search(_CONNECTIVES.sub("", lead))

@@ -41,7 +41,7 @@ _MORE_OF_PARENT = re.compile(rf"[\s,]*+(?:\}}|{QUOTE}?\w{{1,30}}{QUOTE}? ?:)")
 
 
 class Reader:
-    """Reads on from `at`, never going back, and names each repair in `notes`."""
+    """Parses `text` forwards from the position `at`, and adds the name of each repair to `notes`."""
 
     def __init__(self, text: str, at: int, shape: Shape, notes: Notes) -> None:
         self.shape = shape
@@ -155,7 +155,7 @@ class Reader:
         self.at = max(self.at, start + 1)
         self.notes.append("stray-text")
         if self.text[start].isdigit() and record.pairs and isinstance(record.pairs[-1][1], Number):
-            # "price": 3, 5 names no one price.
+            # In `"price": 3, 5` it is unclear which price was meant, so neither is kept.
             record.pairs[-1] = (record.pairs[-1][0], None)
         record.pairs.append(("", stray))
 
@@ -264,6 +264,6 @@ def _key_repair(key: str) -> str:
 
 
 def _is_prose(item: Node, shape: Shape) -> bool:
-    """Unquoted words in a list are an item or else the talk that follows a list never closed."""
+    """Whether unquoted words are prose after a list that was never closed, rather than one of its items."""
     words = item.split(maxsplit=1) if isinstance(item, str) else []
     return len(words) > 1 and fold(words[0]) not in shape.verbs

@@ -1,4 +1,4 @@
-"""The marks by which chat formats fence off reasoning and end a turn."""
+"""Patterns for the tokens and tags with which chat formats enclose reasoning and end a turn."""
 
 import re
 
@@ -14,7 +14,7 @@ _TAGS = (
     "draft",
 )
 
-# A block ends only at its own closer, so one block nested in another cannot let a draft out.
+# Each block ends only at its own closing tag, so that a nested block cannot expose a draft as the answer.
 _BLOCKS = [
     *((rf"<\|?(?i:{tag})[| ]?>", rf"<\|?[/\\] ?(?i:{tag})[| ]?>") for tag in _TAGS),
     (r"<\|thought_start\|>", r"<\|thought_end\|>"),
@@ -25,7 +25,8 @@ _BLOCKS = [
     (r"◁think▷", r"◁/think▷"),
     (r"\AThinking\.\.\.\n", r"\.\.\.done thinking\."),
 ]
-# These closers mean nothing by themselves. The first is gpt-oss, the second gpt-oss with its tokens stripped.
+# Unlike those above, these closing marks show no reasoning unless their opening mark came first. The first
+# pair is for gpt-oss, and the second for gpt-oss with its special tokens stripped.
 _CHANNELS = [
     (
         r"<\|channel\|> ?analysis|(?:\A|<\|channel\|>commentary)<\|message\|>(?=\w)",
@@ -37,7 +38,7 @@ _CHANNELS = [
     ),
     (r"```(?:think|thinking|thought|reasoning)\n", r"\n```"),
 ]
-# A channel whose tokens were stripped leaves its name on a line of its own, and no sign of its end.
+# With its special tokens stripped, a reasoning channel starts with its name on a line and has no end mark.
 BARE_CHANNEL = re.compile(r"\s{0,8}(?:thought|think|thinking|reasoning)[ \t]{0,8}\r?\n")
 
 OPENS = "|".join(opener for opener, _ in (*_BLOCKS, *_CHANNELS))
@@ -52,19 +53,19 @@ USER_TURNS = (
     rf"(?:<\|im_start\|>|<\|start\|>|<\|start_header_id\|>|<start_of_turn>|<extra_id_\d>)\s?{_USERS}"
     rf"|<[|｜]{_USERS}[|｜]>|<用户>|\[INST\]|<tool_response>"
 )
-# Plain words, which reasoning may use too.
+# Headings such as "User:". These are ordinary words, so they can also occur inside reasoning.
 USER_HEADINGS = (
     r"(?m:^)[ #*]{0,6}(?i:user|human|(?<=# )instruction|用户)\*{0,2}(?: ?[:：]|\r?(?m:$))"
     r"|(?<=\})user|(?<=[}.!?,]) ?(?:User|Human):"
 )
-# These start a new turn only after an answer. Ahead of one they are its preamble.
+# After an answer, these headings start a turn that the model made up. Before one, they are only preamble.
 LATER_HEADINGS = r"(?m:^)[ #*]{0,6}(?i:(?:question|q|instruction|observation|system|patron)\*{0,2}:|day \d)"
 OWN_TURNS = (
     r"<\|im_start\|>|<start_of_turn>|<extra_id_\d>|<[|｜](?i:assistant)[|｜]>|<AI>"
     r"|(?m:^)[ #*]{0,6}(?i:assistant)\*{0,2}(?: ?[:：]|\r?(?m:$))"
 )
 
-# No value runs across one of these, unless it is a well-formed string.
+# Any of these marks ends a value, unless the value is a well-formed string.
 BREAKS = "|".join(
     [OPENS, CLOSES, FINAL_CHANNEL, TURN_ENDS, USER_TURNS, USER_HEADINGS, OWN_TURNS, r"<\|\w{1,30}\|>"]
 )

@@ -1,4 +1,4 @@
-"""A reply written as "key: value" lines: YAML, Markdown, or something between that no YAML parser takes."""
+"""Reading a reply written as "key: value" lines: YAML, Markdown, or a mixture that no YAML parser accepts."""
 
 import re
 
@@ -126,7 +126,7 @@ class _Outline:
         return node
 
     def _value(self, words: str) -> str:
-        """Nothing closes a YAML value but the end of its line, so one at the very end may be cut short."""
+        """A YAML value has no closing mark, so a number that ends the text may have been cut short."""
         if self.at == len(self.text) and words[-1:].isdigit():
             self.notes.append("truncated")
             return Torn(words)

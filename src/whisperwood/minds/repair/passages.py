@@ -1,4 +1,4 @@
-"""The structured passages of the model's own turn: none from its reasoning, none from a turn it made up."""
+"""Finding the JSON-like passages of a reply, except in reasoning or in turns that the model made up."""
 
 import re
 from dataclasses import dataclass
@@ -28,7 +28,7 @@ _WRAPPING = {
 
 @dataclass(slots=True)
 class Passage:
-    """A tree, the repairs that it took, and the prose before and after it."""
+    """A parsed passage, the repairs that it needed, and the prose before and after it."""
 
     node: Node
     notes: Notes
@@ -61,7 +61,7 @@ def _events(shape: Shape) -> re.Pattern[str]:
 
 
 def _decoded(text: str, notes: Notes) -> str:
-    """Undo what happened to the whole text on its way here."""
+    """Undo damage to the whole text, such as leftover tokenizer marks and HTML escaping."""
     decoded = detokenized(text)
     if _SPELLED_LAYOUT.search(decoded):
         decoded = decoded.replace("\\n", "\n").replace("\\t", "\t")
@@ -93,13 +93,13 @@ def _read(kind: str | None, text: str, start: int, shape: Shape, notes: Notes) -
 
 
 def _still_reasoning(text: str, at: int) -> int | None:
-    """Where a lone </think> follows "User:", which shows the heading to be part of the reasoning."""
+    """Where a closing tag such as </think> follows a heading, which was then only part of the reasoning."""
     found = _AFTER_HEADING.search(text, at)
     return found.start() if found and found["closes"] else None
 
 
 class _Walk:
-    """One pass over the text. A mark inside a well-formed string is only text: the reader steps over it."""
+    """One pass over the text. Marks inside a well-formed string are ignored, since `Reader` consumes them."""
 
     def __init__(self, text: str, shape: Shape, notes: Notes) -> None:
         self.shape = shape
@@ -124,13 +124,13 @@ class _Walk:
         return self.found
 
     def _after_bare_reasoning(self) -> list[Passage]:
-        """Only a passage that ends the turn can be the answer. Any other may be a draft."""
+        """This reasoning has no end mark, so any passage but one that ends the text may be a draft."""
         ending = [passage for passage in self.found[-1:] if not _WORD.search(passage.tail)]
         self.notes.append("reasoning" if ending else "unfinished-reasoning")
         return ending
 
     def _after(self, event: re.Match[str]) -> int | None:
-        """Where to go on from, or None if the model's own turn is over."""
+        """Handle one mark or passage. Returns where to continue, or None if the model's own turn is over."""
         match event.lastgroup:
             case "opens":
                 return self._skip_reasoning(event)

@@ -10,10 +10,11 @@ from whisperwood.minds.repair.tree import Record
 
 @dataclass(frozen=True, eq=False)
 class Shape:
-    """`fields` go in the order of a sound reply, each with its other spellings.
+    """`fields` maps each field's name to its other spellings, in the order of a correct reply.
 
-    No answer is looked for inside the `private` field, and the `spoken` one alone makes an answer. A reply
-    may have one `listed` field, whose items are records with `item_keys` or phrases that begin with `verbs`.
+    The `private` field holds the model's thought, so no answer is looked for inside it. The `spoken` field is
+    enough by itself to make an answer. A reply may have one `listed` field, whose items are either records
+    with `item_keys` or phrases that begin with one of the `verbs`.
     """
 
     fields: Mapping[str, str]
@@ -29,7 +30,7 @@ class Shape:
 
     @cached_property
     def names(self) -> dict[str, str]:
-        """Each field's name, by its folded spellings."""
+        """A map from each spelling, as `fold` normalises it, to the field's name."""
         return by_spelling({name: f"{name} {others}" for name, others in self.fields.items()})
 
     @cached_property

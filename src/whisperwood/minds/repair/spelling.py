@@ -1,4 +1,4 @@
-"""One spelling for the many ways in which a model writes a word."""
+"""Normalising the many ways in which a model writes a word."""
 
 import re
 import unicodedata
@@ -21,17 +21,17 @@ def detokenized(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """A short value in lower case, with ordinary digits and single spaces. A long one is no word at all."""
+    """The text in lower case, with ordinary digits and single spaces, or "" if it is too long for a value."""
     if len(text) > _LONGEST:
         return ""
     return " ".join(unicodedata.normalize("NFKC", detokenized(text)).lower().split())
 
 
 def fold(text: str) -> str:
-    """One spelling for "Unit Price" and "unit_price". The signs of a template or a doubt stay."""
+    """Make "Unit Price" and "unit_price" equal. Signs such as <, | and ? stay, so "<buy>" is not "buy"."""
     return _DECORATION.sub("", plain(text))
 
 
 def by_spelling(spellings: dict[_T, str]) -> dict[str, _T]:
-    """From each of the words, as `fold` gives them, to what they mean."""
+    """Invert {meaning: "spelling spelling ..."} into {spelling: meaning}. Spell them as `fold` would."""
     return {word: meaning for meaning, words in spellings.items() for word in words.split()}

@@ -75,7 +75,7 @@ def read_string(text: str, start: int, place: Place, shape: Shape, notes: Notes)
     if whole and whole["closed"] and _closes(text, whole.end(), place, shape):
         return unescaped(whole["body"]), whole.end()
     if whole and not whole["closed"] and place == "text":
-        # Sound up to the cut, so whatever it quotes is only quoted.
+        # The string is well formed until the text ends, so nothing inside it is read as structure.
         notes.append("truncated")
         return Torn(unescaped(BREAK.split(whole["body"], maxsplit=1)[0])), len(text)
     return _read_broken(text, start + 1, place, shape, notes)
@@ -84,7 +84,7 @@ def read_string(text: str, start: int, place: Place, shape: Shape, notes: Notes)
 def _read_broken(text: str, start: int, place: Place, shape: Shape, notes: Notes) -> tuple[str, int]:
     quote = text[start - 1]
     family = _DOUBLE if quote in _DOUBLE else _SINGLE if quote in _SINGLE else quote
-    nested = 0  # Open braces of JSON quoted inside the string, whose quotes close nothing.
+    nested = 0  # Depth of JSON quoted inside the string. Its quotes do not end the string.
     end = len(text)
     for event in _EVENT.finditer(text, start):
         sign, at = event[0], event.start()

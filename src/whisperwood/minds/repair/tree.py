@@ -1,4 +1,4 @@
-"""What every reader yields: a tree that remembers repeated keys, and where the text broke off."""
+"""The tree that every parser here returns. It keeps repeated keys, and records where the text was cut off."""
 
 import json
 from dataclasses import dataclass, field
@@ -19,7 +19,7 @@ class Number(str):
 
 
 class Torn(str):
-    """A value that the text broke off in. Its "1" may be the start of "15"."""
+    """A value in which the text was cut off, so that its "1" may be the start of "15"."""
 
 
 class Items(list["Node"]):
