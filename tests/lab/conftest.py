@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from whisperwood.cli import main
+from whisperwood.lab import estimate
 from whisperwood.minds import insisting
 from whisperwood.phrases import stock_whispers
 from whisperwood.public.market import CLAIMS
@@ -28,6 +29,12 @@ def run(monkeypatch, capsys):
 def no_pauses(monkeypatch):
     """A question is asked again as often as usual, but at once."""
     monkeypatch.setattr(insisting, "PAUSES", (0,) * len(insisting.PAUSES))
+
+
+@pytest.fixture(autouse=True)
+def short_pilot(monkeypatch):
+    """The trial games behind a run's forecast would take longer than most of these tests' own games."""
+    monkeypatch.setattr(estimate, "_PILOT_SEEDS", 2)
 
 
 @pytest.fixture

@@ -57,9 +57,16 @@ def test_a_babbler_gets_no_credit_for_a_stand_in(run, rows, served, tmp_path):
 
 def test_games_on_a_served_model_run_side_by_side(run, rows, served, server, tmp_path):
     # No request is answered until three games' worth are waiting together.
-    together = threading.Barrier(15, timeout=20)
-    server.reply = lambda body: (body["max_tokens"] == 1 or together.wait() >= 0) and PASS
-    run("compare", "--council", served("big"), "--games", 3, "--days", 1, "--out", tmp_path)
+    all_waiting = threading.Event()
+    together = threading.Barrier(15, all_waiting.set, timeout=60)
+
+    def reply(body):
+        if body["max_tokens"] > 1 and not all_waiting.is_set():
+            together.wait()
+        return PASS
+
+    server.reply = reply
+    assert run("compare", "--council", served("big"), "--games", 3, "--days", 1, "--out", tmp_path)[0] == 0
     assert {row["clean"] for row in rows(tmp_path / "results.csv")} == {"1"}
 
 

@@ -165,6 +165,10 @@ def every_wording(pattern, good):
 
 def in_the_bank(words, good):
     patterns = (pattern for sense in SENSES for pattern in whispers._patterns(sense, good)[0])
+    # Compiling is slow, so a pattern is left out unless some line has all of its fixed words.
+    lines = [*map(plain, words)]
+    fixed = {it: [*map(plain, re.split(r"\(.*?\)|\{\w+\}", it))] for it in patterns}
+    patterns = [it for it in fixed if any(all(part in line for part in fixed[it]) for line in lines)]
     opener, closer = (every_wording(f"{{{part}}}", good) for part in ("opener", "closer"))
     bank = f"{opener}?({'|'.join(every_wording(pattern, good) for pattern in patterns)}){closer}?"
     return [line for line in words if re.fullmatch(bank, plain(line))]

@@ -52,7 +52,8 @@ def test_a_parley_is_sampled_and_scored_like_any_question():
     assert (len(labels), set(asked)) == (4, {"parley", "market"})
 
 
-def test_a_game_that_is_kept_is_not_played_again_and_half_of_one_is(tmp_path):
+def test_a_game_that_is_kept_is_not_played_again_and_half_of_one_is(tmp_path, monkeypatch):
+    monkeypatch.setattr(own_play, "load_rules", lambda: load_rules(days=3))
     mind, kept = Drowsy(), tmp_path / "labels.jsonl"
 
     def labels():
@@ -61,7 +62,7 @@ def test_a_game_that_is_kept_is_not_played_again_and_half_of_one_is(tmp_path):
 
     whole, asked = labels(), mind.asked
     assert (labels(), mind.asked) == (whole, asked)
-    kept.write_text(kept.read_text()[:2000])
+    kept.write_text(kept.read_text()[:-5])
     assert (labels(), mind.asked) == (whole, 2 * asked)
 
 
