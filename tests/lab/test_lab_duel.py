@@ -118,12 +118,14 @@ def test_an_adapter_alone_meets_its_base(adapter):
     assert (base.repo, base.adapter, base.prompt) == ("a/b", None, "instructed")
 
 
-def test_an_adapter_trained_again_is_another_study(adapter):
+def test_an_adapter_is_known_by_its_bytes_and_not_their_date(adapter):
     planned = study.duel(
         entrant(str(adapter)), entrant("random"), read_council("scripted"), study.Terms(load_rules())
     )
     before = planned.identity()
     os.utime(adapter / "adapter_model.safetensors", (0, 0))
+    assert planned.identity() == before
+    (adapter / "adapter_model.safetensors").write_bytes(b"other weights")
     assert planned.identity() != before
 
 

@@ -54,6 +54,25 @@ def test_part_of_the_suite_gives_no_score_and_the_rest_is_played_later(run, serv
     assert (code, sorted(table(tmp_path)), "Continuing: 9 of 10" in err) == (0, ["fakes:big", "random"], True)
 
 
+def test_a_finished_mind_keeps_its_score_without_its_server(run, served, server, short, tmp_path):
+    big = f"{served('big')}:big"
+    run("league", big, "--out", tmp_path)
+    before = table(tmp_path)["fakes:big"]
+    server.stop()
+    for minds, listed in (((big, "random"), 2), (("scripted",), 3)):
+        assert run("league", *minds, "--out", tmp_path)[0] == 0
+        assert (table(tmp_path)["fakes:big"], len(table(tmp_path))) == (before, listed)
+    chats = [json.loads(line) for line in run("export", tmp_path)[1].splitlines()]
+    assert {chat["mind"] for chat in chats} == {"fakes:big"}
+    assert sum(chat["kind"] == "market" for chat in chats) == suite.SEEDS * suite.DAYS
+
+
+def test_a_model_that_never_answers_is_in_no_table(run, served, server, short, tmp_path):
+    server.reply = lambda body: error(500, "oops") if body["max_tokens"] > 1 else "Hello"
+    assert run("league", f"{served('big')}:big", "random", "--out", tmp_path)[0] == 1
+    assert list(table(tmp_path)) == ["random"]
+
+
 def test_an_edited_table_is_left_as_it_is(run, short, tmp_path):
     run("league", "--out", tmp_path)
     (tmp_path / "league.md").write_text("My notes")
@@ -88,3 +107,6 @@ def test_persuading_is_scored_by_what_the_listener_made_of_the_words(
     run("league", f"{council}:clear", f"{council}:vague", "scripted", "--persuade", "--out", tmp_path)
     found = {mind: row["persuasion"] and row["persuasion"]["value"] for mind, row in table(tmp_path).items()}
     assert found == {"fakes:clear": 1, "fakes:vague": 0, "scripted": None}
+    before = table(tmp_path)
+    run("league", f"{council}:clear", "--out", tmp_path)
+    assert table(tmp_path) == before

@@ -114,15 +114,33 @@ def test_the_doctor_replaces_its_council_until_it_is_edited(run, refused, server
     refused("c.toml", *command)
 
 
-def test_no_other_secrets_are_left_beside_an_export(run, refused, rows, out):
+def test_no_other_secrets_are_left_beside_an_export(run, refused, out):
     run(*SIMULATE, "--games", 2, "--save")
     for form in ("chat", "moves", "trades"):
         assert run("export", 1, "--secrets", "--format", form, "--out", out)[0] == 0
     for other in ((2,), (2, "--secrets"), (1,)):
         refused("chat.jsonl", "export", *other, "--format", "prices", "--out", out)
+    (out / "chat.jsonl").unlink()
     refused("trades.csv", "export", 1, "--format", "chat", "--out", out)
-    assert run("export", 2, "--out", out)[0] == 0
-    assert {(row["game"], "seed" in row) for row in rows(out / "trades.csv")} == {("2", False)}
+
+
+def test_an_export_replaces_only_itself(run, refused, served, out, tmp_path):
+    run(*SIMULATE, "--games", 2, "--save")
+    duel = ("duel", f"{served('big')}:big", "random", "--days", 1, "--out", folder := tmp_path / "study")
+    for games in (1, 2):
+        run(*duel, "--games", games)
+        assert run("export", folder, "--out", out)[0] == 0
+    assert (out / "chat.jsonl").read_text().count("\n") == 4
+    refused("chat.jsonl", "export", 1, "--out", out)
+
+    (out / "chat.jsonl").unlink()
+    assert [run("export", 1, "--secrets", "--out", out)[0] for _ in range(2)] == [0, 0]
+    for other in ((folder,), (2, "--secrets"), (1,), (1, "--secrets", "--prompt", "instructed")):
+        refused("chat.jsonl", "export", *other, "--out", out)
+    (out / "chat.jsonl").unlink()
+    refused("prices.csv", "export", folder, "--out", out)
+    code, printed, err = run("export", folder, "--secrets")
+    assert (code, printed, "--secrets is for saved games" in err) == (2, "", True)
 
 
 def test_a_shorter_rerun_reports_every_game(run, rows, out):
@@ -216,22 +234,18 @@ def test_a_study_of_the_released_pocket_council_is_reported_with_its_own_models(
 
 def test_a_released_study_still_knows_its_models():
     council = CouncilFile("c", {"big": Entry(url="http://127.0.0.1:8000/v1", name="big")})
-    identity = study.comparison(council, study.Terms(load_rules())).identity()
-    assert identity["model or model file"] == "6c3583634da795ae"
+    assert study.comparison(council, study.Terms(load_rules())).has_models("6c3583634da795ae")
+    assert study.comparison(read_council("pocket"), study.Terms(load_rules())).has_models("d86c4c27d463db0e")
 
 
-def test_a_study_of_the_shipped_models_outlives_a_new_install(tmp_path, monkeypatch):
+def test_a_study_of_the_shipped_models_outlives_a_new_install(tmp_path):
     pocket, terms = read_council("pocket"), study.Terms(load_rules())
     before = study.comparison(pocket, terms)
     moved = {
         name: entry.model_copy(update={"adapter": str(shutil.copytree(entry.adapter, tmp_path / name))})
         for name, entry in pocket.models.items()
     }
-    identity, after = before.identity(), study.comparison(replace(pocket, models=moved), terms)
-    assert after.identity() != identity
-
-    monkeypatch.setattr(study, "_SHIPPED", tmp_path.resolve())
-    assert after.identity() == identity
+    assert study.comparison(replace(pocket, models=moved), terms).identity() == before.identity()
 
 
 def test_a_study_under_other_rules_and_adapters_is_reported_but_not_added_to(run, out):

@@ -110,6 +110,22 @@ def test_chats_hold_what_a_model_was_asked_and_said_and_no_stand_in(run, served,
     assert {row["decided_by"] for row in trades} == {"", "steady", "stand-in"}
 
 
+def test_no_model_is_named_until_the_game_is_over(run, served, tmp_path):
+    def told(*words):
+        return "".join(run("export", 1, "--format", form, *words)[1] for form in ("chat", "trades", "moves"))
+
+    with open_council(str(served("miller", "babbler"))) as council:
+        game = SavedGame.new(load_rules(days=2), council, seed=SEED)
+        game.end_day(1)
+        assert [word in told() for word in ("miller", "babbler", "stand-in", "Morning.")] == [0, 0, 1, 1]
+        assert "miller" in told("--secrets")
+        assert run("export", 1, "--out", tmp_path / "data")[0] == 0
+        game.end_day(2)
+        game.close()
+    assert run("export", 1, "--out", tmp_path / "data")[0] == 0
+    assert "miller" in (tmp_path / "data/trades.csv").read_text()
+
+
 def test_a_scripted_chat_reads_back_as_its_decision(run):
     game = saved()
     for chat in map(json.loads, run("export", 1)[1].splitlines()):

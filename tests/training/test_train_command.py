@@ -227,6 +227,31 @@ def test_a_resumed_run_ends_as_an_unbroken_one(tiny, tmp_path, monkeypatch, caps
     assert train(tiny, "--out", broken, "--fresh", steps=1) == 0
 
 
+def test_improve_run_again_keeps_edits_and_plays_on(tiny, tmp_path, monkeypatch, capsys):
+    def improve(*flags):
+        size = ("--games", 1, "--steps", 1, "--days", 1, "--judge", 1)
+        return run_command("improve", tmp_path / "first", "--out", out, *size, *flags)
+
+    out, lesson = tmp_path / "better", Lesson(terse(QUESTION.view), PASS)
+    monkeypatch.setattr("whisperwood.training.data.teachers.labels_of", lambda mind, seed: [lesson])
+    assert (train(tiny, "--out", tmp_path / "first"), improve()) == (0, 0)
+    edited = [out / "adapter" / name for name in ("council.toml", "Modelfile", "template.jinja")]
+    for path in edited:
+        path.write_text("mine")
+    capsys.readouterr()
+    assert improve("--judge", 2) == 0
+    told = capsys.readouterr().err
+    assert ("Continuing: 3 of 6" in told, told.count("has been edited")) == (True, 3)
+
+    assert improve("--seed", 1) == 2
+    assert "--fresh" in capsys.readouterr().err
+    assert improve("--seed", 1, "--fresh") == 0
+    assert {path.read_text() for path in edited} == {"mine"}
+    assert sorted(path.parent.name for path in out.glob("*/report.html")) == ["duel", "duel-1"]
+    (out / "adapter/model.gguf").write_text("mine")
+    assert (improve("--seed", 1), (out / "adapter/model.gguf").read_text()) == (2, "mine")
+
+
 def test_training_can_start_from_an_adapter_of_the_same_base(tiny, tmp_path, capsys):
     from safetensors.numpy import load_file
 

@@ -42,7 +42,7 @@ def run_study(study: Study, effort: Effort, out: Path, watch: Watch, command: st
         outputs = Outputs("study", paths, receipts=out / _RECEIPTS)
         notes: list[str] = []
         try:
-            outages = _extend(study, journal, effort, watch, notes)
+            outages = extend(study, journal, effort, watch, notes)
             status = LACKING if outages else WHOLE
         except KeyboardInterrupt:
             outages, status = {}, INTERRUPTED
@@ -90,7 +90,7 @@ def _adopt(paths: list[Path], receipts: Path, watch: Watch) -> None:
         outputs.own(path)
 
 
-def _extend(study: Study, journal: Journal, effort: Effort, watch: Watch, notes: list[str]) -> dict[str, str]:
+def extend(study: Study, journal: Journal, effort: Effort, watch: Watch, notes: list[str]) -> dict[str, str]:
     """Play on, unless the new games might not belong with the old. Gives the outages, and adds to `notes`."""
     if journal.version != str(RULES_VERSION):
         notes.append(

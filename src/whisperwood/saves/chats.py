@@ -29,7 +29,7 @@ def truth(morning: World, claim: Claim) -> str:
     return "true" if is_true(morning, claim) else "bait"
 
 
-def _is_over(save: Save) -> bool:
+def is_over(save: Save) -> bool:
     return save.dawn(save.days_played() + 1)[0].outcome is not None
 
 
@@ -42,18 +42,18 @@ def _written(view: View, decision: Decision, form: Form) -> Message:
 
 
 def _chat(answer: AnyAnswer, form: Form | None, rewritten: list[Message]) -> Row:
-    """As it was sent, unless another `form` is wanted or no prompt was."""
+    """The chat as it was sent. It is `rewritten` if a `form` is asked for, or if the mind read no prompt."""
     sent = answer.messages and not form
     messages = [*answer.messages, _assistant(answer.raw)] if sent else rewritten
     return {"messages": messages, "model": answer.model, "status": answer.status}
 
 
 def chats(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
-    """A stand-in's answer is no model's, so it is left out."""
+    """Answers that a stand-in gave are left out, since no model wrote them."""
     morning = save.morning(day.number).world
     before, after = worths(morning), worths(save.dawn(day.number + 1)[0])
     # A parley's prompt names a creature's tastes, which are a puzzle for as long as the game lasts.
-    parleys = _parley_chats(save, day, form) if day.parleys and _is_over(save) else ()
+    parleys = _parley_chats(save, day, form) if day.parleys and is_over(save) else ()
     for row in (*parleys, *_market_chats(save, day, morning, form)):
         yield row | {"reward": after[row["creature"]] - before[row["creature"]]}
 
@@ -90,7 +90,7 @@ def _market_chats(save: Save, day: Day, morning: World, form: Form | None) -> It
 
 def pairs(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
     """Each decision against a yardstick's, both written alike so that only the choices tell them apart."""
-    if not _is_over(save):
+    if not is_over(save):
         raise BadInputError(f"game {save.id} is not over, and its pairs would tell what is coming")
     morning, form = save.morning(day.number), form or TUNED_FORM
     morning.step(EndTurn())

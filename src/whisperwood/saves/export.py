@@ -5,7 +5,7 @@ Rows are built from what may be told. The Patron's secrets are added only on req
 
 import csv
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TextIO
@@ -13,12 +13,15 @@ from typing import Any, NamedTuple, TextIO
 from whisperwood.engine.game import Day
 from whisperwood.minds.prompting import Form
 from whisperwood.public.market import Claim
-from whisperwood.saves.chats import Row, chats, pairs, truth
+from whisperwood.saves.chats import Row, chats, is_over, pairs, truth
 from whisperwood.saves.store import Save
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.outputs import Outputs
 from whisperwood.support.sheets import Cell, write_csv
 from whisperwood.world.moves import Bribe
+
+_STAND_IN = "stand-in"
+_SEATING = ("model", "decided_by")
 
 
 def _prices(save: Save, day: Day, _form: Form | None) -> Iterator[Row]:
@@ -47,7 +50,7 @@ def _trades(save: Save, day: Day, _form: Form | None) -> Iterator[Row]:
                 "price": day.report.public.quotes[good].price,
                 "limit": lot.price,
                 "kind": lot.kind,
-                "decided_by": ("stand-in" if answer.stand_in else answer.model) if answer else "",
+                "decided_by": (_STAND_IN if answer.stand_in else answer.model) if answer else "",
             }
 
 
@@ -99,14 +102,17 @@ USUAL_FORMATS = [form for form in FORMATS if form != "pairs"]
 def export(
     saves: Sequence[Save], form: str, file: TextIO, secrets: bool = False, prompt: Form | None = None
 ) -> None:
-    """Only finished days are told, so a game in progress gives nothing away."""
+    """Only finished days are written. Who plays whom is a secret too, until the game is over."""
     name, rows_of, open_columns, secret_columns = FORMATS[form]
     columns = f"game day {open_columns} {f'seed {secret_columns}' if secrets else ''}".split()
 
     def rows() -> Iterator[list[Any]]:
         for save in saves:
+            unmasked = secrets or is_over(save)
             for day in save.days():
                 for row in rows_of(save, day, prompt):
+                    if not unmasked:
+                        row |= {key: "" for key in _SEATING if row.get(key) != _STAND_IN}
                     row |= {"game": save.id, "day": day.number, "seed": save.header.seed}
                     yield [row.get(column) for column in columns]
 
@@ -124,20 +130,28 @@ def export(
 def export_files(
     saves: Sequence[Save], forms: Sequence[str], out: Path, secrets: bool, prompt: Form | None = None
 ) -> list[Path]:
-    """A folder is shared whole, so it may be left with no secrets but those asked for now."""
+    """It replaces only an export of the same games with the same options, which may have grown since."""
     paths = {form: out / FORMATS[form].file for form in forms}
-    outputs = Outputs("export", paths.values())
-    asked_for = {str(save.id) for save in saves if secrets}
-    for other in (out / FORMATS[form].file for form in FORMATS if form not in paths):
-        if stale := _secrets_in(other) - asked_for:
-            raise BadInputError(
-                f"{other} holds the secrets of game {min(stale)}, which would lie beside this export; "
-                "delete it, or choose another --out"
-            )
+    games = sorted((save.id, save.header.started) for save in saves)
+    days = sum(save.days_played() for save in saves)
+    told = {save.id for save in saves if secrets}
+    outputs = claim_files(list(paths.values()), f"export {games} {secrets} {prompt}", days, told)
     for form, path in paths.items():
         with outputs.open(path) as file:
             export(saves, form, file, secrets, prompt)
     return list(paths.values())
+
+
+def claim_files(paths: Sequence[Path], command: str, size: int, told: Collection[str] = ()) -> Outputs:
+    """People share a folder whole, so it may keep no secrets but those of the games `told` now."""
+    outputs = Outputs(command, paths, size)
+    for other in (paths[0].with_name(form.file) for form in FORMATS.values()):
+        if other not in paths and (stale := _secrets_in(other).difference(told)):
+            raise BadInputError(
+                f"{other} holds the secrets of game {min(stale)}, which would lie beside this export; "
+                "delete it, or choose another --out"
+            )
+    return outputs
 
 
 def _secrets_in(path: Path) -> set[str]:

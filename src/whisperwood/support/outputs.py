@@ -1,8 +1,9 @@
 """The rule for every output: a command replaces only what the same command wrote, and otherwise refuses.
 
-Each file written leaves a receipt, a digest of the command and the bytes, so an edited file is the user's.
+For each file written, a receipt records a digest of the command and the bytes. An edited file matches none.
 """
 
+import filecmp
 import hashlib
 import os
 from collections.abc import Iterable, Iterator
@@ -15,10 +16,9 @@ from whisperwood.support.home import home
 
 
 class Outputs:
-    """The files that one run will write. Making it checks them all, and touches nothing.
+    """The files that one run will write. They are all checked when this is made, before any is touched.
 
-    Two runs are the same `command` if the later may take the earlier's place. Even then, it may not if its
-    `size` is smaller.
+    A run may replace the files of an earlier run with the same `command`, unless its own `size` is smaller.
     """
 
     def __init__(
@@ -34,12 +34,15 @@ class Outputs:
                 raise BadInputError(f"{folder} is a file, not a folder")
             if path.is_dir():
                 raise BadInputError(f"{path} is a folder, not a file")
-            if not _holds_something(path):
-                return
-            size = self._sizes().get(self._digest(path))
-        if size is None or size > self._size:
-            why = "holds a longer run" if size else "was not written by this same command, or has been edited"
-            raise BadInputError(f"{path} {why}, so it is left as it is; move it, or write elsewhere")
+            if why := self.objection(path):
+                raise BadInputError(f"{path} {why}, so it is left as it is; move it, or write elsewhere")
+
+    def objection(self, path: Path) -> str:
+        """Why this run may not replace the file. Empty if it may."""
+        size = self._sizes().get(self._digest(path)) if _holds_something(path) else 0
+        if size is None:
+            return "was not written by this same command, or has been edited"
+        return "holds a longer run" if size > self._size else ""
 
     def _sizes(self) -> dict[str, int]:
         text = self._receipts.read_text("ascii", "replace") if self._receipts.exists() else ""
@@ -51,14 +54,15 @@ class Outputs:
             return hashlib.file_digest(file, lambda: hashlib.sha256(os.fsencode(self._command))).hexdigest()
 
     def own(self, path: Path) -> None:
-        """Take the file's bytes for this command's own. Without a receipt, a later run only refuses."""
+        """Write a receipt for the file. If that fails nothing is lost: a later run refuses to replace it."""
         with suppress(OSError):
             self._receipts.parent.mkdir(parents=True, exist_ok=True)
             with self._receipts.open("a", encoding="ascii") as file:
                 file.write(f"{self._digest(path)} {self._size}\n")
 
     @contextmanager
-    def _draft(self, path: Path) -> Iterator[Path]:
+    def draft(self, path: Path) -> Iterator[Path]:
+        """A place to write, which is moved to `path` once it is complete."""
         if path.exists() and not path.is_file():
             # A device or a pipe is written to, never replaced.
             with _blamed(path):
@@ -69,22 +73,22 @@ class Outputs:
             with _blamed(path):
                 path.parent.mkdir(parents=True, exist_ok=True)
                 yield draft
-                # Again, since the work may have taken hours.
+                # The file is checked again, since it may have been edited during a long run.
                 self._check(path)
                 self.own(draft)
-                draft.replace(path)
+                if not (path.exists() and filecmp.cmp(draft, path, shallow=False)):
+                    draft.replace(path)
         finally:
             with suppress(OSError):
                 draft.unlink()
 
     def write(self, path: Path, content: bytes) -> None:
-        with self._draft(path) as draft:
+        with self.draft(path) as draft:
             draft.write_bytes(content)
 
     @contextmanager
     def open(self, path: Path) -> Iterator[TextIO]:
-        """A file that takes the place of `path` only once it is complete."""
-        with self._draft(path) as draft, _text(draft) as file:
+        with self.draft(path) as draft, _text(draft) as file:
             yield file
 
     @contextmanager

@@ -27,7 +27,7 @@ from whisperwood.training.data import teachers
 from whisperwood.training.data.lesson import Sheets
 from whisperwood.training.data.situations import HELD_OUT, mornings
 from whisperwood.training.judging import Mark, judge
-from whisperwood.training.outputs import write_outputs
+from whisperwood.training.outputs import claim_outputs, write_outputs
 from whisperwood.training.recipe import SCRIPTED, SELF, Recipe, prompt_version, reply_version
 
 _VIEWS = TypeAdapter(list[View])
@@ -56,14 +56,14 @@ def train(
         report(notice("", text))
 
     with _checkpoint_folder(out, recipe, fresh) as work:
+        outputs = claim_outputs(out, work, fresh)
         sheets = _sheets(recipe, work, report, tell, note)
         facts = _fit(recipe, folder, sheets, out, tell, note)
         made = {"command": recipe.command, **asdict(recipe), "prompt": prompt_version()}
         made |= {"reply": reply_version(), **facts}
         if recipe.start and (earlier := _start(recipe.start) / "recipe.json").exists():
             made["earlier"] = read_json(earlier)
-        (out / "recipe.json").write_text(json.dumps(made, indent=2) + "\n", encoding="utf-8")
-        file = write_outputs(out, recipe, folder, report)
+        file = write_outputs(outputs, work, recipe, made, folder, report)
     if not judged:
         return Trained(out, [])
     with seat_council(file, report) as council:
@@ -125,7 +125,7 @@ def _checkpoint_folder(out: Path, recipe: Recipe, fresh: bool) -> Iterator[Path]
             terms = asdict(recipe) | {"prompt": prompt_version()}
             earlier = terms if fresh or not (work / _KEPT[0]).exists() else read_json(work / _KEPT[0])
             changed = [key for key in terms if key != "steps" and terms[key] != earlier.get(key)]
-            if changed and (work / "state.pt").exists():
+            if changed and ((work / "state.pt").exists() or (out / WEIGHTS).exists()):
                 raise BadInputError(
                     f"{out} holds a run whose {changed[0]} was {earlier.get(changed[0])}; "
                     "start again with --fresh, or choose another folder with --out"
@@ -212,5 +212,5 @@ def _fit(
     note(f"Training on {hardware.device} in {hardware.precision}{resumed}.")
     for loss in trainer.learn(recipe.steps):
         tell(f"training\tloss {loss:.3f}", trainer.done, recipe.steps)
-    trainer.write_adapter(out, recipe.base)
+    trainer.write_adapter(state.parent, recipe.base)
     return {"rank": RANK, "tokens": trainer.tokens, "hardware": f"{hardware.device}, {hardware.precision}"}

@@ -1,6 +1,7 @@
 """`whisperwood export`."""
 
 import io
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -13,7 +14,9 @@ from whisperwood.support.errors import BadInputError
 def export(
     games: Annotated[
         list[str],
-        typer.Argument(metavar="GAME...", help="As `whisperwood games` lists them, or studies' folders."),
+        typer.Argument(
+            metavar="GAME...", help="As `whisperwood games` lists them, or a study's or league's folder."
+        ),
     ],
     form: Annotated[
         Literal["chat", "pairs", "prices", "trades", "moves"] | None,
@@ -29,7 +32,8 @@ def export(
         Path | None, typer.Option(metavar="DIR", help="Write files here: all but pairs, without --format.")
     ] = None,
     secrets: Annotated[
-        bool, typer.Option("--secrets", help="Add the seed, each whisper's truth, and the Patron's ledger.")
+        bool,
+        typer.Option("--secrets", help="Add a game's seed, each whisper's truth, and the Patron's ledger."),
     ] = False,
 ) -> None:
     """Print saved games or a study as chats to train on, or as CSV."""
@@ -42,6 +46,10 @@ def export(
     if folders := [Path(name).expanduser() for name in named if _is_study(name)]:
         if len(folders) < len(named) or form not in (None, "chat") or prompt:
             raise BadInputError("a study gives only its chats, as they were sent; export saved games apart")
+        if secrets:
+            raise BadInputError(
+                "--secrets is for saved games; a study's rows always have `seed` and `counted`"
+            )
         _export_studies(folders, out)
         return
     saves = [Save(name) for name in named]
@@ -54,19 +62,19 @@ def export(
 
 def _is_study(name: str) -> bool:
     """A bare number is always a saved game."""
-    from whisperwood.lab.studies.journal import FILE
+    if name.isdecimal() or not os.path.isdir(folder := os.path.expanduser(name)):  # noqa: PTH111, PTH112
+        return False
+    from whisperwood.lab.export import studies_in
 
-    return not name.isdecimal() and (Path(name).expanduser() / FILE).is_file()
+    if not studies_in(Path(folder)):
+        raise BadInputError(f"{name} holds no study; give the --out of compare, duel, league or improve")
+    return True
 
 
 def _export_studies(folders: list[Path], out: Path | None) -> None:
-    from whisperwood.lab.export import export_transcripts
-    from whisperwood.support.outputs import Outputs
+    from whisperwood.lab.export import export_transcripts, export_transcripts_file
 
     if out is None:
         export_transcripts(folders, sys.stdout)
-        return
-    path = out.expanduser() / "chat.jsonl"
-    with Outputs("export", [path]).open(path) as file:
-        export_transcripts(folders, file)
-    print(path)
+    else:
+        print(export_transcripts_file(folders, out.expanduser()))

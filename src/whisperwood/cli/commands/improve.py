@@ -1,6 +1,7 @@
 """`whisperwood improve`."""
 
 import sys
+from itertools import count
 from pathlib import Path
 from typing import Annotated
 
@@ -21,6 +22,7 @@ def improve(
     judge: Annotated[int, typer.Option(metavar="N", min=1, help="Held-out seeds for the duel.")] = 30,
     days: studies.Days = None,
     seed: Annotated[int, typer.Option(metavar="N", min=0, help="The first game's seed.")] = 0,
+    fresh: Annotated[bool, typer.Option("--fresh", help="Train again, ignoring the checkpoint.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Train an adapter on the best of its own play, then duel it with its old self. It resumes."""
@@ -29,12 +31,13 @@ def improve(
     from whisperwood.lab.command import INTERRUPTED
     from whisperwood.lab.runner import Effort
     from whisperwood.lab.studies import study
+    from whisperwood.lab.studies.journal import recorded_identity
     from whisperwood.serving.weights.adapters import learnt_four_bits
     from whisperwood.training import pipeline
     from whisperwood.training.data.situations import HELD_OUT
     from whisperwood.training.recipe import SELF, Recipe
 
-    old = entrant(mind).entry
+    out, old = out.expanduser(), entrant(mind).entry
     if not (old and old.tuned and old.adapter and not old.url):
         raise BadInputError(f"{mind} is no adapter on the terse prompt; `whisperwood train` makes one")
     terms = studies.terms(HELD_OUT, days, None, "whisperer")
@@ -50,11 +53,16 @@ def improve(
     )
     try:
         with shown_progress() as report:
-            folder, _ = pipeline.train(recipe, out / "adapter", report, Counting(), judged=0, fresh=False)
+            folder, _ = pipeline.train(recipe, out / "adapter", report, Counting(), judged=0, fresh=fresh)
     except KeyboardInterrupt:
-        print("\nStopped. The same command resumes.", file=sys.stderr)
+        print("\nStopped. The same command, without --fresh, resumes.", file=sys.stderr)
         raise typer.Exit(INTERRUPTED) from None
     print(f"The new adapter is in {folder}.", file=sys.stderr)
     pair = Entrant("after", old.model_copy(update={"adapter": str(folder)})), Entrant("before", old)
     planned = study.duel(*pair, read_council(study.SCRIPTED), terms, conditions=(True,))
-    studies.run_and_print(planned, Effort(judge), out / "duel", (), "", as_json)
+    duel = out / "duel"
+    if (earlier := recorded_identity(duel)) and not planned.has_models(earlier.get(study.MODELS)):
+        aside = next(path for number in count(1) if not (path := out / f"duel-{number}").exists())
+        duel.rename(aside)
+        print(f"The duel of the earlier adapter is now in {aside}.", file=sys.stderr)
+    studies.run_and_print(planned, Effort(judge), duel, (), "", as_json)

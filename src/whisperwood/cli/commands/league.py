@@ -38,16 +38,13 @@ def league(
     entrants, command = [*map(entrant, named)], studies.command("league", *named, persuade=persuade)
     try:
         with studies.watched() as watch:
-            standings, missing = play_league(
+            standings, lacking = play_league(
                 entrants, effort, out.expanduser(), watch, command, persuade=persuade
             )
     except KeyboardInterrupt:
         print("\nStopped. The same command plays the rest.", file=sys.stderr)
         raise typer.Exit(INTERRUPTED) from None
     print((table.as_json if as_json else table.as_markdown)(standings), end="")
-    for mind, why in missing.items():
-        print(
-            one_line(f"{mind} has no score, for want of replies: {why}. The same command plays on."),
-            file=sys.stderr,
-        )
-    raise typer.Exit(LACKING if missing else WHOLE)
+    for line in lacking:
+        print(one_line(f"{line} The same command plays on."), file=sys.stderr)
+    raise typer.Exit(LACKING if lacking else WHOLE)

@@ -2,69 +2,86 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from whisperwood.councils.entrants import Entrant
+from whisperwood.lab.command import extend
 from whisperwood.lab.league import suite
 from whisperwood.lab.league.table import FILES, Standing, write_table
 from whisperwood.lab.report.results import Results, gather
-from whisperwood.lab.runner import Effort, Watch, play_study
-from whisperwood.lab.studies.journal import open_journal
-from whisperwood.lab.studies.match import UnansweredError
-from whisperwood.lab.studies.recheck import recheck
-from whisperwood.lab.studies.study import SCRIPTED, Study
+from whisperwood.lab.runner import Effort, Watch
+from whisperwood.lab.studies.journal import FILE, games_in, open_journal, recorded_identity
+from whisperwood.lab.studies.record import GameRecord
+from whisperwood.lab.studies.study import SCRIPTED, VERSION, Study
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.outputs import Outputs
 from whisperwood.world.rules import RULES_VERSION
 
+_AS_PATRON = "as-patron"
+
 
 def play_league(
     minds: Sequence[Entrant], effort: Effort, out: Path, watch: Watch, command: str, *, persuade: bool
-) -> tuple[list[Standing], dict[str, str]]:
-    """The table, best first, and why any mind is missing from it. Part of a suite gives no score."""
+) -> tuple[list[Standing], list[str]]:
+    """The table of every mind that has finished the suite in `out`, best first, and what is left unplayed."""
     names = [one.name for one in minds]
     for one in minds:
         # The yardstick is at every table, so no model may take its name.
         if names.count(one.name) > 1 or (one.entry and one.name == SCRIPTED):
             raise BadInputError(f"two minds are called {one.name}; give one an entry with another name")
     outputs = Outputs("league", [out / name for name in FILES], receipts=out / ".written")
-    standings, missing = [], {}
+    for journal in out.glob(f"games/*/{FILE}"):
+        if recorded_identity(journal.parent).get(VERSION) not in (None, str(RULES_VERSION)):
+            raise BadInputError(f"{out} holds games of another suite than {suite.SUITE}; choose a new --out")
+    lacking = []
     for one in minds:
         watch.say(f"Playing {one.name}.")
         folder = out / "games" / _folder_name(one.name)
-        try:
-            traded = _played(suite.trading(one), replace(effort, games=suite.SEEDS), folder, watch)
-            pitched = None
-            if persuade and one.entry:
-                study = suite.pitching(one)
-                pitched = _played(
-                    study, replace(effort, games=suite.PITCHING_SEEDS), folder / "as-patron", watch
-                )
-        except UnansweredError as outage:
-            missing[one.name] = outage.problem
-        else:
-            standings.append(Standing(one.name, traded, pitched))
-    standings.sort(key=lambda it: (-it.score.value, it.mind))
-    write_table(standings, out, outputs, command)
-    return standings, missing
+        if why := _play(suite.trading(one), replace(effort, games=suite.SEEDS), folder, watch):
+            lacking.append(f"{one.name} has no score, for want of replies: {why}.")
+        elif persuade and one.entry:
+            pitching = replace(effort, games=suite.PITCHING_SEEDS)
+            if why := _play(suite.pitching(one), pitching, folder / _AS_PATRON, watch):
+                lacking.append(f"{one.name} has no persuasion, for want of replies: {why}.")
+    standings = sorted(_standings(out), key=lambda it: (-it.score.value, it.mind))
+    write_table(standings, out, outputs, command, [it.mind for it in standings if it.mind not in names])
+    return standings, lacking
 
 
 def _folder_name(mind: str) -> str:
-    """Safe on any file system, and still one for each name."""
+    """A name that is safe on any file system, and different for each mind."""
     plain = re.sub(r"[^a-z0-9-]+", "-", mind.lower())[:60]
     return plain if plain == mind else f"{plain}-{hashlib.sha256(ascii(mind).encode()).hexdigest()[:6]}"
 
 
-def _played(study: Study, effort: Effort, folder: Path, watch: Watch) -> Results:
+def _play(study: Study, effort: Effort, folder: Path, watch: Watch) -> str:
+    """Plays the games that `folder` lacks. Gives the server's problem if some stay unplayed."""
     with open_journal(study, folder) as journal:
-        if journal.version != str(RULES_VERSION):
-            raise BadInputError(
-                f"{folder} holds games of another suite than {suite.SUITE}; choose a new --out"
-            )
-        for caution in recheck(study, journal):
-            watch.say(caution)
-        if outages := play_study(study, journal, effort, watch):
-            raise UnansweredError(*next(iter(outages.items())))
-        return gather(study, journal.rounds(study))
+        notes: list[str] = []
+        outages = extend(study, journal, effort, watch, notes)
+    for note in notes:
+        watch.say(note)
+    return next(iter(outages.values()), "")
+
+
+def _standings(out: Path) -> Iterator[Standing]:
+    """These are read from the journals alone, so a score needs neither the model nor its server again."""
+    for folder in (journal.parent for journal in out.glob(f"games/*/{FILE}")):
+        if traded := _finished(folder, suite.trading, suite.SEEDS):
+            pitched = _finished(folder / _AS_PATRON, suite.pitched_to, suite.PITCHING_SEEDS)
+            yield Standing(traded.study.title, traded, pitched)
+
+
+def _finished(folder: Path, study_of: Callable[[Entrant], Study], seeds: int) -> Results | None:
+    """Each of the league's studies has the scripted table, and at most one more, named for its mind."""
+    rounds: dict[int, dict[str, GameRecord]] = {}
+    for match, game in games_in(folder) if recorded_identity(folder) else ():
+        rounds.setdefault(match.seed, {})[match.table] = game
+    mind = next((table for games in rounds.values() for table in games if table != SCRIPTED), SCRIPTED)
+    study = study_of(Entrant(mind))
+    whole = [(seed, games) for seed, games in rounds.items() if games.keys() == study.tables.keys()]
+    # If a model has finished no game, its folder holds only the scripted table.
+    unplayed = mind == SCRIPTED and folder.name != SCRIPTED
+    return gather(study, whole) if len(whole) == seeds and not unplayed else None

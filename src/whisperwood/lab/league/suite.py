@@ -20,5 +20,11 @@ def trading(one: Entrant) -> Study:
 
 
 def pitching(one: Entrant) -> Study:
-    model = as_patron(one)
-    return audience(entrant(LISTENER), Terms(load_rules(days=PITCHING_DAYS), _FIRST_SEED, model.name, model))
+    return pitched_to(entrant(LISTENER), as_patron(one))
+
+
+def pitched_to(listener: Entrant, model: Entrant | None = None) -> Study:
+    """Without the Patron's `model`, it serves only to read games that are already played."""
+    return audience(
+        listener, Terms(load_rules(days=PITCHING_DAYS), _FIRST_SEED, model.name if model else "", model)
+    )

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from whisperwood.councils.file import MODEL_FREE
 from whisperwood.lab.league import suite
 from whisperwood.lab.report import measures
 from whisperwood.lab.report.measures import Measure
@@ -63,7 +64,7 @@ class Standing:
 
     @property
     def persuasion(self) -> Estimate | None:
-        """By the day and not by the parley, so that silence earns nothing."""
+        """A share of the days, not of the parleys, so that a Patron gains nothing by seldom speaking."""
         if not self.pitched:
             return None
         (won,) = (it["won_over"] for sitter, it in self.pitched.sitters.items() if sitter.mind != SCRIPTED)
@@ -106,9 +107,9 @@ def as_markdown(standings: Sequence[Standing]) -> str:
     return f"# {suite.SUITE}\n\n{''.join(lines)}"
 
 
-def _sections(standings: Sequence[Standing], command: str) -> Iterator[str]:
+def _sections(standings: Sequence[Standing], command: str, earlier: Sequence[str]) -> Iterator[str]:
     colours = {
-        it.mind: f"c{at % 7}" if it.traded.study.models else "yardstick" for at, it in enumerate(standings)
+        it.mind: f"c{at % 7}" if it.mind not in MODEL_FREE else "yardstick" for at, it in enumerate(standings)
     }
 
     def plot(measure: Measure) -> str:
@@ -125,13 +126,16 @@ def _sections(standings: Sequence[Standing], command: str) -> Iterator[str]:
     yield section(
         "Trading", "", map(plot, (measures.HUNGER, measures.HOARDING, measures.CLEAN, measures.DROPPED))
     )
-    yield method(command, _METHOD)
+    others = [f"Entered by an earlier command: {', '.join(earlier)}."] if earlier else []
+    yield method(command, [*_METHOD, *others])
 
 
-def write_table(standings: Sequence[Standing], out: Path, outputs: Outputs, command: str) -> None:
+def write_table(
+    standings: Sequence[Standing], out: Path, outputs: Outputs, command: str, earlier: Sequence[str]
+) -> None:
     facts = [f"{suite.SEEDS} games a mind", f"{suite.DAYS} days each"]
-    footer = "whose export command prints the transcripts of any folder under games."
-    report = page("league", suite.SUITE, facts, _sections(standings, command), footer)
+    footer = "whose export command prints the league's transcripts."
+    report = page("league", suite.SUITE, facts, _sections(standings, command, earlier), footer)
     for name, text in ((JSON, as_json(standings)), (MARKDOWN, as_markdown(standings)), (REPORT, report)):
         with outputs.open(out / name) as file:
             file.write(text)

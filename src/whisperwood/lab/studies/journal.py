@@ -143,14 +143,16 @@ def _locked(folder: Path) -> ExitStack:
 def _claim(db: sqlite3.Connection, study: Study, folder: Path | None) -> Journal:
     """Games of two studies must never be mixed."""
     identity = study.identity()
+    earlier = None
     if db.execute("SELECT 1 FROM games").fetchone():
         earlier = json.loads(db.execute("SELECT identity FROM study").fetchone()[0])
         if earlier[VERSION] != identity[VERSION]:
             # Nothing will be added to it, so its own rules and the adapters of its day do no harm.
             identity |= {what: earlier[what] for what in (VERSION, RULE_NUMBERS, MODELS)}
-        if changed := next((what for what in identity if identity[what] != earlier.get(what)), None):
+        same = earlier | {MODELS: identity[MODELS]} if study.has_models(earlier[MODELS]) else earlier
+        if changed := next((what for what in identity if identity[what] != same.get(what)), None):
             raise BadInputError(f"{folder} holds a run with another {changed}; choose a new --out")
-    else:
+    if identity != earlier:
         with db:
             db.execute("DELETE FROM study")
             db.execute("INSERT INTO study VALUES (?)", (json.dumps(identity),))

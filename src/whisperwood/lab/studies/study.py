@@ -4,16 +4,15 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from whisperwood.councils.entrants import Entrant
 from whisperwood.councils.file import MODEL_FREE, CouncilFile
 from whisperwood.engine.patrons import PATRONS, patron_model
+from whisperwood.lab.studies.fingerprints import dated_fingerprint, fingerprint
 from whisperwood.minds.entry import Entry
 from whisperwood.public.cast import CREATURES, CreatureId
-from whisperwood.serving.weights.adapters import WEIGHTS
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.files import unknown
 from whisperwood.world.luck import shuffled
@@ -24,8 +23,6 @@ COUNCIL, SCRIPTED, RANDOM = "council", "scripted", "random"
 LINEUP = "council"
 # The parts of a study's identity that a new version may change.
 MODELS, RULE_NUMBERS, VERSION = "model or model file", "set of rules", "version of Whisperwood"
-
-_SHIPPED = Path(str(files("whisperwood.minds")), "adapters").resolve()
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,11 +133,18 @@ class Study:
         models = self.models
         return sum(name in models or not models for name in self.seats(match).values())
 
+    def _models_digest(self, of: Callable[[Entry], object]) -> str:
+        return _digest({one.name: of(one.entry) for one in self.players if one.entry})
+
+    def has_models(self, recorded: object) -> bool:
+        """Whether its models are those of a recorded identity."""
+        return recorded in map(self._models_digest, (fingerprint, dated_fingerprint))
+
     def identity(self) -> dict[str, Any]:
         """All that decides how a game goes, under the names by which a change is told to the user."""
         return {
             LINEUP: _digest([self.duellists, next(iter(self.tables.values())).lineup]),
-            MODELS: _digest({one.name: _lasting_stamp(one.entry) for one in self.players if one.entry}),
+            MODELS: self._models_digest(fingerprint),
             "--seed": self.terms.first_seed,
             "--days": self.terms.rules.days,
             "--patron": self.terms.patron,
@@ -152,24 +156,6 @@ class Study:
 
 def _digest(facts: object) -> str:
     return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:16]
-
-
-def _file_stamp(entry: Entry) -> object:
-    """A model trained again under the same path is another model."""
-    paths = [Path(path) for path in (entry.path, entry.adapter) if path]
-    found = [file for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path])]
-    weights = [file.stat() for file in found if file.suffix in (".safetensors", ".gguf") and file.exists()]
-    settings = entry.model_dump(mode="json", exclude={"timeout", "api_key_env"})
-    return settings, [(stat.st_size, stat.st_mtime_ns) for stat in weights]
-
-
-def _lasting_stamp(entry: Entry) -> object:
-    """A shipped adapter goes by its bytes, since every install gives it a new date and maybe a new place."""
-    file = Path(entry.adapter or "", WEIGHTS).resolve()
-    if file.parent.parent != _SHIPPED or not file.exists():
-        return _file_stamp(entry)
-    weights = hashlib.sha256(file.read_bytes()).hexdigest()
-    return _file_stamp(entry.model_copy(update={"adapter": None})), weights
 
 
 def _lineup(council: CouncilFile) -> list[Entrant]:
