@@ -1,9 +1,13 @@
 """`whisperwood.env`, by its libraries' own checks and against the game itself."""
 
+import copy
 import json
+import pickle
 
+import gymnasium
 import pytest
 from gymnasium.utils.env_checker import check_env
+from gymnasium.wrappers import FrameStackObservation, TransformObservation
 from manual import blocks
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
@@ -14,6 +18,7 @@ from whisperwood.minds.market.reply import reply_text
 from whisperwood.minds.scripted import scripted_decision
 
 BELIEF = json.dumps({"heard": "honey up", "appeal": "reason", "stance": "believes", "say": "So it will."})
+SALE = '{"orders": ["sell 5 berries at 24"]}'
 
 
 @pytest.mark.parametrize("patron", ["whisperer", "schemer"])
@@ -51,6 +56,67 @@ def test_a_parley_is_a_step_of_one_creature_and_a_fork_goes_its_own_way():
     same, other = env.fork(), env.fork()
     after = env.step({who: BELIEF})
     assert same.step({who: BELIEF}) == after != other.step({who: "Eh?"})
+
+
+@pytest.mark.parametrize("make", [creature_env, parallel_env])
+@pytest.mark.parametrize(
+    "copied", [lambda env: env.fork(), copy.copy, copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))]
+)
+def test_a_copy_plays_as_its_original_and_leaves_it_alone(make, copied):
+    env, action = make(days=2), SALE if make is creature_env else {"fenn": SALE}
+    env.reset(seed=7)
+    env.step(action)
+    twin = copied(env)
+    assert [twin.step(action), twin.reset(), twin.reset()] == [env.step(action), env.reset(), env.reset()]
+
+
+def wordy(env):
+    return TransformObservation(env, lambda text: f"{text} é 🍯 " * 3, env.observation_space)
+
+
+@pytest.mark.parametrize(
+    ("mode", "options", "wrapper"),
+    [
+        ("sync", {}, wordy),
+        ("async", {}, wordy),
+        ("async", {}, lambda env: FrameStackObservation(env, 2)),
+        ("async", {"shared_memory": False}, wordy),
+        ("async", {"copy": False, "context": "spawn"}, gymnasium.Wrapper),
+    ],
+)
+def test_vector_envs_show_what_each_game_shows_alone(mode, options, wrapper):
+    def by_game(seen):
+        return list(zip(*seen, strict=True) if isinstance(seen[0], tuple) else seen)
+
+    alone = [wrapper(creature_env(days=1)) for _ in range(2)]
+    both = gymnasium.make_vec("Whisperwood-v0", 2, mode, options, [wrapper], days=1)
+    assert by_game(both.reset(seed=7)[0]) == [env.reset(seed=7 + n)[0] for n, env in enumerate(alone)]
+    assert list(both.step((SALE, SALE))[1]) == [env.step(SALE)[1] for env in alone]
+    assert by_game(both.step((SALE, SALE))[0]) == [env.reset()[0] for env in alone]
+    both.close()
+
+
+def test_a_game_without_a_seed_gets_one_that_cannot_be_searched_for():
+    def next_seed(env):
+        env.reset()
+        return env._episode.state.seed
+
+    for make in (creature_env, parallel_env):
+        env = make(days=1)
+        assert 2**50 < max(next_seed(env) for _ in range(12)) < 2**53
+        env.reset(seed=7)
+        assert next_seed(env) == 2029167941
+
+
+def test_a_stray_action_is_refused_and_costs_no_turn():
+    env = parallel_env(days=1)
+    with pytest.raises(BadInputError, match="reset"):
+        env.step({})
+    env.reset(seed=1)
+    for actions, complaint in (({"Fenn": SALE}, "did you mean 'fenn'"), ([SALE], "not list")):
+        with pytest.raises(BadInputError, match=complaint):
+            env.step(actions)
+    assert env.step({"fenn": SALE})[-1]["fenn"]["status"] != "dropped"
 
 
 def test_the_teachers_reply_scores_nothing_and_going_hungry_less():

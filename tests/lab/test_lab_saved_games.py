@@ -10,9 +10,11 @@ import sys
 import pytest
 from manual import blocks
 
+import whisperwood
 from whisperwood.councils.seating import open_council
 from whisperwood.minds.market.reply import parse_reply
 from whisperwood.saves.saved_game import SavedGame
+from whisperwood.saves.store import Save
 from whisperwood.support.sheets import write_csv
 from whisperwood.world.legends import foresight
 from whisperwood.world.moves import Trade, Whisper
@@ -124,6 +126,27 @@ def test_no_model_is_named_until_the_game_is_over(run, served, tmp_path):
         game.close()
     assert run("export", 1, "--out", tmp_path / "data")[0] == 0
     assert "miller" in (tmp_path / "data/trades.csv").read_text()
+
+
+def test_a_game_without_a_seed_gets_one_that_no_server_could_search_for(run, served):
+    def simulated(council):
+        return json.loads(run("simulate", "--council", council, "--days", 1, "--json")[1])["seed"]
+
+    def new_game(council):
+        with open_council(str(council)) as opened:
+            game = SavedGame.new(load_rules(), opened)
+            game.close()
+        assert Save(game.save.id).header.seed == game.save.dawn(1)[0].seed == game.world.seed
+        return game.world.seed
+
+    def called(council):
+        return whisperwood.simulate(minds={"pip": str(council)}, days=1).seed
+
+    for seed_of in (simulated, new_game, called):
+        first, second = (seed_of(served("big")) for _ in range(2))
+        assert first != second
+        assert 2**36 < max(first, second) < 2**53
+    assert simulated("scripted") == called("random") == 1
 
 
 def test_a_scripted_chat_reads_back_as_its_decision(run):

@@ -61,7 +61,7 @@ def _model_minds(entries: dict[str, Entry], report: OnProgress, opened: ExitStac
         raise BadInputError(f"{error.filename}: {error.strerror}") from None
     cores = Cores({name: gguf_bytes(files[name].model) for name in embedded})
     for name, entry in embedded.items():
-        models[name] = EmbeddedModel(entry, files[name], cores.share(name), tuned=entry.tuned)
+        models[name] = EmbeddedModel(entry, files[name], cores.share(name), tuned=entry.framed)
         opened.callback(models[name].close)
     for warming in [warmers.submit(_warm, entries[name], model, report) for name, model in models.items()]:
         warming.result()

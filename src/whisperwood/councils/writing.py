@@ -64,7 +64,7 @@ def write_vllm(
         for name, entry in entries.items():
             if name not in kept:
                 plain = _plain_name(name, [service.name for service in services.values()])
-                services[name] = plan.service_for(plain, entry, report, tuned=entry.tuned)
+                services[name] = plan.service_for(plain, entry, report, tuned=entry.framed)
         ordered = plan.place(services, card, port)
         listen = "127.0.0.1" if is_local(f"http://{host}") else "0.0.0.0"
 

@@ -1,50 +1,54 @@
 """An episode behind Gymnasium's interface for one seat, and PettingZoo's for all five."""
 
 import copy
-import string
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 import gymnasium
 from gymnasium.utils.seeding import np_random
+from numpy.random import Generator
 from pettingzoo import ParallelEnv
 
 from whisperwood.env.episode import Episode, State
 from whisperwood.env.scoring import facts
+from whisperwood.env.spaces import AnyText
 from whisperwood.minds.prompting import Form
 from whisperwood.public.cast import CREATURES
 from whisperwood.support.errors import BadInputError
+from whisperwood.support.files import unknown
+from whisperwood.world.luck import SECRET_SEEDS
 
 Info = dict[str, Any]
 
-_SEEDS = 2**31
-_SAMPLED_LENGTH = 4000
-
-
-class AnyText(gymnasium.spaces.Text):
-    """Every string is in it, though only ASCII ones are sampled."""
-
-    def __init__(self) -> None:
-        super().__init__(_SAMPLED_LENGTH, min_length=0, charset=string.printable)
-
-    def contains(self, x: object) -> bool:
-        return isinstance(x, str)
+# The games that follow a user's seed are drawn from a small range. Given no seed, Gymnasium takes 128 random
+# bits, and the games are then drawn from the secret range.
+_FOLLOWING_SEEDS, _GIVEN_SEEDS = 2**31, 2**64
 
 
 class _Seated:
+    """An episode cannot be copied as it stands, so copies and pickles hold its state and play it again."""
+
     def __init__(self, terms: State) -> None:
-        self._terms = terms
-        # Made now, so that a mistake in the terms is told at once.
+        self._terms, self._begun = terms, False
+        # An episode is made now, so that a mistake in the terms is reported at once.
         self._episode = Episode(terms)
 
-    def fork(self) -> Self:
-        """The same game at the same question, with the same luck ahead."""
-        twin = copy.copy(self)
-        twin._episode = Episode(self._episode.state)
-        return twin
+    def __getstate__(self) -> Info:
+        return vars(self) | {"_episode": self._episode.state}
 
-    def _begin(self, seed: int) -> None:
-        self._episode = Episode(self._terms.model_copy(update={"seed": seed}))
+    def __setstate__(self, state: Info) -> None:
+        vars(self).update(state, _episode=Episode(state["_episode"]))
+
+    def fork(self) -> Self:
+        """The same game at the same question, with the same luck ahead. It shares nothing with this one."""
+        return copy.deepcopy(self)
+
+    __copy__ = fork
+
+    def _begin(self, seed: int | None, dice: Generator, dice_seed: int) -> None:
+        if seed is None:
+            seed = int(dice.integers(_FOLLOWING_SEEDS if dice_seed < _GIVEN_SEEDS else SECRET_SEEDS))
+        self._episode, self._begun = Episode(self._terms.model_copy(update={"seed": seed})), True
 
     def _seen(self, who: str) -> tuple[str, Info]:
         episode = self._episode
@@ -54,8 +58,13 @@ class _Seated:
         return episode.request(who).message, info | facts(episode, who)
 
     def _rewards(self, replies: Mapping[str, object]) -> dict[str, float]:
-        if not self._episode.asked:
-            raise BadInputError("the game is over; call reset()")
+        if not (self._begun and self._episode.asked):
+            raise BadInputError("no game is under way; call reset()")
+        if not isinstance(replies, Mapping):
+            raise BadInputError(f"actions are a dict of texts by creature, not {type(replies).__name__}")
+        for who in replies:
+            if who not in self._terms.seats:
+                raise BadInputError(f"actions: {unknown('creature', str(who), self._terms.seats)}")
         texts = {who: replies.get(who, "") for who in self._episode.asked}
         if strays := [text for text in texts.values() if not isinstance(text, str)]:
             raise BadInputError(f"an action is a reply's text, not {type(strays[0]).__name__}")
@@ -71,7 +80,7 @@ class CreatureEnv(_Seated, gymnasium.Env[str, str]):
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[str, Info]:
         super().reset(seed=seed)
-        self._begin(int(self.np_random.integers(_SEEDS)) if seed is None else seed)
+        self._begin(seed, self.np_random, self.np_random_seed)
         return self._observed()
 
     def step(self, action: str) -> tuple[str, float, bool, bool, Info]:
@@ -94,7 +103,7 @@ class WoodEnv(_Seated, ParallelEnv[str, str, str]):  # type: ignore[misc]
         self.agents: list[str] = []
         self.observation_spaces = {who: AnyText() for who in self.possible_agents}
         self.action_spaces = {who: AnyText() for who in self.possible_agents}
-        self._dice, _ = np_random()
+        self._dice, self._dice_seed = np_random()
 
     def observation_space(self, agent: str) -> AnyText:
         return self.observation_spaces[agent]
@@ -104,8 +113,8 @@ class WoodEnv(_Seated, ParallelEnv[str, str, str]):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: Info | None = None) -> tuple[dict[str, str], Info]:
         if seed is not None:
-            self._dice, _ = np_random(seed)
-        self._begin(int(self._dice.integers(_SEEDS)) if seed is None else seed)
+            self._dice, self._dice_seed = np_random(seed)
+        self._begin(seed, self._dice, self._dice_seed)
         self.agents = list(self.possible_agents)
         return self._observed()
 
@@ -135,3 +144,6 @@ def parallel_env(days: int = 20, *, patron: str = "whisperer", prompt: Form = "i
     """All five seats. A creature that has no question waiting sees "", and its action is ignored."""
     terms = {"seats": CREATURES, "days": days, "patron": patron, "prompt": prompt}
     return WoodEnv(State.read(terms, "parallel_env"))
+
+
+gymnasium.register("Whisperwood-v0", "whisperwood.env:creature_env")

@@ -1,5 +1,6 @@
 """One model of a council: where it is, and how it is asked."""
 
+from pathlib import Path
 from string import Template
 from typing import Annotated
 
@@ -8,6 +9,7 @@ from pydantic import Field, PrivateAttr, field_validator
 from whisperwood.minds.market.prompt import fields
 from whisperwood.minds.prompting import TUNED_FORM, Form
 from whisperwood.minds.sample import sample_view
+from whisperwood.serving.framing import learnt_own_template
 from whisperwood.serving.settings import Settings
 from whisperwood.support.files import AnyCase, unknown
 
@@ -38,8 +40,14 @@ class Entry(Settings):
 
     @property
     def tuned(self) -> bool:
-        """Whether it is played as `train` teaches: on the short prompt, and without its chat template."""
+        """Whether it is played on the short prompt, which `train` teaches."""
         return self.prompt == TUNED_FORM
+
+    @property
+    def framed(self) -> bool:
+        """Whether that prompt goes in the frame that `train` uses, and not in the model's chat template."""
+        folder = self.adapter or self.path
+        return self.tuned and not (folder and learnt_own_template(Path(folder)))
 
     @property
     def shown_as(self) -> str:

@@ -1,6 +1,5 @@
 """A saved game in a player's hands: moves can be taken back until the day ends, or a creature answers."""
 
-import secrets
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +12,7 @@ from whisperwood.engine.game import Day, Game, Logged, questions
 from whisperwood.minds.mind import Answer, AnyQuestion, OnSpeech
 from whisperwood.saves.store import Header, OvertakenError, Save
 from whisperwood.support.errors import BadInputError
+from whisperwood.world.luck import secret_seed
 from whisperwood.world.moves import Move, RefusedError
 from whisperwood.world.opening import new_world
 from whisperwood.world.rules import RULES_VERSION, Rules
@@ -54,7 +54,7 @@ class SavedGame:
     def new(
         cls, rules: Rules, council: Council, difficulty: str = "normal", seed: int | None = None
     ) -> "SavedGame":
-        world = new_world(rules, secrets.randbelow(10**9) if seed is None else seed)
+        world = new_world(rules, secret_seed() if seed is None else seed)
         game = cls(start_save(world, council, difficulty))
         game.seat(council)
         return game

@@ -11,6 +11,7 @@ from whisperwood.serving.weights.vocabulary import first_token
 
 _CHATML = ("<|im_start|>user\n", "<|im_end|>\n<|im_start|>assistant\n")
 _PLAIN = ("", "\n")
+_OURS = "{# The frame in which Whisperwood plays this model. #}"
 
 
 def frame(template: str | None) -> tuple[str, str]:
@@ -18,6 +19,18 @@ def frame(template: str | None) -> tuple[str, str]:
     template = template or ""
     # Adapters for a model with several templates have all learnt the plain frame.
     return _CHATML if "<|im_start|>" in template and not template.startswith(ONE_OF_SEVERAL) else _PLAIN
+
+
+def training_template(template: str | None, adds_bos: bool) -> str:
+    """The frame as a chat template that also writes a reply, ended as `train` ends one."""
+    before, after = map(json.dumps, frame(template))
+    turn = f"m['content'] + eos_token if m['role'] == 'assistant' else {before} + m['content'] + {after}"
+    return _OURS + "{{ bos_token }}" * adds_bos + "{% for m in messages %}{{ " + turn + " }}{% endfor %}"
+
+
+def learnt_own_template(folder: Path) -> bool:
+    """Whether a Hugging Face trainer, such as TRL's, saved it. Those put every chat through its template."""
+    return (folder / "training_args.bin").exists() and not (chat_template(folder) or _OURS).startswith(_OURS)
 
 
 def framed(message: str, template: str | None) -> str:

@@ -1,11 +1,20 @@
 """Every draw is keyed by seed and purpose, so changing one move or card leaves all other luck as it was."""
 
+import secrets
 from collections.abc import Iterable, Sequence
 from hashlib import blake2b
 from typing import TypeVar
 
 T = TypeVar("T")
 Name = TypeVar("Name", bound=str)
+
+# A model server sees hashes of the seed, so there must be too many seeds to try them all. This is just
+# under 2**53, the most that a JavaScript number holds exactly, with room for the games that follow one.
+SECRET_SEEDS = 9 * 10**15
+
+
+def secret_seed() -> int:
+    return secrets.randbelow(SECRET_SEEDS)
 
 
 def roll(seed: int, purpose: str) -> float:
