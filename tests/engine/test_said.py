@@ -75,10 +75,8 @@ def test_of_two_stories_in_one_parley_the_first_is_seen_to_be_let_go():
     reactions = chronicle.evenings[0].reactions
     assert set(reactions) == {Reaction("pip", "forgets", HONEY), Reaction("pip", "believes", ACORNS)}
     morning = game.save.morning(1)
-    assert [turn.ousted for turn in answered(morning.log, morning.world.said, game.save.rules)] == [
-        True,
-        False,
-    ]
+    turns = answered(morning.log, morning.world.said, game.save.rules)
+    assert [turn.lets_go for turn in turns] == [None, HONEY]
     assert _without(morning, first.move) == [pitch("pip", "believes", ACORNS)]
 
 

@@ -20,8 +20,8 @@ _SUGGESTED = 3
 class ParleyTurn:
     """`move` is the parley's place among the day's moves. Stock words and scripted ones are translated.
 
-    `failure` is the kind of thing that went wrong, if a stand-in answered. A story that was believed is
-    `ousted` once a later turn has driven it out of the creature's ear.
+    `failure` is the kind of thing that went wrong, if a stand-in answered. `lets_go` is a story that the
+    creature believed earlier today, and that this turn drove out of its ear.
     """
 
     move: int
@@ -31,7 +31,7 @@ class ParleyTurn:
     response: Retort
     translations: dict[str, str]
     failure: str
-    ousted: bool
+    lets_go: Heard | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +53,8 @@ class Suggestion:
 def answered(log: Iterable[Logged], said: Sequence[Utterance], rules: Rules) -> list[ParleyTurn]:
     """One day's turns. Only the `log` says whether an answer was a model's, a script's or a stand-in's."""
     names, answers = tuple(rules.names.values()), answers_by_move(log)
-    ousted = {id_ for it in said for id_ in it.ousts}
+    meanings = {it.id: it.meaning for it in said}
+    let_go = {it.source: meanings.get(ousted) for it in said for ousted in it.ousts}
     return [
         ParleyTurn(
             pitch.move,
@@ -63,7 +64,7 @@ def answered(log: Iterable[Logged], said: Sequence[Utterance], rules: Rules) -> 
             answer.decision,
             {} if answer.messages else translations(answer.decision.say, names),
             (answer.cause or answer.status) if answer.stand_in else "",
-            pitch.id in ousted,
+            let_go.get(pitch.id),
         )
         for pitch in said
         if pitch.move is not None and (answer := answers.get(pitch.move))

@@ -353,7 +353,7 @@ type ParleyTurn = {
   response: Retort;
   translations: Record<string, string>;
   failure: string;
-  ousted: boolean;
+  lets_go: Claim | Slur | null;
 };
 type PastDay = {
   day: number;

@@ -19,7 +19,7 @@ export function quote({ lang, words }) {
 }
 
 /** What it made of the words. @param {Desk} desk @param {ParleyTurn} turn */
-function verdict(desk, { response: { heard, appeal, taste, stance }, failure, ousted }) {
+function verdict(desk, { response: { heard, appeal, taste, stance }, failure, lets_go }) {
   if (failure) return t("parley.stand_in", { cause: lower(`outage.${failure.replace(" ", "_")}`) });
   if (!heard) return t("parley.nothing_heard");
   return [
@@ -27,7 +27,7 @@ function verdict(desk, { response: { heard, appeal, taste, stance }, failure, ou
     " ",
     "against" in heard ? lower("parley.slur_on", { who: nameOf(desk, heard.against) }) : claimToken(heard),
     ` · ${lower(`taste.${taste}`, { appeal: lower(`appeal.${appeal}`) })}`,
-    ousted && [" · ", h("b", { class: "doubts" }, lower("trail.ousted"))],
+    lets_go && "good" in lets_go && [" · ", lower("trail.lets_go"), " ", claimToken(lets_go)],
   ];
 }
 
