@@ -35,7 +35,7 @@ class Deal:
 
 @dataclass(frozen=True, slots=True)
 class Accounts:
-    """From one dawn to the next, as the top bar has it. `weighed` is the heat that the court saw."""
+    """One day's profit, from dawn to dawn. `weighed` is the heat at dusk, before any cooling or verdict."""
 
     goods: tuple[Good, ...]  # held, owed or ordered
     profit: int

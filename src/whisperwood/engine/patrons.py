@@ -43,7 +43,7 @@ def default_seed(council: CouncilFile, *others: Entrant | None) -> int:
 
 
 def as_patron(model: Entrant) -> Entrant:
-    """Without the adapter of a tuned creature, which can write nothing but a creature's replies."""
+    """The same model without its adapter, since a tuned creature can write only a creature's replies."""
     assert model.entry
     own = {"adapter": None} if model.entry.tuned and not model.entry.url else {}
     entry = model.entry.model_copy(update=own | {"prompt": "instructed", "template": None})

@@ -82,7 +82,7 @@ def _decode(shape: Any, text: str) -> Any:
 
 @lru_cache(16)
 def _rules(text: str) -> Rules:
-    """Most saves share theirs, and reading them is most of the work of listing a game."""
+    """Cached, since most saves have the same rules, and parsing them is most of the work of listing games."""
     return stored_rules(json.loads(text))
 
 
@@ -103,9 +103,9 @@ def saved_ids() -> list[str]:
 
 
 def _file_of(game_id: str) -> Path:
-    """An id comes from the page, so it may lead nowhere but into the folder."""
+    """The id may come from a request, so it must not be able to name a file outside the folder."""
     path = games_folder() / f"{game_id}.sqlite"
-    # Unlike Path's, this takes a name that is too long for the system.
+    # Path.is_file would raise for a name that is too long for the system.
     if path.stem != game_id or not os.path.isfile(path):  # noqa: PTH113
         raise SaveError(f"there is no saved game {game_id[:60]!r}; `whisperwood games` lists them")
     return path
@@ -147,7 +147,7 @@ class Save:
                             "INSERT INTO dawns (day, state) VALUES (1, ?)", (json.dumps(world.to_json()),)
                         )
                     db.execute("PRAGMA journal_mode = WAL")
-                # Deleted games leave a marker, so that an old tab never meets a stranger under their id.
+                # A deleted game leaves a marker, so that its id never leads an old tab to another game.
                 numbers = (path.name.partition(".")[0] for path in folder.iterdir())
                 game_id = str(1 + max((int(number) for number in numbers if number.isdecimal()), default=0))
                 draft.replace(folder / f"{game_id}.sqlite")
@@ -237,7 +237,7 @@ class Save:
         latest, saved = db.execute("SELECT day, moves FROM dawns ORDER BY day DESC LIMIT 1").fetchone()
         if latest != day or _decode(list[Logged], saved) != list(before):
             raise OvertakenError(f"game {self.id} has been played on in another window")
-        # Each earlier format is a part of this one, so a file needs no more than its new number.
+        # This format only adds to the earlier ones, so an older file is upgraded by changing its number.
         db.execute(f"PRAGMA user_version = {FORMAT}")
         db.execute("UPDATE dawns SET moves = ? WHERE day = ?", (_encode(list[Logged], list(moves)), day))
 

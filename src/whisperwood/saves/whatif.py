@@ -30,7 +30,7 @@ class Supposition:
 
 
 def told(move: Move) -> str:
-    """In the KEY=VALUE form in which it can be changed."""
+    """A move as KEY=VALUE pairs, the form that --set takes."""
     facts = move.model_dump(exclude_none=True)
     kind = facts.pop("move")
     pairs = (
@@ -73,7 +73,7 @@ def changing(save: Save, day: int, number: int, settings: Sequence[str]) -> Supp
     if not settings:
         raise BadInputError("--change needs at least one --set KEY=VALUE")
     old, changes = moves[number - 1], dict(_pair(typed, "--set", "qty=5") for typed in settings)
-    # The old words would go on saying the old claim, and words are all that a model reads.
+    # A model reads only the words, so a new claim needs new words.
     stale = {"words"} if changes.keys() & {"good", "claim"} and not isinstance(old, Parley) else None
     new = moves[number - 1] = read_move(old.model_dump(exclude=stale) | changes, "--set")
 

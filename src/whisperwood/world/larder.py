@@ -15,7 +15,7 @@ def wake(world: World) -> None:
         main = rules.main_harvest + (rules.extra_firewood if character.main == "firewood" else 0)
         _harvest(world, who, character.main, main)
         _harvest(world, who, character.side, rules.side_harvest)
-        # The rich live well, which is what keeps their purses bounded.
+        # The rich need more of everything, so that no purse grows without limit.
         luxury = world.purses[who] // rules.comfort
         world.creatures[who].needs = {good: need + luxury for good, need in usual.items()}
 
@@ -35,6 +35,7 @@ def _harvest(world: World, who: CreatureId, good: Good, usual: int) -> None:
 
 
 def sup(world: World) -> None:
+    """Each creature uses up what it needs. What it lacks costs it wellbeing, and a bill from the healer."""
     rules = world.rules.larder
     for who in world.present:
         creature = world.creatures[who]
@@ -46,7 +47,7 @@ def sup(world: World) -> None:
             creature.arrears += round((need - eaten) * world.prices[good] * rules.healer)
         mended = creature.wellbeing + (100 - creature.wellbeing) * rules.mending
         creature.wellbeing = max(0, round(mended) - missed * rules.hunger)
-        # A creditor comes first, and enough is left to eat, or one hungry day would lead to the next.
+        # The healer waits until any loan is repaid, and leaves enough pebbles to buy tomorrow's food.
         if not creature.loan:
             paid = max(0, min(creature.arrears, world.purses[who] - rules.healer_leaves))
             world.pay(who, MEALS, paid)
@@ -67,7 +68,7 @@ def _spoil(world: World, account: str) -> dict[Good, int]:
     lost = {}
     for good, held in world.larders[account].items():
         if held:
-            # Rounded by lot, so that 12% of three berries still rots now and then.
+            # Rounded up or down at random, so that 12% of three berries still rots now and then.
             units = int(held * world.rules.larder.rot[good] + world.roll(f"rot/{account}/{good}"))
             if units:
                 world.hand(account, ROT, good, units)

@@ -58,10 +58,10 @@ def lands_today(world: World) -> Good | None:
 
 
 def next_steps(world: World, good: Good) -> dict[tuple[float, ...], float]:
-    """Each course that a running legend may take tonight, with its chance, going by the prices so far."""
+    """The price factors that a running legend may have today and tomorrow, each pair with its chance."""
     running, (least, most) = world.running[good], world.rules.deck.lingering
     gone = world.day - 1 - running.landed
-    # Every stay at its height that is longer than this looks the same tonight.
+    # All longer stays at the peak give the same two factors, so they are counted together.
     longest = max(least, min(most, gone + 1))
     stays: Counter[tuple[float, ...]] = Counter()
     for stay in range(least, longest + 1):
@@ -111,7 +111,7 @@ def height(legend: Legend) -> float:
 
 
 def course_of(legend: Legend, lingering: int) -> list[float]:
-    """Day by day, with `lingering` more days at its height."""
+    """The legend's price factor for each day, with `lingering` more days at its peak."""
     top = legend.course.index(height(legend))
     return [*legend.course[:top], *[height(legend)] * lingering, *legend.course[top:]]
 

@@ -36,5 +36,5 @@ def shuffled(names: Iterable[Name], seed: int, purpose: str) -> list[Name]:
 
 
 def hashed(seed: int, purpose: str) -> int:
-    """A one-way stand-in for the seed, small enough for any model server."""
+    """A sampling seed derived from the game's, small enough for any model server."""
     return between(0, 2**31 - 1, seed, purpose)

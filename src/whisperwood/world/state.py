@@ -46,8 +46,8 @@ class Appetite:
     """What the caravan makes of one good."""
 
     worth: float
-    mark: float = 1.0  # left by a past legend
-    lean: float = 0.0  # toward the talk, as it stood at the last auction
+    mark: float = 1.0  # a fading factor on its worth, left by a past legend
+    lean: float = 0.0  # the share by which talk shifted its valuation at the last auction
 
 
 @dataclass(slots=True)
@@ -92,7 +92,7 @@ class Ear:
 
 @dataclass(frozen=True, slots=True)
 class Wager:
-    """A story that a creature took from `source`, made up itself or scoffed at, for the price to judge."""
+    """A story that a creature took from `source`, made up or scoffed at. The price will judge it."""
 
     source: str
     claim: Claim
@@ -153,13 +153,13 @@ class Creature:
     loan: Loan | None = None
     plea: Plea | None = None
     schemes_again: int = 0
-    returns: int | None = None  # set while banished
+    returns: int | None = None  # while it is banished, the day on which it comes back
     scoffs: Claim | None = None  # at the last market
     vindicated: Vindication | None = None
     parley: list[Turn] = field(default_factory=list)  # today's
-    shown: dict[Appeal, Taste] = field(default_factory=dict)  # to the Patron, in its answers
+    shown: dict[Appeal, Taste] = field(default_factory=dict)  # what its answers have shown the Patron
     flattered: int = 0
-    arrears: int = 0  # to the healer
+    arrears: int = 0  # owed to the healer
 
 
 @dataclass(slots=True)
@@ -284,7 +284,7 @@ class World:
         return self.purses[who] + stock - arrears - (max(0, loan.principal - loan.repaid) if loan else 0)
 
     def copy(self) -> Self:
-        """The rules never change, and are shared. A forecast makes dozens, and deepcopy is far slower."""
+        """By pickle, since forecasts make dozens and deepcopy is far slower. The rules are shared."""
         twin: Self = pickle.loads(pickle.dumps(replace(self, rules=None)))  # type: ignore[arg-type]
         twin.rules = self.rules
         return twin

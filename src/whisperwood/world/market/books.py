@@ -53,7 +53,7 @@ def _own_orders(world: World, who: CreatureId, decision: Decision, forced: dict[
 
 
 def _forced_sales(world: World, who: CreatureId) -> dict[Good, Lot]:
-    """Made afresh each day from what is still held, which is how they roll over."""
+    """These are made anew each day from what is still held, so an unfilled one is tried again tomorrow."""
     creature, larder = world.creatures[who], world.larders[who]
     units: dict[Good, int] = {}
     if creature.returns is not None:
@@ -72,7 +72,7 @@ def _forced_sales(world: World, who: CreatureId) -> dict[Good, Lot]:
 
 
 def _marks(world: World, good: Good) -> tuple[float, float]:
-    """A forced order's limit is set from the worse of these, or it would stand aside in the very crash."""
+    """A forced order's limit follows the worse of these two, so that it still fills in a crash."""
     return world.prices[good], valuation(world, good)
 
 

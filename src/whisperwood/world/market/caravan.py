@@ -10,7 +10,7 @@ from whisperwood.world.state import USUAL_REPUTE, World
 
 Ladder = list[tuple[int, int]]
 
-# One painted price teaches the caravan only so much.
+# A cap on how far one day's price moves its valuation, so that one rigged auction gains little.
 _MOST_SURPRISE = 0.3
 
 
@@ -32,7 +32,7 @@ def fundamental(world: World, good: Good) -> float:
 
 
 def leans(world: World, stories: Stories) -> dict[Good, float]:
-    """It hears what the creatures say they expect and who scoffs, and never what the Patron whispered."""
+    """The share by which talk shifts its valuation of each good. It never hears the Patron's whispers."""
     rules, voices = world.rules.caravan, dict.fromkeys(GOODS, 0.0)
     for claim, tellers in stories.items():
         heed = rules.old_news if claim.good in world.running else 1.0
@@ -66,7 +66,7 @@ def ladder(world: World, good: Good, side: Side, lean: float) -> Ladder:
     """(price, units), best first."""
     rules, value = world.rules.caravan, valuation(world, good, lean)
     if side == "sell" and world.alliances:
-        # It is glad to shelter under a cartel's floor.
+        # It never sells below a cartel's floor, or it would undercut the cartel.
         value = max([value, *(alliance.floors.get(good, 0) for alliance in world.alliances)])
     units = round(rules.rung_units * _depth(world, good, side))
     prices = rung_prices(world, value, side, rules.rungs)
@@ -84,7 +84,7 @@ def _depth(world: World, good: Good, side: Side) -> float:
 
 
 def learn(world: World, good: Good) -> None:
-    """After the auction, drift a little toward the price, and back toward the usual."""
+    """Move its valuation a little toward yesterday's price, and a little back toward the usual price."""
     rules, appetite = world.rules.caravan, world.caravan[good]
     surprise = world.prices[good] / valuation(world, good, appetite.lean) - 1
     appetite.worth *= 1 + rules.follows_price * max(-_MOST_SURPRISE, min(_MOST_SURPRISE, surprise))

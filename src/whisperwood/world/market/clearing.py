@@ -14,7 +14,7 @@ def hold_auction(world: World, good: Good, book: list[Lot]) -> int:
     bids = [lot for lot in book if lot.side == "buy"]
     asks = [lot for lot in book if lot.side == "sell"]
     before = world.prices[good]
-    # Most of the caravan's rungs cross nothing, and so cannot bear on the price.
+    # For speed, leave out orders that no order on the other side can meet. They cannot move the price.
     highest, lowest = max([b.price for b in bids], default=0), min([a.price for a in asks], default=0)
     clearing = clear_auction(
         [(b.price, b.qty) for b in bids if b.price >= lowest],

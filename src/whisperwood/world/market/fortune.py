@@ -1,4 +1,7 @@
-"""What the Patron or a creature is really worth. No hoard is valued at a price that can be painted."""
+"""What the Patron or a creature is really worth. Goods count at what they would fetch.
+
+The last price is not used, since one small trade could rig it.
+"""
 
 from whisperwood.public.cast import PATRON, CreatureId
 from whisperwood.public.market import GOODS, Good

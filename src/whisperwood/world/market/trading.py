@@ -96,7 +96,7 @@ def _check_short(world: World, move: Trade) -> None:
 def standing_orders(world: World) -> list[Lot]:
     """Today's orders, less any short in a good on which a legend has just landed.
 
-    A short left waiting at a high limit would sell the foreseen spike, and the magistrate would see no stake.
+    Otherwise a short with a high limit would sell into the spike that the Patron foresaw, and draw no heat.
     """
     lapsed = [lot for lot in world.patron.orders if lot.kind == "short" and lot.good in world.running]
     world.ledger += [Event("short_lapsed", good=lot.good, amount=lot.qty) for lot in lapsed]
@@ -108,7 +108,7 @@ def daily_fee(world: World, good: Good, units: int) -> int:
 
 
 def mind_shorts(world: World) -> None:
-    """The bank's evening: take back goods both held and owed, charge fees, and call the margin."""
+    """At dusk: take back goods both held and owed, charge fees, and call the margin."""
     patron = world.patron
     for good in GOODS:
         if returned := min(patron.shorts[good], world.larders[PATRON][good]):

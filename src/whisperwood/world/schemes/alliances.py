@@ -10,7 +10,7 @@ from whisperwood.world.market.caravan import fundamental, valuation
 from whisperwood.world.moves import Ally, RefusedError
 from whisperwood.world.state import Alliance, Lot, World
 
-# Of the warmth that the allies feel for each other.
+# Allies warm to the Patron who brokered their pact by this share of what they gain for each other.
 _BROKERS_THANKS = 0.5
 
 

@@ -51,7 +51,7 @@ def bribe(world: World, move: Bribe, place: int) -> None:
     if move.to == MAGISTRATE:
         add_heat(world, -min(patron.heat, world.rules.bribes.cools), "cooled")
     elif move.aim == "hush":
-        # Hush money is the witness's own idea, so it is never the one to tell.
+        # The witness asked for this money, so it is never exposed as a bribe.
         world.creatures[move.to].plea = None
         for stake in patron.stakes:
             stake.witnesses = [who for who in stake.witnesses if who != move.to]

@@ -35,7 +35,7 @@ def scoffers(world: World, claim: Claim) -> list[CreatureId]:
 
 
 def voice(world: World, who: CreatureId, claim: Claim) -> float:
-    """Its weight with the caravan when it speaks for a story or against it."""
+    """How much weight the caravan gives this creature when it tells a story or scoffs at it."""
     creature = world.creatures[who]
     ear = creature.ear
     sure = ear and ear.conviction == "sure" and ear.taken and ear.claim == claim
@@ -129,11 +129,11 @@ def _believe(world: World, who: CreatureId, claim: Claim, stories: Stories) -> s
 def _from_the_ear(world: World, who: CreatureId, ear: Ear, claim: Claim, in_the_talk: bool) -> bool:
     """Whether a creature that expects `claim` has it from the words in its ear.
 
-    Their label is never consulted, so labelling a whisper one way and wording it another buys nothing.
+    A whisper's label is never consulted, so a player gains nothing by a label that differs from the words.
     """
     if ear.conviction:
         return claim == ear.claim
-    # What the talk says too is never put down to a whisperer whom the creature distrusts.
+    # If its neighbours say the same, it has the belief from them and not from a distrusted whisperer.
     if in_the_talk and regard_for(world, who, ear.source) in ("wary", "hostile"):
         return False
     known = in_the_talk or claim in (news(world), world.creatures[who].expects)

@@ -76,7 +76,7 @@ def book_trade(world: World, good: Good, bought: int, price: int) -> None:
 
 
 def _close_stakes(world: World, good: Good) -> None:
-    """Holding on hides nothing: what is left is booked at the day's price."""
+    """What is still held draws heat at the day's price, so that never selling is no way to avoid it."""
     for stake in [stake for stake in world.patron.stakes if stake.claim.good == good]:
         _book(world, stake, _still_held(world, stake), world.prices[good])
         world.patron.stakes.remove(stake)

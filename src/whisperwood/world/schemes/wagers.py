@@ -7,14 +7,12 @@ from whisperwood.world.rules import Reason
 from whisperwood.world.state import USUAL_REPUTE, Vindication, Wager, World
 
 
-def stake(world: World, who: CreatureId, wager: Wager) -> bool:
-    """False if it has that one open already."""
+def stake(world: World, who: CreatureId, wager: Wager) -> None:
+    """A creature holds at most one wager on each story from each source."""
     wagers = world.creatures[who].wagers
     terms = (wager.source, wager.claim, wager.scoffed)
-    new = all((it.source, it.claim, it.scoffed) != terms for it in wagers)
-    if new:
+    if all((it.source, it.claim, it.scoffed) != terms for it in wagers):
         wagers.append(wager)
-    return new
 
 
 def judge(world: World) -> None:
