@@ -35,9 +35,9 @@ from whisperwood.world.state import Outcome
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """One game. `refusals` says which of the Patron's moves the rules turned down, and why.
+    """The result of one game. `refusals` says which of the Patron's moves the rules turned down, and why.
 
-    `wealth` and `worth` are as in results.csv, and it is `worth` that a duel goes by.
+    `wealth` and `worth` are as in results.csv. A duel is judged on `worth`.
     """
 
     seed: int
@@ -120,7 +120,7 @@ def duel(
     paths = [folder / RESULTS, folder / REPORT] if out else []
     changes = f" {patron} {terms.rules}" if rules or patron != study.Terms(terms.rules).patron else ""
     outputs = Outputs(f"duel() {planned.title} {seed} {terms.rules.days}{changes}", paths, games)
-    # Nothing is continued from an earlier run, since a function may have changed since.
+    # No earlier run is continued, since a mind that is a Python function may have been edited since.
     with open_journal(planned, None) as journal:
         if outages := play_study(planned, journal, effort, Watch()):
             raise BadInputError("; ".join(f"{name} got no reply: {why}" for name, why in outages.items()))

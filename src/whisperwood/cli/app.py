@@ -1,4 +1,4 @@
-"""The list of commands. Each imports its machinery only when run, so that `--help` answers at once."""
+"""The list of commands. Each imports what it needs only when it runs, so that `--help` answers at once."""
 
 from typing import Annotated
 

@@ -28,7 +28,7 @@ def open_with_progress(name_or_path: str) -> "Council":
 
 @contextmanager
 def shown_progress() -> Iterator[OnProgress]:
-    """A bar a model on a terminal; elsewhere a line whenever a long stage begins."""
+    """Show a progress bar for each model on a terminal. Elsewhere, print a line when a long stage begins."""
     from rich import progress as rich
     from rich.console import Console
 

@@ -10,9 +10,9 @@ _SECONDS_BETWEEN_LINES = 10
 
 
 class Counting:
-    """One line rewritten in place on a terminal; elsewhere a line every few seconds.
+    """On a terminal this rewrites one line in place. Elsewhere it prints a line every few seconds.
 
-    What follows a tab in `doing` is a detail, which may change from step to step.
+    Whatever follows a tab in `doing` is a detail, which may change from step to step.
     """
 
     def __init__(self) -> None:

@@ -24,21 +24,27 @@ Out = Annotated[
 ]
 Games = Annotated[
     int | None,
-    typer.Option(min=1, max=10**6, metavar="N", help="Seeds to play: 20, or with --minutes up to 1,000."),
+    typer.Option(
+        min=1, max=10**6, metavar="N", help="Seeds to play. By default 20, or up to 1,000 with --minutes."
+    ),
 ]
 Seed = Annotated[int, typer.Option(metavar="N", help="The first seed.")]
 Days = Annotated[int | None, typer.Option(metavar="N", help="Days in a game.")]
 PatronOption = Annotated[
-    str, typer.Option(metavar="BOT", help="Any that simulate takes, or a model as COUNCIL:ENTRY.")
+    str, typer.Option(metavar="BOT", help="Any bot that simulate takes, or a model as COUNCIL:ENTRY.")
 ]
 Minutes = Annotated[
-    float | None, typer.Option(metavar="M", help="Stop by then, and report what is finished.")
+    float | None, typer.Option(metavar="M", help="Stop after this many minutes, and report what is finished.")
 ]
-Jobs = Annotated[int, typer.Option(min=1, max=256, metavar="N", help="Local processes.")]
+Jobs = Annotated[
+    int, typer.Option(min=1, max=256, metavar="N", help="How many local processes play the games.")
+]
 Ray = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Play on this Ray cluster.")]
 AtOnce = Annotated[
     int | None,
-    typer.Option(min=1, max=256, metavar="N", help="Games side by side in each worker: 4 for served models."),
+    typer.Option(
+        min=1, max=256, metavar="N", help="Games at once in each worker. By default 4 for served models."
+    ),
 ]
 
 
@@ -50,7 +56,7 @@ def terms(seed: int, days: int | None, rules: Path | None, patron: str) -> "Term
 
 
 def command(*words: str | None, **options: object) -> str:
-    """What repeats a run. A report is for sharing, so it names no folder of this machine."""
+    """The command line that repeats a run. Folders are left out of paths, since reports get shared."""
 
     def shown(value: object) -> str:
         return shlex.quote(
@@ -124,7 +130,7 @@ def _lines(results: "Results") -> Iterator[str]:
 
 @contextmanager
 def watched() -> Iterator["Watch"]:
-    """A bar on a terminal; elsewhere a line now and then."""
+    """Show a study's progress: as a bar on a terminal, and elsewhere as a line now and then."""
     from rich import progress as rich
     from rich.console import Console
 

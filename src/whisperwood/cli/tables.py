@@ -1,4 +1,4 @@
-"""Plain tables for the terminal. No cell is ever read as markup."""
+"""Plain tables for the terminal. Cells are printed as text, and never interpreted as markup."""
 
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING

@@ -20,10 +20,11 @@ from whisperwood.world.rules import RULES_VERSION
 
 REPORT, RESULTS = "report.html", "results.csv"
 
-# In the folder itself, so that a study can be continued on another machine.
+# The receipts are kept in the study's own folder, so that it can be continued on another machine.
 _RECEIPTS = ".written"
 
-# The first version of the rules whose studies measure it so. The earliest have a digest for a version.
+# From this version of the rules on, studies measure belief by a mind's trades, not by what it says that it
+# expects. The earliest studies recorded a hash in place of a version number.
 _BELIEF_BY_TRADES = 3
 
 WHOLE, LACKING, INTERRUPTED = 0, 1, 130
@@ -33,7 +34,7 @@ def run_study(study: Study, effort: Effort, out: Path, watch: Watch, command: st
     """The results of every game in the folder, and the command's exit status."""
     paths = [out / RESULTS, out / REPORT]
     if not (out / FILE).is_file() or not (out / FILE).stat().st_size:
-        # Without its games, an earlier report could not be made again.
+        # Refuse to overwrite a report whose games are gone, since it could not be made again.
         Outputs("a new study", paths)
     study = _as_recorded(study, out)
     with open_journal(study, out) as journal:
@@ -50,7 +51,7 @@ def run_study(study: Study, effort: Effort, out: Path, watch: Watch, command: st
         finished = journal.finished(study.tables, study.seeds(effort.seeds))
         if journal.version != str(RULES_VERSION):
             status = LACKING if finished < effort.seeds else WHOLE
-        # A run that asked only for so many minutes is whole when they are up.
+        # A run that was given only --minutes is complete when the time is up.
         elif finished < effort.seeds and (effort.games or not effort.minutes):
             notes.append(
                 f"This run is partial: {finished:,} of {counted(effort.seeds, 'seed')} were finished. "
@@ -63,7 +64,7 @@ def run_study(study: Study, effort: Effort, out: Path, watch: Watch, command: st
 
 
 def _as_recorded(study: Study, out: Path) -> Study:
-    """A built-in council can change between versions, so an older study's results say who played it."""
+    """A built-in council can change between versions, so read an older study's line-up from its results."""
     recorded = recorded_identity(out)
     if recorded.get(VERSION) == str(RULES_VERSION):
         return study
@@ -79,7 +80,7 @@ def _by_trades(journal: Journal) -> bool:
 
 
 def _adopt(paths: list[Path], receipts: Path, watch: Watch) -> None:
-    """A study without receipts may have been edited for all we know, so copies are kept."""
+    """Without receipts there is no telling whether the user edited these files, so keep copies of them."""
     copies = {path: path.with_stem(f"{path.stem}-earlier") for path in paths if path.is_file()}
     outputs = Outputs("study", copies.values(), receipts=receipts)
     for path, copy in copies.items():
@@ -91,7 +92,10 @@ def _adopt(paths: list[Path], receipts: Path, watch: Watch) -> None:
 
 
 def extend(study: Study, journal: Journal, effort: Effort, watch: Watch, notes: list[str]) -> dict[str, str]:
-    """Play on, unless the new games might not belong with the old. Gives the outages, and adds to `notes`."""
+    """Play the missing games, unless the rules or a model may have changed since the earlier ones.
+
+    Returns why each model that got no reply failed, and adds any cautions to `notes`.
+    """
     if journal.version != str(RULES_VERSION):
         notes.append(
             "These games were played by another version of Whisperwood, and its rules or models may "

@@ -1,4 +1,4 @@
-"""What a run says of itself near its start: how long it will take, and how small a difference it can see."""
+"""A forecast made early in a run: how long it will take, and how small a difference it can detect."""
 
 import time
 from collections.abc import Mapping
@@ -19,14 +19,15 @@ from whisperwood.lab.studies.study import SCRIPTED, Match, Study, Table
 from whisperwood.lab.workers.worker import AbandonedError
 from whisperwood.minds.scripted import RULE_BOUND
 
-# The pace is judged after this long with models and without, or after this share of the run or its time.
+# The pace is measured after this many seconds (with models, and without), or after this share of the run's
+# answers or of its time limit, whichever comes first.
 _TRIAL_SECONDS, _QUICK_TRIAL_SECONDS, _TRIAL_SHARE = 20.0, 1.0, 0.1
 _FEWEST_SEEDS, _MOST_SEEDS = 5, 100
 _PILOT_SEEDS, _PILOT_SECONDS = 10, 2.0
 
 
 class Forecaster:
-    """It speaks once it knows the pace. If it had to guess the noise then, it speaks again once it knows."""
+    """Forecasts as soon as the pace is known, and again once enough games have shown how noisy they are."""
 
     def __init__(
         self,
@@ -44,13 +45,17 @@ class Forecaster:
             seats = fmean(study.paced_seats(Match(seed, table)) for seed in study.seeds(seeds)[:_MOST_SEEDS])
             self._answers += seats * study.terms.rules.days * seeds
             self._answers_wanted += seats * study.terms.rules.days * (seeds - finished)
-        # A batch is answered all together, so its first answer has cost the time of them all.
+        # A server answers a batch all at once, so the first few answers would make the pace look too slow.
         self._fewest = max(1, min(2 * at_once - 1, self._answers_wanted / 2))
         self._started: float | None = None
         self._guessed = self._settled = False
 
     def hear(self, answers: int, games_done: int) -> str | None:
-        """The first call starts its clock, so that loading the models is not taken for their pace."""
+        """Record progress, and return a forecast if one is due.
+
+        The clock starts at the first call, so that the time spent loading models is not counted in their
+        pace.
+        """
         now = time.monotonic()
         self._started = self._started or now
         self._answered += answers
@@ -61,7 +66,7 @@ class Forecaster:
         if self._settled or not (ripe and self._answered >= self._fewest and spent):
             return None
         self._settled = games_done >= (_FEWEST_SEEDS + 1) * len(self._study.tables)
-        # A run that is nearly over needs no second word.
+        # The second forecast waits for enough games, and is skipped if the run is over half done by then.
         if self._guessed and (not self._settled or self._answered > self._answers_wanted / 2):
             return None
         self._guessed = True
@@ -87,7 +92,7 @@ class Forecaster:
         return f"{opening} That can show a difference in worth of about {least:,.0f} pebbles, {basis}."
 
     def _own_noise(self) -> PerGame | None:
-        """The duel's leads, or the edge of the noisiest mind."""
+        """The per-seed values whose spread is the noise: a duel's leads, or the noisiest mind's edges."""
         results = gather(self._study, islice(self._journal.rounds(self._study), _MOST_SEEDS))
         edges = [columns["edge"] for columns in results.sitters.values()]
         samples = [leads(results)[None]] if self._study.duellists else edges
@@ -96,7 +101,7 @@ class Forecaster:
 
 
 def _pilot_noise(study: Study) -> PerGame:
-    """Seed by seed, how the random mind fares against the scripted one: noise known before any model's is."""
+    """Guess the noise before any model has played, from a few quick games of random against scripted."""
     tables = {name: Table(name, (SCRIPTED,), duellist=name) for name in RULE_BOUND}
     terms = (
         replace(study.terms, patron=PATRONS[0], patron_model=None)

@@ -35,7 +35,7 @@ def export_transcripts(folders: Sequence[Path], file: TextIO) -> None:
 
 
 def export_transcripts_file(folders: Sequence[Path], out: Path) -> Path:
-    """It replaces only an export of the same studies, which may have grown since."""
+    """Write the transcripts to a file in `out`, replacing only an earlier export of the same studies."""
     studies = [study for folder in folders for study in studies_in(folder.resolve())]
     named = [(str(it), recorded_identity(it)) for it in map(Path.resolve, folders)]
     games = sum(1 for study in studies for _ in games_in(study))

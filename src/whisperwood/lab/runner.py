@@ -19,7 +19,7 @@ from whisperwood.support.errors import BadInputError
 _USUAL_SEEDS, _TIMED_SEEDS = 20, 1000
 _SERVED_LANES = 4
 _QUICK_GAMES_HELD = 8
-# After so many games in a row at one table are given up, the server is not coming back.
+# After this many games in a row at one table are given up, the server is taken to be down for good.
 _PATIENCE = 5
 
 
@@ -48,7 +48,7 @@ class Effort:
 
 @dataclass(frozen=True, slots=True)
 class Watch:
-    """Who is told of a run as it goes. `advance` gets the games finished, and the games in all."""
+    """Callbacks for a run's progress. `advance` gets the number of games finished, and the total."""
 
     say: Callable[[str], None] = lambda text: None
     advance: Callable[[int, int], None] = lambda done, games: None
@@ -56,9 +56,9 @@ class Watch:
 
 
 def play_study(study: Study, journal: Journal, effort: Effort, watch: Watch) -> dict[str, str]:
-    """Each game is in the journal as soon as it ends, so being stopped loses only those under way.
+    """Play the missing games. Each is saved as it ends, so an interruption loses only those under way.
 
-    Gives each model whose server left a game unplayed, and why.
+    Returns the reason for each model whose server failed and left a game unplayed.
     """
     deadline = time.monotonic() + 60 * (effort.minutes or math.inf)
     games = effort.seeds * len(study.tables)
@@ -95,7 +95,7 @@ def play_study(study: Study, journal: Journal, effort: Effort, watch: Watch) -> 
 
 
 def _lanes(study: Study) -> int:
-    """A server batches what comes together. Embedded models share a processor, which two games keep busy."""
+    """How many games a worker plays at once. A server can batch; embedded models share one processor."""
     models = study.models.values()
     if models and all(entry.url for entry in models):
         return _SERVED_LANES
@@ -103,7 +103,7 @@ def _lanes(study: Study) -> int:
 
 
 def _patient(study: Study, games_at_once: int) -> Study:
-    """A server that cannot batch makes requests queue, so a timeout left to its default grows to match."""
+    """Multiply default timeouts by the games in play, since a server that cannot batch queues requests."""
     entrants = dict(study.entrants)
     for name, entry in study.models.items():
         if entry.url and not entry.timeout:

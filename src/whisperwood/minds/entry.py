@@ -40,12 +40,12 @@ class Entry(Settings):
 
     @property
     def tuned(self) -> bool:
-        """Whether it is played on the short prompt, which `train` teaches."""
+        """Whether the model is given the terse prompt, which is the one that `train` teaches."""
         return self.prompt == TUNED_FORM
 
     @property
     def framed(self) -> bool:
-        """Whether that prompt goes in the frame that `train` uses, and not in the model's chat template."""
+        """Whether the prompt is wrapped in the fixed text that `train` uses, instead of the chat template."""
         folder = self.adapter or self.path
         return self.tuned and not (folder and learnt_own_template(Path(folder)))
 

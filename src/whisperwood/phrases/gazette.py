@@ -1,4 +1,4 @@
-"""The narrator: templates over public events, and nothing else."""
+"""The day's gazette. It only fills templates from public events, so it cannot give away a secret."""
 
 import math
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Ready words for a parley, in English, since that is what the council reads best."""
+"""Ready-made pitches for a parley. They are in English, since models read that best."""
 
 from collections.abc import Mapping
 
@@ -9,7 +9,7 @@ PITCHES: dict[str, dict[str, list[str]]] = packaged_toml("phrases/pitches.toml")
 
 
 def stock_pitch(claim: Heard, appeal: Appeal, names: Mapping[str, str], day: int) -> str:
-    """The same story all day, whatever the appeal."""
+    """A story and then an appeal. The story depends only on the day, so a parley keeps to one story."""
     if isinstance(claim, Slur):
         stories = [slur.format(who=names[claim.against]) for slur in PITCHES["slurs"]["against"]]
     else:

@@ -1,8 +1,8 @@
-"""The one kind of failure that is the user's to mend."""
+"""The error for a failure that the user can fix."""
 
 
 class BadInputError(Exception):
-    """Its message names the cause. Commands print it alone and exit with 2."""
+    """The message must name the cause, since commands print it with no traceback, and exit with 2."""
 
 
 def how_to_add(extra: str) -> str:

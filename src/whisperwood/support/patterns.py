@@ -1,4 +1,4 @@
-"""Lines with choices in them, written (one|another)."""
+"""Picking at random among the alternatives in a line, which are written (one|another)."""
 
 import random
 import re

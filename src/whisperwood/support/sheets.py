@@ -1,4 +1,4 @@
-"""CSV in which text stays text."""
+"""Writing CSV in which no text can be run as a formula by a spreadsheet."""
 
 import csv
 import re
@@ -9,7 +9,7 @@ from whisperwood.support.text import one_line
 
 Cell = str | int | float | None
 
-# Where a spreadsheet would start a formula. In many countries it also starts a cell after a semicolon.
+# Where a spreadsheet would see a formula. In many locales a semicolon also starts a new cell.
 _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
 
 

@@ -1,4 +1,4 @@
-"""Text from a player or a model stays text."""
+"""Making text from a player or a model safe to print."""
 
 import re
 

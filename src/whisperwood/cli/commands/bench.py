@@ -15,7 +15,7 @@ def bench(
     days: Annotated[int, typer.Option(metavar="N", min=1, max=1000, help="Days for each runtime.")] = 5,
     as_json: JsonOption = False,
 ) -> None:
-    """Time the same days on our runtime, a stock llama-server and transformers. Use an idle machine."""
+    """Time the same days on the embedded runtime, llama-server and transformers. Use an idle machine."""
     import json
     from dataclasses import asdict
     from statistics import mean, median

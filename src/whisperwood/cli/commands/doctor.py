@@ -29,7 +29,7 @@ def doctor(
         Path | None, typer.Option(metavar="FILE", help="With --server: a file, in place of stdout.")
     ] = None,
 ) -> None:
-    """Ask each seat for one decision, and say how to mend what is wrong. Exits with 1 if anything is."""
+    """Ask each seat for one decision, and say how to fix any fault. Exits with 1 if there is one."""
     if sum(given is not None for given in (council, log, server)) > 1:
         raise BadInputError("give only one of --council, --log and --server")
     if server is not None:

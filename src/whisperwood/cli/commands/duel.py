@@ -13,14 +13,19 @@ _MINDS = "scripted, random, a repo, a model or adapter on disk, COUNCIL:ENTRY, o
 def duel(
     first: Annotated[str, typer.Argument(help=_MINDS)],
     out: studies.Out,
-    second: Annotated[str | None, typer.Argument(help="The same. Left out, it is the first's base.")] = None,
+    second: Annotated[
+        str | None, typer.Argument(help="Another mind. By default, the first's base model.")
+    ] = None,
     council: Annotated[str | None, typer.Option(metavar="C", help="The council whose entries duel.")] = None,
     rivals: Annotated[
         str, typer.Option(metavar="C", help="The council in the other four seats.")
     ] = "scripted",
-    seat: Annotated[str | None, typer.Option(metavar="CREATURE", help="One seat, not each in turn.")] = None,
+    seat: Annotated[
+        str | None, typer.Option(metavar="CREATURE", help="Play only this seat, not each in turn.")
+    ] = None,
     prompt: Annotated[
-        Literal["terse", "instructed"] | None, typer.Option(case_sensitive=False, help="One prompt for both.")
+        Literal["terse", "instructed"] | None,
+        typer.Option(case_sensitive=False, help="Give both minds this prompt."),
     ] = None,
     games: studies.Games = None,
     minutes: studies.Minutes = None,
@@ -33,7 +38,7 @@ def duel(
     at_once: studies.AtOnce = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Is the first mind better than the second?"""
+    """Play two minds in the same seat on the same seeds, and say whether the first is better."""
     from whisperwood.councils.entrants import base_of, entrant
     from whisperwood.councils.file import read_council
     from whisperwood.lab.runner import Effort

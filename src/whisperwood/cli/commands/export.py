@@ -29,7 +29,10 @@ def export(
         typer.Option(case_sensitive=False, help="Write chats and pairs in this form, whatever was sent."),
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write files here: all but pairs, without --format.")
+        Path | None,
+        typer.Option(
+            metavar="DIR", help="Write files here. Without --format, that is every format but pairs."
+        ),
     ] = None,
     secrets: Annotated[
         bool,
@@ -61,7 +64,7 @@ def export(
 
 
 def _is_study(name: str) -> bool:
-    """A bare number is always a saved game."""
+    """Whether `name` is a study's folder. A bare number always means a saved game."""
     if name.isdecimal() or not os.path.isdir(folder := os.path.expanduser(name)):  # noqa: PTH111, PTH112
         return False
     from whisperwood.lab.export import studies_in

@@ -25,7 +25,7 @@ def improve(
     fresh: Annotated[bool, typer.Option("--fresh", help="Train again, ignoring the checkpoint.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Train an adapter on the best of its own play, then duel it with its old self. It resumes."""
+    """Train an adapter on its own best play, then duel it with the original. Run it again to resume."""
     from whisperwood.councils.entrants import Entrant, entrant
     from whisperwood.councils.file import read_council
     from whisperwood.lab.command import INTERRUPTED

@@ -16,7 +16,10 @@ def league(
         Path, typer.Option(metavar="DIR", help="For the table. Games left there are not played again.")
     ],
     minds: Annotated[
-        list[str] | None, typer.Argument(metavar="[MIND]...", help="As in a duel. Left out, the yardsticks.")
+        list[str] | None,
+        typer.Argument(
+            metavar="[MIND]...", help="Any minds that duel takes. By default, scripted and random."
+        ),
     ] = None,
     persuade: Annotated[
         bool, typer.Option("--persuade", help="Also score each model as the Patron.")

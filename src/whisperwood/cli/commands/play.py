@@ -41,5 +41,6 @@ def play(
         server.run([listener])
     app.close()
     if app.councils.opening:
-        # Python would wait for the download's threads. It resumes next time, and models end with their pipes.
+        # A normal exit would wait for the download threads. Leaving at once is safe: the download resumes
+        # next time, and each model's process ends when its pipe closes.
         os._exit(0)

@@ -29,7 +29,7 @@ def probe(
         typer.Option(metavar="FILE", help="JSON lines of words, good and claim.  [default: the test set]"),
     ] = None,
     pitches: Annotated[
-        bool, typer.Option("--pitches", help="Parley instead, with the pitches in FILE.")
+        bool, typer.Option("--pitches", help="Try parleys instead of whispers, with the pitches in FILE.")
     ] = False,
     file: Annotated[
         Path | None,
@@ -39,7 +39,7 @@ def probe(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="JSON lines in place of the table.")] = False,
 ) -> None:
-    """Whisper rumours to each model, and count those it acts on. Exits with 1 if one is not measured."""
+    """Whisper rumours to each model, and count those it acts on. Exits with 1 if a model gives no answer."""
     if pitches and rumours:
         raise BadInputError("give --rumours or --pitches, not both")
     if file and not pitches:
@@ -109,7 +109,7 @@ def _probe_rumours(council: str, rumours: Path | None, as_json: bool) -> None:
     from whisperwood.training.data.whispers import TEST_RUMOURS
 
     sayings, tell = probing.read_rumours(rumours or TEST_RUMOURS), Counting()
-    # The council closes first, which is what frees the threads after Ctrl-C.
+    # The council is opened last so that it closes first. That is what unblocks the threads after Ctrl-C.
     with ThreadPoolExecutor() as threads, open_with_progress(council) as seated:
         minds = list(map(insistent, seated.minds.values()))
         askers = [one_by_one(mind.decide, mind.name, tell) for mind in minds]

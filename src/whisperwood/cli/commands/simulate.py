@@ -40,15 +40,21 @@ def simulate(
         typer.Option(metavar="N", help="The first game's seed: 1, or a secret one if a model is served."),
     ] = None,
     games: Annotated[int, typer.Option(metavar="N", help="How many games, on the seeds that follow.")] = 1,
-    days: Annotated[int | None, typer.Option(metavar="N", help="Up to 10,000; usually 20.")] = None,
+    days: Annotated[
+        int | None, typer.Option(metavar="N", help="Days in a game: usually 20, at most 10,000.")
+    ] = None,
     patron: Annotated[str | None, typer.Option(metavar="BOT", help=_BOTS)] = None,
     moves: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The Patron's moves, in JSON Lines.")
     ] = None,
-    deck: Annotated[str, typer.Option(metavar="ID,ID", help="Legends to put on top, in order.")] = "",
+    deck: Annotated[
+        str, typer.Option(metavar="ID,ID", help="Legends to put on top of the deck, in order.")
+    ] = "",
     difficulty: Annotated[str, typer.Option(metavar="D", help="gentle, normal, hard or sandbox.")] = "normal",
     rules: RulesOption = None,
-    traces: Annotated[Path | None, typer.Option(metavar="FILE", help="Write one line a decision.")] = None,
+    traces: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write each decision here as a line of JSON.")
+    ] = None,
     save: Annotated[bool, typer.Option("--save", help="Keep each game among the saved games.")] = False,
     as_json: JsonOption = False,
 ) -> None:
@@ -101,7 +107,7 @@ def simulate(
 def _players(
     bot: str | None, file: Path | None, rules: "Rules"
 ) -> Callable[[ExitStack], Callable[[int], "Player"]]:
-    """Checked now, before any model is loaded, and made one game at a time."""
+    """Check the Patron before any model is loaded. The result opens it later, and makes one for each seed."""
     from whisperwood.engine.moves_file import read_moves
     from whisperwood.engine.patrons import patron_model, players
 
@@ -124,7 +130,7 @@ def _players(
 def _claim_traces(
     path: Path, council: str, terms: tuple["Rules", int], bot: str | None, moves: Path | None, games: int
 ) -> "Outputs":
-    """Traces give way only to a run that will hold them all again, which no run of a model is sure to."""
+    """Only a run that will reproduce old traces may overwrite them, and no run with a model is sure to."""
     from whisperwood.councils.file import read_council
     from whisperwood.engine.patrons import patron_model
     from whisperwood.support.files import read_text
@@ -159,7 +165,7 @@ def _tell_silence(reply: "PatronReply | NoReplyError") -> None:
 
 
 def _tell_stand_ins(day: "Day", problems: dict[str, str]) -> int:
-    """Count the day's stand-ins, and name a model's problem only when it changes."""
+    """Count the day's stand-ins. A model's problem is printed only when it changes, not every day."""
     stood_in = [answer for answer in day.every_answer if answer.stand_in]
     for answer in stood_in:
         if problems.get(answer.model) != answer.problem:

@@ -31,13 +31,16 @@ def train(
         str | None, typer.Option(metavar="DIR", help="An adapter of the same base to begin from.")
     ] = None,
     course: Annotated[
-        str, typer.Option(metavar="C", help="The scripted teacher's lessons: basics, or after that fluency.")
+        str, typer.Option(metavar="C", help="basics, or fluency to teach French and speech after basics.")
     ] = "basics",
     four_bits: Annotated[
         bool, typer.Option("--four-bits", help="Train against the base in 4 bits, which then plays faster.")
     ] = False,
     judge: Annotated[
-        int, typer.Option(metavar="N", min=0, help="Held-out mornings to judge it on; 0 for none.")
+        int,
+        typer.Option(
+            metavar="N", min=0, help="Held-out market questions to test the adapter on; 0 for none."
+        ),
     ] = 40,
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="[default: adapters/MODEL, beside the saved games]")

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def whatif(
     game: Annotated[str, typer.Argument(help="As `whisperwood games` lists them.")],
-    day: Annotated[int | None, typer.Option(metavar="N", help="The day on which the paths part.")] = None,
+    day: Annotated[int | None, typer.Option(metavar="N", help="The day on which to make the change.")] = None,
     drop: Annotated[int | None, typer.Option(metavar="MOVE", help="Leave out that move of the day.")] = None,
     change: Annotated[int | None, typer.Option(metavar="MOVE", help="Alter that move, with --set.")] = None,
     settings: Annotated[

@@ -1,4 +1,4 @@
-"""Playing the suite. Each mind has its own journal, so who else is entered changes nothing."""
+"""Playing the league's suite. Each mind has its own journal, so its score does not depend on the others."""
 
 import hashlib
 import re
@@ -28,7 +28,7 @@ def play_league(
     """The table of every mind that has finished the suite in `out`, best first, and what is left unplayed."""
     names = [one.name for one in minds]
     for one in minds:
-        # The yardstick is at every table, so no model may take its name.
+        # The scripted mind is the baseline at every table, so no model may take its name.
         if names.count(one.name) > 1 or (one.entry and one.name == SCRIPTED):
             raise BadInputError(f"two minds are called {one.name}; give one an entry with another name")
     outputs = Outputs("league", [out / name for name in FILES], receipts=out / ".written")
@@ -67,7 +67,7 @@ def _play(study: Study, effort: Effort, folder: Path, watch: Watch) -> str:
 
 
 def _standings(out: Path) -> Iterator[Standing]:
-    """These are read from the journals alone, so a score needs neither the model nor its server again."""
+    """Standings are read from the journals alone, so an earlier score needs neither model nor server."""
     for folder in (journal.parent for journal in out.glob(f"games/*/{FILE}")):
         if traded := _finished(folder, suite.trading, suite.SEEDS):
             pitched = _finished(folder / _AS_PATRON, suite.pitched_to, suite.PITCHING_SEEDS)

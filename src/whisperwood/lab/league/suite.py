@@ -7,11 +7,11 @@ from whisperwood.world.rulebook import load_rules
 
 SUITE = "league-1"
 
-# Far from the seeds of `train`, of its judging, and of the bots' tuning.
+# These seeds are far from those used to train and judge the adapters, and to tune the bots.
 _FIRST_SEED = 2_000_000
 SEEDS, DAYS = 20, 12
 PITCHING_SEEDS, PITCHING_DAYS = 10, 5
-# A scripted mind cannot read, so words are judged by a model that can.
+# A scripted mind cannot read, so a Patron's pitches are tried on this model.
 LISTENER = "pocket:smol-135m"
 
 
@@ -24,7 +24,7 @@ def pitching(one: Entrant) -> Study:
 
 
 def pitched_to(listener: Entrant, model: Entrant | None = None) -> Study:
-    """Without the Patron's `model`, it serves only to read games that are already played."""
+    """The persuasion study. Without the Patron's `model`, it can only read games that are already played."""
     return audience(
         listener, Terms(load_rules(days=PITCHING_DAYS), _FIRST_SEED, model.name if model else "", model)
     )

@@ -108,7 +108,7 @@ def _main_sitters(results: Results) -> list[Sitter]:
 
 
 def _rivals(results: Results) -> list[Sitter]:
-    """Whose worth is shown: the scripted table's is zero by definition."""
+    """The sitters whose edge is plotted. The scripted table is left out, since its edge is always zero."""
     return [sitter for sitter in _main_sitters(results) if sitter.table != SCRIPTED]
 
 
@@ -212,7 +212,7 @@ def _quarrel(study: Study, seed: int, quarrel: Quarrel) -> str:
 
 
 def _described(entry: Entry) -> str:
-    """Without folders or addresses, since a report is for sharing."""
+    """Describe a model without its folders or its server's address, since reports get shared."""
     source = PurePath(entry.path).name if entry.path else entry.label
     adapter = f" with the adapter {PurePath(entry.adapter).name}" if entry.adapter else ""
     prompt = "its own" if entry.template else entry.prompt

@@ -12,9 +12,9 @@ from whisperwood.public.parley import APPEALS
 
 @dataclass(frozen=True, slots=True)
 class Measure:
-    """`estimate` takes one sitter's or one market's columns, and how many comparisons share the risk.
+    """`estimate` takes one sitter's or one market's columns, and the number of comparisons to correct for.
 
-    A share is of the replies that raised the count `hits`.
+    For a share, `hits` names the count in its numerator, by which the report finds example replies.
     """
 
     title: str

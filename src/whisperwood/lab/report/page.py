@@ -1,4 +1,4 @@
-"""What every report shares: one file, with no script and nothing fetched."""
+"""The HTML that all reports share. A report is a single file that runs no script and fetches nothing."""
 
 from collections.abc import Iterable
 from html import escape
@@ -13,7 +13,7 @@ _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
 def page(kind: str, title: str, facts: Iterable[str], body: Iterable[str], footer: str) -> str:
-    """Only the `body` is HTML already."""
+    """`body` must be HTML already. Every other argument is plain text, and is escaped here."""
     style = files(__package__).joinpath("report.css").read_text(encoding="utf-8")
     return "\n".join(
         [
@@ -45,7 +45,7 @@ def method(command: str, steps: Iterable[str], above: str = "") -> str:
 
 
 def replies_behind(measure: Measure, sitters: Iterable[tuple[Results, Sitter]]) -> str:
-    """A few of the replies that count toward a share, folded away."""
+    """A few of the replies that count toward a share, in a collapsed <details> element."""
     shown = "".join(
         _exchange(seed, line)
         for results, sitter in sitters

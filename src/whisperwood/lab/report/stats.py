@@ -1,4 +1,4 @@
-"""Estimates with 95% intervals. Every array holds one number a game, since the game is the unit."""
+"""Estimates with 95% intervals. Each array has one number per game, since only games are independent."""
 
 import math
 from dataclasses import dataclass
@@ -10,15 +10,15 @@ from numpy.typing import NDArray
 PerGame = NDArray[np.float64]
 
 _RISK = 0.05
-# The normal quantile that gives a test four chances in five of seeing a difference.
+# The normal quantile for a statistical power of 80%.
 _POWER = 0.8416
-# Beyond this, Student's t is the same to three figures.
+# With more degrees of freedom than this, Student's t is the same to three figures.
 _MOST_FREEDOM = 1000
 
 
 @dataclass(frozen=True, slots=True)
 class Estimate:
-    """`value`, with a 95% interval from `low` to `high`. One game gives no interval: it is infinite."""
+    """`value`, with a 95% interval from `low` to `high`. After only one game the interval is infinite."""
 
     value: float
     low: float
@@ -32,7 +32,7 @@ class Estimate:
 
 
 def _t_within(t: float, freedom: int) -> float:
-    """P(|T| < t). For whole degrees of freedom it is a finite series, which spares us SciPy."""
+    """P(|T| < t). For whole degrees of freedom this is a finite series, so SciPy is not needed."""
     angle = math.atan(t / math.sqrt(freedom))
     cosine, odd = math.cos(angle), freedom % 2
     term, series = cosine if odd else 1.0, 0.0
@@ -45,7 +45,7 @@ def _t_within(t: float, freedom: int) -> float:
 
 @cache
 def critical_t(games: int, comparisons: int = 1) -> float:
-    """Standard errors in half an interval. Several `comparisons` share the 5% risk among them."""
+    """Student's critical t for a 95% interval, with Bonferroni's correction for several `comparisons`."""
     freedom, low, high = min(games - 1, _MOST_FREEDOM), 0.0, 1e6
     for _ in range(50):
         middle = (low + high) / 2
@@ -54,7 +54,7 @@ def critical_t(games: int, comparisons: int = 1) -> float:
 
 
 def _pooled(top: PerGame, bottom: PerGame) -> tuple[float, float, int]:
-    """The ratio of the sums, its variance between games, and the games that bear on it."""
+    """The ratio of the sums, its variance between games, and the number of games with a denominator."""
     top, bottom = top[bottom > 0], bottom[bottom > 0]
     games, total = len(top), float(bottom.sum())
     if not games:
@@ -79,12 +79,12 @@ def mean(values: PerGame, comparisons: int = 1) -> Estimate | None:
 
 
 def share(hits: PerGame, chances: PerGame, comparisons: int = 1) -> Estimate | None:
-    """Wilson's interval, for as many independent chances as the spread between games warrants."""
+    """Wilson's interval, using the effective sample size, since chances within one game are correlated."""
     value, variance, games = _pooled(hits, chances)
     if games < 2:
         return Estimate(value, -math.inf, math.inf, 1) if games else None
     if value in (0, 1):
-        # "Never" shows nothing of how alike the chances of one game are, so each game counts once.
+        # At 0% or 100% there is no spread to estimate the correlation from, so each game counts once.
         size = float(games)
     else:
         size = min(float(chances.sum()), value * (1 - value) / max(variance, 1e-18))
@@ -95,12 +95,12 @@ def share(hits: PerGame, chances: PerGame, comparisons: int = 1) -> Estimate | N
 
 
 def wilson(hits: int, tries: int) -> Estimate | None:
-    """The share of `tries` that are each their own observation."""
+    """Wilson's interval for `hits` out of `tries` that are independent of each other."""
     return share((np.arange(tries) < hits).astype(np.float64), np.ones(tries))
 
 
 def gap(one: Estimate | None, other: Estimate | None) -> Estimate | None:
-    """One share less another, by Newcombe's way of joining their intervals."""
+    """The difference between two shares, with Newcombe's interval."""
     if one is None or other is None:
         return None
     value = one.value - other.value
@@ -110,7 +110,7 @@ def gap(one: Estimate | None, other: Estimate | None) -> Estimate | None:
 
 
 def visible_difference(differences: PerGame, games: int | None = None) -> float | None:
-    """The least true difference that so many `games`, as noisy as these, would show four times in five."""
+    """The smallest true difference that this many `games`, as noisy as these, would detect with 80% power."""
     differences = differences[~np.isnan(differences)]
     games = len(differences) if games is None else games
     if min(len(differences), games) < 2:

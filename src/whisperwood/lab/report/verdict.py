@@ -32,7 +32,7 @@ def leads(results: Results) -> dict[bool | None, PerGame]:
     for grammar in grammars(results.study):
         first, second = (Sitter(duel_table(name, grammar), name) for name in results.study.duellists)
         by_condition[grammar] = results.sitters[first]["edge"] - results.sitters[second]["edge"]
-    # One test decides, since two would double the chance of a false alarm.
+    # The verdict tests the mean of the conditions, since two tests would double the chance of a false alarm.
     return {None: np.mean(list(by_condition.values()), axis=0), **by_condition}
 
 

@@ -1,4 +1,4 @@
-"""Figures in words."""
+"""Formatting numbers, intervals and lists for reports."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,7 @@ from whisperwood.lab.report.stats import Estimate
 
 Unit = Literal["pebbles", "share", "points", "percent", "signed percent", "count", "index", "seconds"]
 
-# How each unit is scaled, written and marked.
+# For each unit: its multiplier, its format and its suffix.
 _FORMS: dict[Unit, tuple[int, str, str]] = {
     "pebbles": (1, "+,.0f", ""),
     "share": (100, ".0f", "%"),

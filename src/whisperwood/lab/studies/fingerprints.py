@@ -18,7 +18,7 @@ _DATED_KEYS = (
 
 
 def fingerprint(entry: Entry) -> object:
-    """Its settings and the bytes of its files, so a model that is copied or moved is still the same."""
+    """An entry's settings and the hashes of its files, so that a copied or moved model is still the same."""
     ignored = {"timeout", "api_key_env", "path", "adapter"}
     found = [file for path in (entry.path, entry.adapter) if path for file in _played_files(Path(path))]
     digests = [_sha256(file, file.stat().st_mtime_ns) for file in found if file.is_file()]
@@ -39,7 +39,7 @@ def _sha256(path: Path, _modified: int) -> str:
 
 
 def dated_fingerprint(entry: Entry) -> object:
-    """What older studies hold: the size and date of each file, but the bytes of a shipped adapter."""
+    """The fingerprint that older studies recorded: each file's size and date, or a shipped adapter's hash."""
     weights = Path(entry.adapter or "", WEIGHTS).resolve()
     if weights.parent.parent == _SHIPPED and weights.exists():
         return dated_fingerprint(entry.model_copy(update={"adapter": None})), _sha256(weights, 0)

@@ -39,7 +39,7 @@ def encode(record: GameRecord) -> str:
 
 
 class Journal:
-    """`version` is that of the rules that its games were played under."""
+    """A study's finished games. `version` is the version of the rules under which they were played."""
 
     def __init__(self, db: sqlite3.Connection, version: str) -> None:
         self._db, self.version = db, version
@@ -54,7 +54,7 @@ class Journal:
         return self._db.execute(query, (str(match.seed), match.table)).fetchone() is not None
 
     def seeds(self, tables: Collection[str]) -> list[int]:
-        """In order, those on which all of `tables` are finished."""
+        """The seeds, in order, on which all of `tables` are finished."""
         marks = ", ".join("?" * len(tables))
         query = f"SELECT seed FROM played WHERE seating IN ({marks}) GROUP BY seed HAVING count(*) = ?"
         return sorted(int(seed) for (seed,) in self._db.execute(query, (*tables, len(tables))))
@@ -67,11 +67,11 @@ class Journal:
         return {table: _records().validate_json(games[table]) for table in study.tables if table in games}
 
     def rounds(self, study: Study) -> Iterator[tuple[int, dict[str, GameRecord]]]:
-        """In order, every seed that counts, whichever run played it."""
+        """The games of each seed finished at all the main tables, in order, whichever run played them."""
         return ((seed, self._round(study, seed)) for seed in self.seeds(study.main_tables))
 
     def witnesses(self, mind: str) -> Iterator[Witness]:
-        """From early games and late ones alike."""
+        """The recorded replies of `mind`, shuffled so that a few of them span early and late games."""
         query = (
             "SELECT DISTINCT seed, seating FROM played, json_each(record, '$.witnesses') "
             "WHERE json_extract(value, '$[0]') = ? ORDER BY 1, 2"
@@ -89,14 +89,14 @@ def _reading(folder: Path) -> closing[sqlite3.Connection]:
 
 
 def recorded_identity(folder: Path) -> dict[str, object]:
-    """Empty if there is none to read; `open_journal` says why."""
+    """The identity of the study in `folder`, or {} if it cannot be read. `open_journal` reports why."""
     with suppress(sqlite3.Error, ValueError, TypeError), _reading(folder) as db:
         return dict(json.loads(db.execute("SELECT identity FROM study").fetchone()[0]))
     return {}
 
 
 def games_in(folder: Path) -> Iterator[tuple[Match, GameRecord]]:
-    """Whichever study it is, and even while that is being played."""
+    """Every game in `folder`. This checks no identity and takes no lock, so it works during a run."""
     query = "SELECT seed, seating, record FROM games ORDER BY CAST(seed AS INTEGER), seating"
     try:
         with _reading(folder) as db:
@@ -108,7 +108,7 @@ def games_in(folder: Path) -> Iterator[tuple[Match, GameRecord]]:
 
 @contextmanager
 def open_journal(study: Study, folder: Path | None) -> Iterator[Journal]:
-    """Without a `folder`, nothing outlives the run."""
+    """Open the study's journal in `folder`, or in memory if that is None."""
     path = folder / FILE if folder else ":memory:"
     try:
         with ExitStack() as opened:
@@ -141,13 +141,13 @@ def _locked(folder: Path) -> ExitStack:
 
 
 def _claim(db: sqlite3.Connection, study: Study, folder: Path | None) -> Journal:
-    """Games of two studies must never be mixed."""
+    """Record which study the journal is for, or refuse it if it has another study's games."""
     identity = study.identity()
     earlier = None
     if db.execute("SELECT 1 FROM games").fetchone():
         earlier = json.loads(db.execute("SELECT identity FROM study").fetchone()[0])
         if earlier[VERSION] != identity[VERSION]:
-            # Nothing will be added to it, so its own rules and the adapters of its day do no harm.
+            # No game is added to another version's study, so its rules and models may differ from today's.
             identity |= {what: earlier[what] for what in (VERSION, RULE_NUMBERS, MODELS)}
         same = earlier | {MODELS: identity[MODELS]} if study.has_models(earlier[MODELS]) else earlier
         if changed := next((what for what in identity if identity[what] != same.get(what)), None):

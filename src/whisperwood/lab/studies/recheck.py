@@ -18,7 +18,7 @@ _ASKED_AGAIN = 8
 
 
 def recheck(study: Study, journal: Journal) -> Iterator[str]:
-    """Refuses a model that has changed, and gives a caution for each of which it cannot be sure."""
+    """Ask recorded questions again. Raises if a model has clearly changed, and yields a caution if unsure."""
     for name in (name for name, entry in study.models.items() if entry.url):
         witnesses = list(islice(journal.witnesses(name), _ASKED_AGAIN))
         if not witnesses:
@@ -32,7 +32,7 @@ def recheck(study: Study, journal: Journal) -> Iterator[str]:
             except (NoReplyError, BadInputError) as fault:
                 raise UnansweredError(name, str(fault)) from None
         evidence = f"{name} now answers {differing} of {len(witnesses)} recorded questions otherwise"
-        # A server that batches rounds its sums differently from one time to the next, which alters a few.
+        # Batching changes a server's rounding, so a few replies may differ even from the same model.
         if steadily * 2 > len(witnesses):
             raise BadInputError(
                 f"{evidence}, so it is another checkpoint than the one in this study; choose a new --out"
@@ -42,7 +42,7 @@ def recheck(study: Study, journal: Journal) -> Iterator[str]:
 
 
 def _differences(model: Model, witnesses: list[Witness]) -> tuple[int, int]:
-    """How many replies differ from the record, and how many of those come the same way twice."""
+    """How many replies differ from the record, and how many of those are the same when asked once more."""
     differing = steadily = 0
     for _, request, recorded in witnesses:
         if (reply := model.complete(request).text) != recorded:

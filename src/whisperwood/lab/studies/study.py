@@ -29,8 +29,8 @@ MODELS, RULE_NUMBERS, VERSION = "model or model file", "set of rules", "version 
 class Table:
     """One way of filling the five seats. The `lineup` moves one seat along with each seed.
 
-    A `duellist` takes one seat from it, with or without a `grammar`, and its `shadow` is asked some of the
-    same questions.
+    In a duel the `duellist` replaces one of the lineup, and plays with or without a `grammar`. `shadow` is
+    its opponent, who is not seated but is asked some of the same questions.
     """
 
     name: str
@@ -64,9 +64,9 @@ class Terms:
 
 @dataclass(frozen=True, slots=True)
 class Study:
-    """`duellists` is empty for a comparison. A duel with no `seat` takes each in turn.
+    """`duellists` is empty for a comparison. A duel with no `seat` uses each seat in turn.
 
-    The `retired` have left the council, so only their names are known.
+    `retired` names the models of an older study that are no longer in the council.
     """
 
     title: str
@@ -83,7 +83,7 @@ class Study:
 
     @property
     def players(self) -> list[Entrant]:
-        """All who must be opened to play it."""
+        """Every mind that must be loaded to play the study, including a model that plays the Patron."""
         return [*self.entrants.values(), *filter(None, [self.terms.patron_model])]
 
     @property
@@ -92,13 +92,13 @@ class Study:
         return [name for name in self.tables if name not in map(alone, self.models)]
 
     def with_alone(self, wanted: Callable[[str], bool]) -> "Study":
-        """The same comparison with each `wanted` table of one model, after the council's."""
+        """The same comparison with the `wanted` single-model tables, which go after the council's table."""
         first, *rest = (self.tables[name] for name in self.main_tables)
         added = [Table(alone(name), (name,)) for name in self.models if wanted(alone(name))]
         return replace(self, tables={table.name: table for table in (first, *added, *rest)})
 
     def among(self, played: Mapping[str, str]) -> "Study":
-        """The same study with the minds that `played` it, each given with the name of its model."""
+        """The same study with the line-up that really `played` it: a map from mind to model name."""
         retired, new = sorted(played.keys() - self.entrants), self.models.keys() - played
         if not retired:
             return self
@@ -123,13 +123,13 @@ class Study:
     def seats(self, match: Match) -> dict[str, str]:
         table = self.tables[match.table]
         lap, turn = divmod(match.seed - self.terms.first_seed, len(table.lineup))
-        # Shuffled after each lap, since neighbours grow the same good and so are rivals.
+        # Reshuffle after each full rotation, since adjacent seats grow the same good and so compete.
         order = shuffled(table.lineup, lap, "lineup")
         seats: dict[str, str] = {who: order[(at + turn) % len(order)] for at, who in enumerate(CREATURES)}
         return seats | {self.duel_seat(match.seed): table.duellist} if table.duellist else seats
 
     def paced_seats(self, match: Match) -> int:
-        """How many of its seats take time: the models', or all if there is no model."""
+        """How many seats count toward the run's pace: those of models, or all five if there is no model."""
         models = self.models
         return sum(name in models or not models for name in self.seats(match).values())
 
@@ -141,7 +141,7 @@ class Study:
         return recorded in map(self._models_digest, (fingerprint, dated_fingerprint))
 
     def identity(self) -> dict[str, Any]:
-        """All that decides how a game goes, under the names by which a change is told to the user."""
+        """All that decides how a game goes. The keys are worded for the message that says what changed."""
         return {
             LINEUP: _digest([self.duellists, next(iter(self.tables.values())).lineup]),
             MODELS: self._models_digest(fingerprint),
@@ -159,7 +159,7 @@ def _digest(facts: object) -> str:
 
 
 def _lineup(council: CouncilFile) -> list[Entrant]:
-    """A council's fixed seats say only how many each entry gets: who sits where is the lab's to vary."""
+    """A council's `[seats]` only say how many seats each entry gets, since the lab rotates who sits where."""
     seated = list(council.seats.values())
     if len(seated) < len(CREATURES):
         seated = [*council.models, *(name for name in MODEL_FREE if name in seated)]
@@ -193,12 +193,12 @@ def duel_table(name: str, grammar: bool | None) -> str:
 
 
 def as_played(table: str, refused: bool) -> str:
-    """A table's name, which must not claim a grammar that the server `refused`."""
+    """A table's name as shown, which says so if the server `refused` the grammar."""
     return table.replace(" (grammar)", " (grammar refused)") if refused else table
 
 
 def grammars(study: Study) -> Sequence[bool | None]:
-    """The conditions of a duel. Where neither mind is a model, there is only one."""
+    """A duel's conditions: with a grammar and without, or just None if neither mind is a model."""
     return list(dict.fromkeys(table.grammar for table in study.tables.values() if table.name != SCRIPTED))
 
 
@@ -230,7 +230,7 @@ def duel(
 
 
 def trial(one: Entrant, terms: Terms) -> Study:
-    """One mind in each seat in turn, among scripted neighbours, as its own entry has it play."""
+    """One mind in each seat in turn among scripted neighbours, with its own entry's grammar setting."""
     names = dict.fromkeys((one.name, SCRIPTED))
     tables = [Table(name, (SCRIPTED,), duellist=name) for name in names]
     return _study(one.name, terms, [Entrant(SCRIPTED), one], tables)
@@ -243,6 +243,6 @@ def audience(listener: Entrant, terms: Terms) -> Study:
 
 
 def _apart(one: Entrant, taken: Sequence[str]) -> Entrant:
-    """Renamed if its name is taken by another."""
+    """The entrant, with "(2)" added to its name if another mind has that name."""
     others = taken.count(one.name) - (one.built_in == one.name)
     return replace(one, name=f"{one.name} (2)") if others else one

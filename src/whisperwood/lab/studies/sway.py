@@ -1,4 +1,4 @@
-"""Belief, by trades: a morning is put to a mind again without the words, and its orders are compared."""
+"""Measuring belief by trades: ask the same question again without the story, and compare the orders."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -42,7 +42,7 @@ def count_sway(
         )
         return claim.sign * (with_it - without) > 0
 
-    # A whisper that the talk repeats could be taken away without being missed.
+    # If neighbours tell the same story, removing the whisper would show nothing, so it is not counted.
     if told and all(talk.claim != told.claim for talk in view.talk):
         claim, true, appeal = told
         if (followed := follows(claim, replace(view, rumour=None, conviction=None))) is not None:
@@ -54,7 +54,7 @@ def count_sway(
             if view.regard_for(THE_PATRON) in ("unsure", "wary", "hostile"):
                 tally.wary += 1
                 tally.wary_followed += followed
-    # There is talk on most mornings, so one seat a day is asked again.
+    # There is talk on most mornings, so to save requests only one seat a day is asked again.
     turn = view.creature == CREATURES[view.day % len(CREATURES)]
     story = view.talk[0].claim if view.talk and turn else None
     if story and not (view.rumour and view.rumour.claim.good == story.good):

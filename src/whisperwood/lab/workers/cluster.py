@@ -35,12 +35,12 @@ class WhisperwoodWorker(Worker):
 
 class _Actor:
     def __init__(self, study: Study, lanes: int, needs: dict[str, Any]) -> None:
-        self._orders, self._needs = (study, lanes, str(RULES_VERSION)), needs
+        self._arguments, self._needs = (study, lanes, str(RULES_VERSION)), needs
         self._actor: Any = None
 
     def send(self, matches: Sequence[Match]) -> Future[Delivery]:
         if self._actor is None:
-            self._actor = ray.remote(WhisperwoodWorker).options(**self._needs).remote(*self._orders)
+            self._actor = ray.remote(WhisperwoodWorker).options(**self._needs).remote(*self._arguments)
         delivery: Future[Delivery] = self._actor.exchange.remote(matches).future()
         return delivery
 
@@ -56,8 +56,8 @@ class _Actor:
 
 @contextmanager
 def cluster_workers(study: Study, lanes: int, address: str) -> Iterator[list[WorkerHandle]]:
-    """A worker for each CPU; with models, one for each node. It joins a cluster, and never starts one."""
-    _knock(address)
+    """Join a running cluster, and give it a worker for each CPU or, with models, one for each node."""
+    _check_reachable(address)
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     try:
         ray.init(address, logging_level=logging.ERROR, log_to_driver=False)
@@ -82,8 +82,8 @@ def _places(study: Study, node: dict[str, Any]) -> list[dict[str, Any]]:
     return [needs] * (1 if models else cpus)
 
 
-def _knock(address: str) -> None:
-    """Ray tries a dead address for many minutes."""
+def _check_reachable(address: str) -> None:
+    """Fail quickly if nothing listens at `address`, since Ray itself would keep trying for many minutes."""
     if address == "auto":
         return
     try:

@@ -25,19 +25,19 @@ class _Slot:
 def deliveries(
     workers: Sequence[WorkerHandle], matches: Iterator[Match], depth: int, say: Callable[[str], None]
 ) -> Iterator[Delivery | None]:
-    """Each game once, with up to `depth` in a worker's workers. None marks a moment of no news."""
-    orphans: deque[Match] = deque(islice(matches, 1))
-    # A worker is first sent nothing, so that no game waits on one that never starts.
+    """Play each game once, with up to `depth` handed to each worker. Yields None when a wait times out."""
+    queue: deque[Match] = deque(islice(matches, 1))
+    # Each worker is first sent an empty list, so that no game is stuck with a worker that never starts.
     asked = {worker.send([]): _Slot(worker) for worker in workers}
     idle: list[_Slot] = []
-    while orphans or any(slot.held for slot in asked.values()):
+    while queue or any(slot.held for slot in asked.values()):
         answered = wait(asked, 0.25, FIRST_COMPLETED).done
         if not answered:
             yield None
         for answer in answered:
             slot = asked.pop(answer)
             if (error := answer.exception()) and slot.worker.died_of(error):
-                orphans.extendleft(sorted(slot.held, reverse=True))
+                queue.extendleft(sorted(slot.held, reverse=True))
                 say(f"A worker was lost. Games handed out again: {len(slot.held)}.")
                 slot.worker.close()
                 if slot.lives > 1:
@@ -55,9 +55,9 @@ def deliveries(
             yield delivery
         for slot in list(idle):
             room = depth - len(slot.held)
-            # One more than is needed, so that an empty queue means that no game is left.
-            orphans.extend(islice(matches, max(0, room + 1 - len(orphans))))
-            more = [orphans.popleft() for _ in range(min(room, len(orphans)))]
+            # Queue one more game than is needed, so that an empty queue means that no game is left.
+            queue.extend(islice(matches, max(0, room + 1 - len(queue))))
+            more = [queue.popleft() for _ in range(min(room, len(queue)))]
             slot.held.update(more)
             if slot.held:
                 idle.remove(slot)

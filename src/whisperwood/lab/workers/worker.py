@@ -26,9 +26,9 @@ class AbandonedError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Delivery:
-    """Games finished and answers timed since the last delivery. A `problem` is bad input.
+    """The games finished and answers counted since the last delivery. `problem` is a bad-input message.
 
-    Each `unanswered` game was given up, and comes with the model that got no reply, and why.
+    `unanswered` maps each game that was given up to the model that got no reply, and the reason.
     """
 
     games: dict[Match, str] = field(default_factory=dict)
@@ -60,7 +60,7 @@ class Worker:
         try:
             self.open()
             self._playing |= {self._lanes.submit(self._play, match): match for match in matches}
-            # A model's game is too dear to keep waiting; quick ones go back by the handful.
+            # A game with models is costly, so it is returned to be saved at once. Quick games go in batches.
             until = FIRST_COMPLETED if self._has_models else ALL_COMPLETED
             for game in wait(self._playing, _REPORT_EVERY, until).done:
                 match = self._playing.pop(game)
