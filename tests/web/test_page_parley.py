@@ -54,6 +54,9 @@ def test_a_story_goes_from_a_parley_round_the_wood_and_into_the_ledger(serve, vi
     )
     player.click("ending-thoughts", "parley-fenn-0")
     assert player.control("prompt").text_content() in minds.prompts
+    player.click("close", "replay")
+    player.control("replay-day").fill("1")
+    expect(player.find(".plan q")).to_contain_text([BEAR, DOUBT["say"], "nose", WON["say"]])
 
 
 def test_an_answer_is_seen_growing_and_outlives_a_reload(serve, visit, tmp_path, monkeypatch):
@@ -71,11 +74,19 @@ def test_an_answer_is_seen_growing_and_outlives_a_reload(serve, visit, tmp_path,
         player.begin()
         player.click("parley-fenn", "pitch-0")
         expect(player.find(".writing q")).to_have_text(speech_so_far(json.dumps(DOUBT)[:-7]))
+        player.control("words").fill("And another")
         player.page.reload()
         expect(player.find(".writing q")).to_contain_text("A <i>bear")
         go_on.set()
         expect(player.find(".theirs small")).to_contain_text("Doubts")
-    assert sum("The Patron says" in prompt for prompt in minds.prompts) == 1
+        go_on.clear()
+        player.click("say")
+        expect(player.find(".mine").last).to_contain_text("And another")
+        player.control("words").fill("And a third")
+        go_on.set()
+        expect(player.find(".theirs small")).to_have_count(2)
+        expect(player.control("words")).to_have_value("And a third")
+    assert sum("The Patron says" in prompt for prompt in minds.prompts) == 2
 
 
 @pytest.mark.parametrize(("reply", "cause"), [(HANG, "it took too long"), ("Blub blub.", "held no decision")])
@@ -93,12 +104,15 @@ def test_a_model_that_hangs_or_babbles_costs_nothing(serve, visit, tmp_path, rep
 
 
 def test_by_keyboard_alone_in_french_on_a_phone(serve, visit):
-    player = visit(serve(), 390, 844, "fr-FR")
+    player = visit(serve(), 390, 664, "fr-FR")
     player.begin()
     player.page.keyboard.press("t")
     for turn in (1, 2):
-        expect(player.control("pitch-0")).to_be_focused()
+        expect(player.control("words")).to_be_focused()
         expect(player.find(".turns")).to_contain_text(f"{4 - turn} choses")
+        for part in (player.find(".turns"), player.control("leave")):
+            expect(part).to_be_in_viewport(ratio=1)
+        player.page.keyboard.press("Shift+Tab")
         player.page.keyboard.press("Enter")
         expect(player.find(".theirs q[lang=fr]")).to_have_count(turn)
         expect(player.find(".theirs").last).to_be_in_viewport()

@@ -4,8 +4,8 @@ from pathlib import Path
 from string import Formatter
 
 from whisperwood.minds.translation import translations
-from whisperwood.minds.voices import ANSWERS, VOICES
-from whisperwood.phrases import catalogue
+from whisperwood.minds.voices import ANSWERS, VOICES, first_sentence
+from whisperwood.phrases import catalogue, phrase
 from whisperwood.phrases.gazette import gazette
 from whisperwood.phrases.pitches import PITCHES
 from whisperwood.public.events import PublicDay, Quote
@@ -46,6 +46,14 @@ def test_every_scripted_line_is_in_french_too():
         for good in GOODS
     ]
     assert all("{" not in translations(line, ("Pip",))["fr"] for line in lines)
+
+
+def test_french_elides_and_keeps_to_one_word_for_pebbles():
+    lines = [line for own in (*VOICES.values(), *ANSWERS.values()) for some in own.values() for line in some]
+    said = [translations(line.format(good="honey", who="Oona"), ("Oona",))["fr"] for line in lines]
+    said += [phrase("event.scoff", "fr", who="Pip", other="Oona", good="honey"), *catalogue("fr").values()]
+    assert re.findall(r"\b(?:de|que) Oona|caillou| [,!?:;]", "\n".join(said)) == []
+    assert first_sentence("Le miel va monter demain !") == "Le miel va monter demain"
 
 
 def test_the_pages_types_are_the_servers():

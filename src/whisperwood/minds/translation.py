@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
-from whisperwood.phrases import catalogue
+from whisperwood.phrases import catalogue, french
 from whisperwood.public.market import GOODS
 from whisperwood.support.files import packaged_toml
 
@@ -14,21 +14,21 @@ _FILES = ("minds/voices", "minds/answers", "phrases/pitches")
 
 def _pairs() -> Iterator[tuple[str, str]]:
     for file in _FILES:
-        french = packaged_toml(f"{file}.fr.toml")
+        translated = packaged_toml(f"{file}.fr.toml")
         for table, topics in packaged_toml(f"{file}.toml").items():
             for topic, english in topics.items():
-                yield from zip(english, french[table][topic], strict=True)
+                yield from zip(english, translated[table][topic], strict=True)
 
 
 @cache
 def _lines(names: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]:
     words, lines = catalogue("fr"), {}
-    for (english, french), good, who in product(_pairs(), GOODS, names):
+    for (english, line), good, who in product(_pairs(), GOODS, names):
         forms = {
             form: words[f"{form.removesuffix('_good')}.{good}"]
             for form in ("good", "the_good", "of_the_good")
         }
-        said = french.format(who=who, **forms)
+        said = french(line.format(who=who, **forms))
         lines[english.format(who=who, good=good)] = said[0].upper() + said[1:]
     return re.compile("|".join(map(re.escape, sorted(lines, key=len, reverse=True)))), lines
 
@@ -36,5 +36,5 @@ def _lines(names: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]:
 def translations(text: str, names: tuple[str, ...]) -> dict[str, str]:
     """By language, if any of it is known. `names` are the creatures'."""
     known, lines = _lines(names)
-    french = known.sub(lambda found: lines[found[0]], text)
-    return {"fr": french} if french != text else {}
+    said = known.sub(lambda found: lines[found[0]], text)
+    return {"fr": said} if said != text else {}

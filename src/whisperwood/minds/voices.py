@@ -98,7 +98,7 @@ def words_behind(view: View, belief: Belief) -> str:
 def first_sentence(words: str) -> str:
     """What a mind that cannot read takes for the heart of a story."""
     found = words not in _STOCK_LINES and _FIRST_SENTENCE.match(words)
-    return found[1] if found else ""
+    return found[1].rstrip() if found else ""
 
 
 def speak(

@@ -37,7 +37,13 @@ def phrase(key: str, language: str = "en", /, **facts: object) -> str:
         count = re.search(r"\{(\w+)\} \{good\}", phrases[key])
         facts["good"] = phrases[f"{'one' if count and facts[count[1]] == 1 else 'good'}.{facts['good']}"]
     text = phrases[key].format(**facts)
+    text = french(text) if language == "fr" else text
     return text[:1].upper() + text[1:]
+
+
+def french(text: str) -> str:
+    """French drops the e of "de" and "que" before a name that starts with a vowel, such as Oona."""
+    return re.sub(r"\b([Dd]|[Qq]u)e (?=[AEIOUÉ])", r"\1’", text)
 
 
 @cache

@@ -9,7 +9,10 @@ from whisperwood.world.state import Outcome
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """`seed` is told only once the game is over. A save that cannot be read has just `id` and `problem`."""
+    """`seed` is told only once the game is over. A save that cannot be read has just `id` and `problem`.
+
+    `played` is when the save last changed, in seconds since 1970.
+    """
 
     id: str
     started: str = ""
@@ -21,6 +24,7 @@ class Summary:
     fortune: int = 0
     seed: int | None = None
     problem: str = ""
+    played: float = 0.0
 
 
 def shelf() -> list[Summary]:
@@ -32,7 +36,8 @@ def _summary(game_id: str) -> Summary:
     try:
         save = Save(game_id)
         world, _ = save.dawn(save.days_played() + 1)
-    except SaveError as error:
+        played = save.path.stat().st_mtime
+    except (SaveError, OSError) as error:
         return Summary(game_id, problem=str(error))
     return Summary(
         id=game_id,
@@ -44,4 +49,5 @@ def _summary(game_id: str) -> Summary:
         outcome=world.outcome,
         fortune=fortune(world),
         seed=world.seed if world.outcome else None,
+        played=played,
     )

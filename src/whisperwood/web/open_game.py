@@ -40,9 +40,9 @@ class OpenGame:
 
     @property
     def revision(self) -> str:
-        """Changes with each day, move and answer, so that a repeated or outdated request is known."""
-        moves = hashlib.sha256(ascii((self.game.moves, len(self.game.log))).encode()).hexdigest()[:12]
-        return f"{len(self.game.days)}-{moves}"
+        """Changes with each day, move, answer and handover, so a repeated or outdated request is known."""
+        today = (self.game.moves, len(self.game.log), self.game.save.header.council)
+        return f"{len(self.game.days)}-{hashlib.sha256(ascii(today).encode()).hexdigest()[:12]}"
 
     @property
     def chronicle(self) -> Chronicle:

@@ -9,9 +9,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from whisperwood.saves.store import OvertakenError
+from whisperwood.saves.store import OvertakenError, SaveError
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.text import one_line
+from whisperwood.web.app_state import GoneError
 from whisperwood.web.ending_view import SealedError
 from whisperwood.world.moves import RefusedError
 
@@ -46,6 +47,9 @@ def explain(_: Request, error: Exception) -> Response:
             return AsciiJson(refusal(error), 409)
         case OvertakenError():
             return AsciiJson(problem(str(error), "problem.overtaken"), 409)
+        case SaveError():
+            key = "problem.gone" if isinstance(error, GoneError) else "problem.save"
+            return AsciiJson(problem(str(error), key), 400)
         case SealedError():
             return AsciiJson(problem(str(error)), 403)
         case RequestValidationError():

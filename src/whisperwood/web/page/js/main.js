@@ -7,6 +7,7 @@ import { titleScreen } from "./hall/title.js";
 import { complain } from "./lib/alerts.js";
 import { Offline, patiently } from "./lib/api.js";
 import { byId, fill } from "./lib/dom.js";
+import { dropStrayKeys } from "./lib/keyboard.js";
 import { loadWords } from "./lib/words.js";
 import { replayScreen } from "./table/replay.js";
 import { playScreen } from "./table/table.js";
@@ -45,5 +46,6 @@ addEventListener("unhandledrejection", (event) => {
 });
 addEventListener("hashchange", route);
 addEventListener("languagechange", route);
+dropStrayKeys();
 await loadDrawings();
 await route();

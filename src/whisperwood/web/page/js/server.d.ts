@@ -495,6 +495,7 @@ type Summary = {
   fortune: number;
   seed: number | null;
   problem: string;
+  played: number;
 };
 type Tale = {
   id: string;

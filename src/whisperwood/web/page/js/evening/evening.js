@@ -61,11 +61,7 @@ export function playEvening(table, day) {
   const title = t("evening.title", { day: day.day });
   const dialog = h(
     "dialog",
-    {
-      class: "evening",
-      "aria-label": title,
-      onkeydown: (event) => event.repeat && event.key === "Enter" && event.preventDefault(),
-    },
+    { class: "evening", "aria-label": title },
     h("header", {}, h("h2", {}, title), next),
     h(
       "ol",

@@ -1,6 +1,7 @@
 // One saved game, as the server has it. It announces "change" and "pulse".
 
 import { call, patiently, Refused } from "../lib/api.js";
+import { recall, remember } from "../lib/memory.js";
 import { pause, repeat } from "../lib/time.js";
 
 const SPEECH_MILLISECONDS = 90;
@@ -40,6 +41,21 @@ export class Session extends EventTarget {
 
   get desk() {
     return this.state.desk;
+  }
+
+  /** Something that the player began in this game and has not finished. @param {string} name */
+  draft(name) {
+    return recall(`draft/${this.key}/${name}`);
+  }
+
+  /** @param {string} name @param {unknown} draft null forgets it */
+  keepDraft(name, draft) {
+    remember(`draft/${this.key}/${name}`, draft);
+  }
+
+  /** What the mind that plays a creature can read. @param {string} [who] */
+  reads(who = "") {
+    return this.state.unlettered.includes(who) ? "nothing" : this.state.pulse.council.reads;
   }
 
   /** Follow the council's thinking, and whatever another window does. @param {AbortSignal} until */

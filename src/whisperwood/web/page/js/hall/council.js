@@ -3,8 +3,9 @@
 import { portrait } from "../art/drawings.js";
 import { councilName, fileName, nameOf } from "../game/wording.js";
 import { call } from "../lib/api.js";
+import { single } from "../lib/controls.js";
 import { openSheet } from "../lib/dialog.js";
-import { button, fill, h, touchUp } from "../lib/dom.js";
+import { button, fill, h } from "../lib/dom.js";
 import { explained } from "../lib/terms.js";
 import { repeat } from "../lib/time.js";
 import { keysUnder, listed, lower, number, t } from "../lib/words.js";
@@ -114,41 +115,74 @@ function tallies(desk, { seats, problems }) {
 /** @param {Session} session */
 export async function showHealth(session) {
   const health = await session.call("GET /games/{game}/health");
-  const [own, others, coming] = [h("div"), h("div", { class: "buttons" }), h("div", { class: "standing" })];
+  const [own, others, coming] = [h("div"), h("ul", { class: "shelf" }), h("div", { class: "standing" })];
   const sheet = openSheet(t("council.health"), [
     own,
     session.days.length > 0 && tallies(session.desk, health),
-    others,
     coming,
+    others,
   ]);
   // The council that the player has asked for, while it is on its way.
   let wanted = "";
+  // The council whose download the player is being asked about.
+  let asking = "";
+  /** @type {Standing[]} */
+  let standings = [];
+  let drawn = "";
   const seat = async (/** @type {string} */ name) => {
     wanted = "";
     await session.seat(name);
     sheet.close();
   };
-  const change = (/** @type {Standing} */ { name, stage }) => {
-    const choose = async () => {
-      wanted = name;
-      if ((await summon(name)).stage === "ready" && wanted === name) await seat(name);
-    };
-    const words = t(stage === "opening" ? "council.coming" : "council.play_on", {
-      council: councilName(name),
-    });
-    return button(`seat-${fileName(name)}`, words, choose, { title: describeCouncil(name) });
+  const choose = async (/** @type {string} */ name) => {
+    [wanted, asking] = [name, ""];
+    if ((await summon(name)).stage === "ready" && wanted === name) await seat(name);
   };
-  await watchCouncils((standings) => {
+  const ask = (/** @type {string} */ name) => {
+    asking = name;
+    draw();
+  };
+  const offer = (/** @type {Standing} */ { name, stage }) => {
+    const [key, council] = [`seat-${fileName(name)}`, councilName(name)];
+    const downloads = stage === "closed" && keysUnder("download").includes(name);
+    // "Not now" takes the place and the focus of the first button, so a second press agrees to nothing.
+    const buttons =
+      name === asking
+        ? [
+            button(
+              `download-${name}`,
+              t("council.download_it", { size: lower(`download.${name}`) }),
+              single(() => choose(name)),
+              { class: "gold" },
+            ),
+            button(key, t("council.not_now"), () => ask("")),
+          ]
+        : button(key, t(stage === "opening" ? "council.coming" : "council.play_on", { council }), () =>
+            downloads ? ask(name) : choose(name),
+          );
+    return h("li", {}, h("div", {}, describeCouncil(name)), h("div", { class: "buttons" }, buttons));
+  };
+  const draw = () => {
     const seated = session.state.pulse.council;
     const spare = standings.filter(({ name }) => name !== seated.name);
     if (spare.some(({ name, stage }) => name === wanted && stage === "ready")) seat(wanted);
     fill(own, arrivals(standings.find(({ name }) => name === seated.name) ?? seated));
-    touchUp(others, !session.desk.outcome && spare.map(change));
+    // The buttons are rebuilt only when they change, or a download's progress could swallow a click.
+    const offered = JSON.stringify([asking, spare.map(({ name, stage }) => [name, stage])]);
+    if (offered !== drawn) fill(others, !session.desk.outcome && spare.map(offer));
+    drawn = offered;
     fill(coming, spare.filter(({ stage }) => stage === "opening" || stage === "failed").map(arrivals));
+  };
+  await watchCouncils((latest) => {
+    standings = latest;
+    draw();
   }, sheet.closed);
 }
 
 /** @param {string} name */
 export function describeCouncil(name) {
-  return t(keysUnder("councils").includes(name) ? `councils.${name}` : "new_game.own_council");
+  if (!keysUnder("councils").includes(name)) return t("new_game.own_council");
+  return t(`councils.${name}`, {
+    size: keysUnder("download").includes(name) ? lower(`download.${name}`) : "",
+  });
 }

@@ -10,6 +10,14 @@ import { language, lower, t } from "../lib/words.js";
 
 const BEST = 5;
 
+/** The games on the board of best scores, by difficulty. @param {Summary[]} games */
+function bestOf(games) {
+  const won = games
+    .filter((game) => game.outcome === "won" && game.difficulty !== "sandbox")
+    .sort((a, b) => b.fortune - a.fortune);
+  return [...Map.groupBy(won, (game) => game.difficulty).values()].map((best) => best.slice(0, BEST));
+}
+
 /** @param {Summary} game */
 function particulars({ started, council, seed }) {
   const when = new Date(started).toLocaleString(language, { dateStyle: "medium", timeStyle: "short" });
@@ -33,7 +41,7 @@ function link(game, screen, key) {
 
 /** @param {Summary} game */
 function heading(game) {
-  if (game.problem) return h("div", { class: "refusal", lang: "en" }, game.problem);
+  if (game.problem) return h("div", { class: "refusal" }, t("problem.save", { message: game.problem }));
   const state = game.outcome
     ? [
         t(`outcome.${endingOf(game.outcome, game.difficulty === "sandbox")}.name`),
@@ -77,7 +85,15 @@ export async function showShelf(changed) {
             button(`delete-${game.id}`, t("shelf.delete"), () => draw(games, game.id), { class: "link" }),
           ];
     const row = (/** @type {Summary} */ game) =>
-      h("li", {}, heading(game), h("div", { class: "buttons" }, actions(game)));
+      h(
+        "li",
+        {},
+        heading(game),
+        h("div", { class: "buttons" }, actions(game)),
+        game.id === doomed &&
+          bestOf(games).flat().includes(game) &&
+          h("p", { class: "refusal", role: "alert" }, t("shelf.score_goes")),
+      );
     fill(
       list,
       games.length
@@ -90,10 +106,6 @@ export async function showShelf(changed) {
 }
 
 export async function showScores() {
-  const games = await call("GET /games");
-  const won = games
-    .filter((game) => game.outcome === "won" && game.difficulty !== "sandbox")
-    .sort((a, b) => b.fortune - a.fortune);
   const row = (/** @type {Summary} */ game) =>
     h(
       "li",
@@ -102,9 +114,9 @@ export async function showScores() {
       particulars(game),
       link(game, "ending", "shelf.ending"),
     );
-  const boards = [...Map.groupBy(won, (game) => game.difficulty)].map(([difficulty, best]) => [
-    h("h3", {}, t(`difficulty.${difficulty}.name`)),
-    h("ol", { class: "shelf" }, best.slice(0, BEST).map(row)),
+  const boards = bestOf(await call("GET /games")).map((best) => [
+    h("h3", {}, t(`difficulty.${best[0].difficulty}.name`)),
+    h("ol", { class: "shelf" }, best.map(row)),
   ]);
   openSheet(t("scores.title"), boards.length ? boards : h("p", { class: "blank" }, t("scores.empty")));
 }

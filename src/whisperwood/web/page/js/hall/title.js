@@ -16,7 +16,10 @@ const LINE_UP = { oona: "calm", fenn: "eager", bram: "warm", pip: "glad", moss: 
 
 /** @param {Summary[]} games */
 function ways(games) {
-  const unfinished = games.find((game) => !game.problem && !game.outcome);
+  const unfinished = games
+    .filter((game) => !game.problem && !game.outcome)
+    .sort((a, b) => b.played - a.played)
+    .at(0);
   const way = (/** @type {string} */ key, /** @type {string} */ note, /** @type {() => unknown} */ go) => ({
     key,
     note,

@@ -3,9 +3,15 @@
 import { button, h } from "./dom.js";
 import { t } from "./words.js";
 
-/** @param {string} title @param {Child} content @param {string} [className] */
-export function openSheet(title, content, className = "") {
+/** @param {string} title @param {Child} content @param {string} [className] @param {Child} [beside] the title */
+export function openSheet(title, content, className = "", beside = null) {
   const closing = new AbortController();
+  // The browser's own close event comes later, by when another sheet may have opened.
+  const close = () => {
+    dialog.close();
+    dialog.remove();
+    closing.abort();
+  };
   /** @type {HTMLDialogElement} */
   const dialog = h(
     "dialog",
@@ -13,21 +19,19 @@ export function openSheet(title, content, className = "") {
       class: `sheet paper ${className}`,
       "aria-label": title,
       closedby: "any",
-      onclose: () => {
-        closing.abort();
-        dialog.remove();
-      },
+      onclose: close,
     },
     h(
       "header",
       {},
       h("h2", {}, title),
-      button("close", "×", () => dialog.close(), { class: "close", "aria-label": t("common.close") }),
+      beside,
+      button("close", "×", close, { class: "close", "aria-label": t("common.close") }),
     ),
     content,
   );
   document.body.append(dialog);
   dialog.showModal();
-  addEventListener("hashchange", () => dialog.close(), { signal: closing.signal });
-  return { close: () => dialog.close(), closed: closing.signal };
+  addEventListener("hashchange", close, { signal: closing.signal });
+  return { close, closed: closing.signal };
 }

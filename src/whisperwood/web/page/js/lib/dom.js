@@ -82,11 +82,24 @@ export function touchUp(parent, ...children) {
   keepingFocus(parent, () => merge(parent, h("div", {}, children)));
 }
 
-/** Says whether there is such a control. @param {string} key @param {ParentNode} [within] */
+/** Says whether the control took the focus, which a hidden one cannot. @param {string} key @param {ParentNode} [within] */
 export function focusOn(key, within = document) {
   const control = within.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (control instanceof HTMLElement) control.focus({ preventScroll: true });
-  return control !== null;
+  if (!(control instanceof HTMLElement && control.checkVisibility())) return false;
+  control.focus({ preventScroll: true });
+  return control === document.activeElement;
+}
+
+/** Focus the first of these controls that can take it, and show it to a keyboard player. @param {string[]} keys */
+export function focusFirst(...keys) {
+  const within = [...document.querySelectorAll("dialog[open]")].at(-1);
+  if (keys.some((key) => focusOn(key, within)))
+    document.querySelector(":focus-visible")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+}
+
+/** On a touch screen, focusing a text box raises a keyboard over half of the page. */
+export function hasKeyboard() {
+  return !matchMedia("(pointer: coarse)").matches;
 }
 
 /** One of the elements in index.html. @param {string} id */

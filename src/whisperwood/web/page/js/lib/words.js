@@ -47,10 +47,12 @@ export function lower(key, facts = {}) {
     : {};
   /** @type {Facts} */
   const blanks = { ...facts, ...goods };
-  return (phrase ?? key).replace(/\{(\w+)\}/g, (_, blank) => {
+  const text = (phrase ?? key).replace(/\{(\w+)\}/g, (_, blank) => {
     const fact = blanks[blank] ?? "";
     return typeof fact === "number" ? number(fact) : fact;
   });
+  // French drops the e of "de" and "que" before a name that starts with a vowel: "d’Oona".
+  return language === "fr" ? text.replace(/\b([Dd]|[Qq]u)e (?=[AEIOUÉ])/g, "$1’") : text;
 }
 
 /** A phrase that starts a sentence. @param {string} key @param {Facts} [facts] */

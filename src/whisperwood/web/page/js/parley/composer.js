@@ -1,27 +1,34 @@
 // What to say next: three ready pitches, or the player's own words.
 
 import { portrait } from "../art/drawings.js";
-import { translated } from "../game/wording.js";
+import { claimFollower, gist } from "../game/gist.js";
+import { nameOf, translated } from "../game/wording.js";
 import { asRefusal } from "../lib/api.js";
-import { choice, choices } from "../lib/controls.js";
-import { button, fill, focusOn, h, unseen } from "../lib/dom.js";
+import { choice, choices, single } from "../lib/controls.js";
+import { button, fill, focusFirst, h, hasKeyboard, unseen } from "../lib/dom.js";
 import { keysUnder, lower, t } from "../lib/words.js";
 import { claimChoices, usualClaim } from "../slips/fields.js";
 
-/** @param {Table} table @param {Move} about @param {(about: Move) => void} choose */
-function subjects({ desk }, about, choose) {
+/**
+ * All that a creature has been told is kept by the server. This is what it has not been told yet.
+ * `picked` is whether the player has chosen the claim, which otherwise only steers the suggestions.
+ * @typedef {{about: Partial<Move>, picked: boolean, appeal: string, words: string}} Draft
+ */
+
+/** @param {Desk} desk @param {string} to @param {Partial<Move>} about @param {(about: Partial<Move>) => void} choose */
+function subjects(desk, to, about, choose) {
   const slur = (/** @type {[string, Neighbour]} */ [against, { character, returns }]) =>
-    against !== about.to &&
+    against !== to &&
     !returns &&
     choice(
       "claim",
       against,
-      false,
+      against === about.against,
       [portrait(against, "angry"), unseen(t("parley.slur_on", { who: character.name }))],
-      () => choose({ move: "parley", to: about.to, against }),
+      () => choose({ against }),
     );
-  const claims = claimChoices(desk, about, ({ good, direction }) =>
-    choose({ move: "parley", to: about.to, good, claim: direction }),
+  const claims = claimChoices(desk, { ...about, move: "parley" }, ({ good, direction }) =>
+    choose({ good, claim: direction }),
   );
   claims.append(
     h("small", { "aria-hidden": true }, t("parley.slur")),
@@ -30,19 +37,43 @@ function subjects({ desk }, about, choose) {
   return choices(t("slip.claim"), "stacked", claims);
 }
 
+/** Today's last claim is taken up again, or else the one wished for. @param {Table} table @param {Move} wish @returns {Draft} */
+function blankDraft(table, wish) {
+  const heard = table.desk.creatures[wish.to ?? ""].parley.findLast(({ response }) => response.heard)
+    ?.response.heard;
+  const last = heard && ("against" in heard ? heard : { good: heard.good, claim: heard.direction });
+  const about = wish.claim ? { good: wish.good, claim: wish.claim } : last || usualClaim(table);
+  return { about, picked: Boolean(last) && !wish.claim, appeal: "reason", words: "" };
+}
+
 /** @param {Table} table @param {Move} wish @param {(move: Move) => Promise<boolean>} say */
 export function composer(table, wish, say) {
   const { session } = table;
-  const { good, claim } = wish.claim ? wish : usualClaim(table);
-  /** @type {Move} */
-  let about = { move: "parley", to: wish.to, good, claim };
-  let [appeal, asked] = ["reason", 0];
-  const reads = session.state.unlettered.includes(wish.to ?? "")
-    ? "nothing"
-    : session.state.pulse.council.reads;
+  const to = wish.to ?? "";
+  /** @type {Draft} */
+  const draft = session.draft(`parley-${to}`) ?? blankDraft(table, wish);
+  if (draft.about.against === to) Object.assign(draft, { about: usualClaim(table), picked: false });
+  let asked = 0;
+
+  /** A model is sent the words alone. So is a scripted creature, when they are only small talk. */
+  const labelled = () =>
+    session.reads(to) === "nothing" && (draft.picked || Boolean(gist(table.desk, draft.words).good));
+  const changed = () => {
+    draft.words = box.value;
+    session.keepDraft(`parley-${to}`, draft.words ? draft : null);
+    const { good, claim, against } = draft.about;
+    const subject = against
+      ? lower("parley.slur_on", { who: nameOf(table.desk, against) })
+      : lower(`claim.${claim}`, { good });
+    appeals.hidden = session.reads(to) !== "nothing";
+    fill(hint, t(labelled() ? "parley.takes" : `parley.reads_${session.reads(to)}`, { subject }));
+  };
+  /** The focus rests where a stray space or Enter presses nothing. */
+  const rest = () => focusFirst(hasKeyboard() ? "words" : "turns", "turns");
 
   const pitches = h("div", { class: "pitches", role: "group", "aria-label": t("parley.suggested") });
-  const hint = h("small", { id: "parley-hint" }, t(`parley.reads_${reads}`));
+  const hint = h("small", { id: "parley-hint" });
+  /** @type {HTMLInputElement} */
   const box = h("input", {
     type: "text",
     "data-key": "words",
@@ -50,69 +81,102 @@ export function composer(table, wish, say) {
     "aria-describedby": hint.id,
     placeholder: t("parley.own_words"),
     autocomplete: "off",
-    required: true,
-    pattern: ".*\\S.*",
     maxlength: session.state.numbers.whisper_limit,
+    value: draft.words,
+    oninput: () => {
+      const { against } = draft.about;
+      // A slur may well name a good: "Fenn says your firewood is rotten."
+      const slurs = against && box.value.toLowerCase().includes(nameOf(table.desk, against).toLowerCase());
+      if (!slurs) follow();
+      changed();
+    },
   });
+  const follow = claimFollower(table.desk, box, () => ({
+    move: "parley",
+    ...usualClaim(table),
+    ...draft.about,
+  }));
   const submit = async (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
-    // A model is sent the words alone. Words that came to nothing stay in the box.
-    const labels = reads === "nothing" ? { ...about, appeal } : { move: "parley", to: wish.to };
-    if ((await say({ ...labels, words: box.value })) && !session.state.parleys.at(-1)?.failure)
-      box.value = "";
+    const { words, about, appeal } = draft;
+    if (!words.trim()) return;
+    const move = { move: "parley", to, words, ...(labelled() && { ...about, appeal }) };
+    draft.picked ||= labelled();
+    // The box is emptied at once, so that the player can write on while the answer comes.
+    box.value = "";
+    follow();
+    changed();
+    rest();
+    // Words that came to nothing are put back.
+    if (!(await say(move)) || session.state.parleys.at(-1)?.failure) box.value ||= words;
+    changed();
   };
-  const appeals = keysUnder("appeal").map((name) =>
-    choice("appeal", name, name === appeal, lower(`appeal.${name}`), () => {
-      appeal = name;
-    }),
+  const appeals = choices(
+    t("parley.appeal"),
+    "appeals",
+    keysUnder("appeal").map((appeal) =>
+      choice("appeal", appeal, appeal === draft.appeal, lower(`appeal.${appeal}`), () => {
+        draft.appeal = appeal;
+        changed();
+      }),
+    ),
   );
-  const open = h(
+  const chips = subjects(table.desk, to, draft.about, (about) => {
+    draft.about = about;
+    refresh();
+  });
+  // A click on the chip that is already lit picks it too. The words' own clicks are not trusted events.
+  chips.addEventListener("click", (event) => {
+    draft.picked ||= event.isTrusted && event.target instanceof HTMLInputElement;
+    changed();
+  });
+  const element = h(
     "div",
-    { class: "open" },
-    subjects(table, about, (chosen) => {
-      about = chosen;
-      refresh();
-    }),
+    { class: "composer" },
+    chips,
     pitches,
     h(
       "form",
       { onsubmit: submit },
       h("div", { class: "typed" }, box, h("button", { class: "gold", "data-key": "say" }, t("parley.say"))),
-      reads === "nothing" && choices(t("parley.appeal"), "appeals", appeals),
+      appeals,
       hint,
     ),
   );
-  const status = h("p", { class: "turns" });
-  const element = h("div", { class: "composer" }, open, status);
+  const status = h("p", { class: "turns", tabindex: -1, "data-key": "turns" });
 
   const pitch = (/** @type {Suggestion} */ { move, translations }, /** @type {number} */ at) =>
     button(
       `pitch-${at}`,
       [h("b", {}, t(`appeal.${move.appeal}`)), " ", translated(move.words, translations).words],
-      (event) => event.detail > 1 || say(move),
+      single(() => {
+        draft.picked = true;
+        rest();
+        say(move);
+      }),
     );
 
   async function refresh() {
     const mine = ++asked;
+    changed();
     element.setAttribute("aria-busy", String(Boolean(session.state.pulse.answering)));
     if (session.state.pulse.answering) return;
-    const { to, good, claim, against } = about;
     const advice = await session
-      .call("GET /games/{game}/advice/pitches", { to, good, claim, against })
+      .call("GET /games/{game}/advice/pitches", { to, .../** @type {Facts} */ (draft.about) })
       .catch(asRefusal);
     if (mine !== asked) return;
     if ("refusal" in advice) {
-      const focused = open.contains(document.activeElement);
-      open.hidden = advice.refusal.key !== "slip.offline";
+      const focused = element.contains(document.activeElement);
+      element.hidden = advice.refusal.key !== "slip.offline";
       fill(status, t(advice.refusal.key, advice.refusal.facts));
-      if (focused && open.hidden) focusOn("leave");
+      if (focused) rest();
       return;
     }
-    const turns = session.desk.creatures[to ?? ""].parley;
+    const turns = session.desk.creatures[to].parley;
     const left = t("parley.left", { n: session.state.numbers.turns - turns.length });
-    open.hidden = false;
+    element.hidden = false;
     fill(pitches, advice.map(pitch));
     fill(status, left, " ", !turns.some(({ response }) => response.heard) && t("parley.cost"));
   }
-  return { element, refresh };
+  return { element, status, refresh, rest };
 }

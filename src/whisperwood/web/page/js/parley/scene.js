@@ -5,14 +5,15 @@ import { moodOf } from "../game/moods.js";
 import { nameOf } from "../game/wording.js";
 import { asRefusal } from "../lib/api.js";
 import { openSheet } from "../lib/dialog.js";
-import { button, fill, focusOn, h } from "../lib/dom.js";
+import { button, fill, focusFirst, h } from "../lib/dom.js";
 import { lower, t } from "../lib/words.js";
+import { creaturePicker } from "../slips/fields.js";
 import { composer } from "./composer.js";
 import { findings } from "./findings.js";
 import { answerMood, exchange, pending } from "./transcript.js";
 
-/** @param {Table} table @param {Move} wish */
-export function openParley(table, wish) {
+/** @param {Table} table @param {Move} wish @param {boolean} [turned] from another creature, with the picker */
+export function openParley(table, wish, turned = false) {
   const { session } = table;
   const who = wish.to ?? "";
   const face = h("div", { class: "listener" });
@@ -43,7 +44,7 @@ export function openParley(table, wish) {
   const drawFace = () => {
     const { desk, parleys, pulse } = session.state;
     const last = parleys.findLast(({ to }) => to === who);
-    const mood = pulse.answering ? "thinking" : last ? answerMood(last) : moodOf(table, who);
+    const mood = pulse.answering?.to === who ? "thinking" : last ? answerMood(last) : moodOf(table, who);
     const creature = desk.creatures[who];
     const regard = `${t(`temperament.${creature.character.temperament}`)} ${t("parley.regard", { regard: lower(`regard.${creature.regard}`) })}`;
     fill(face, figure(who, mood), h("div", {}, h("p", {}, regard), findings(creature)));
@@ -64,15 +65,38 @@ export function openParley(table, wish) {
     return next.refresh();
   };
 
+  /** Words that were begun for this creature go along to the other, unless it has a draft of its own. */
+  const turn = (/** @type {string} */ to) => {
+    if (!session.draft(`parley-${to}`)) {
+      session.keepDraft(`parley-${to}`, session.draft(`parley-${who}`));
+      session.keepDraft(`parley-${who}`, null);
+    }
+    close();
+    openParley(table, { ...wish, to }, true);
+  };
   const leave = button("leave", t("parley.leave"), () => close(), { class: "link" });
   const { close, closed } = openSheet(
     t("stall.parley", { who: nameOf(session.desk, who) }),
-    [face, h("div", { class: "talk" }, said, writing), trouble, next.element, h("footer", {}, leave)],
+    [
+      face,
+      h("div", { class: "talk" }, said, writing),
+      trouble,
+      next.element,
+      h("footer", {}, next.status, leave),
+    ],
     "parley",
+    creaturePicker(table, "to", who, turn),
   );
   const { day } = session.desk;
+  table.bookmark.who = who;
+  session.keepDraft("parley", { day, who });
   session.addEventListener("change", () => (session.desk.day === day ? draw() : close()), { signal: closed });
   session.addEventListener("pulse", drawWriting, { signal: closed });
-  closed.addEventListener("abort", () => focusOn("lesson") || focusOn(`parley-${who}`));
-  draw().then(() => focusOn("pitch-0") || focusOn("leave"));
+  closed.addEventListener("abort", () => {
+    session.keepDraft("parley", null);
+    focusFirst("lesson", `parley-${who}`, "plan");
+  });
+  draw();
+  if (turned) focusFirst(`to-${who}`);
+  else next.rest();
 }

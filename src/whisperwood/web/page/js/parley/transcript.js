@@ -23,12 +23,17 @@ function verdict(desk, { response: { heard, appeal, taste, stance }, failure, le
   if (failure) return t("parley.stand_in", { cause: lower(`outage.${failure.replace(" ", "_")}`) });
   if (!heard) return t("parley.nothing_heard");
   return [
-    h("b", { class: stance }, t(`stance.${stance}`)),
+    h("b", { class: stance }, t("parley.stance", { stance: lower(`stance.${stance}`) })),
     " ",
     "against" in heard ? lower("parley.slur_on", { who: nameOf(desk, heard.against) }) : claimToken(heard),
     ` · ${lower(`taste.${taste}`, { appeal: lower(`appeal.${appeal}`) })}`,
     lets_go && "good" in lets_go && [" · ", lower("trail.lets_go"), " ", claimToken(lets_go)],
   ];
+}
+
+/** @param {Desk} desk @param {ParleyTurn} turn */
+export function answer(desk, turn) {
+  return [quote(translated(turn.response.say, turn.translations)), h("small", {}, verdict(desk, turn))];
 }
 
 /** @param {string} side @param {string} speaker @param {Child[]} words */
@@ -40,12 +45,7 @@ function bubble(side, speaker, ...words) {
 export function exchange(desk, turn) {
   return [
     bubble("mine", t("common.you"), translated(turn.words, turn.words_translated).words),
-    bubble(
-      `theirs ${turn.failure ? "stand-in" : ""}`,
-      nameOf(desk, turn.to),
-      quote(translated(turn.response.say, turn.translations)),
-      h("small", {}, verdict(desk, turn)),
-    ),
+    bubble(`theirs ${turn.failure ? "stand-in" : ""}`, nameOf(desk, turn.to), answer(desk, turn)),
   ];
 }
 

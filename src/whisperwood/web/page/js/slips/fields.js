@@ -2,12 +2,13 @@
 
 import { portrait } from "../art/drawings.js";
 import { claimToken } from "../art/tokens.js";
+import { claimFollower } from "../game/gist.js";
 import { sameClaim } from "../game/history.js";
 import { moodOf } from "../game/moods.js";
 import { stockWords } from "../game/wording.js";
 import { choice, choices } from "../lib/controls.js";
 import { fill, h, unseen } from "../lib/dom.js";
-import { lower, t } from "../lib/words.js";
+import { t } from "../lib/words.js";
 
 /** @param {Scene} scene @param {string} group @param {string} chosen @param {(who: string) => unknown} choose */
 export function creaturePicker(scene, group, chosen, choose) {
@@ -52,18 +53,9 @@ export function claimChoices(desk, move, choose) {
   return h("div", { class: "claims" }, row("up"), row("down"));
 }
 
-/** The one good that `words` name, in English or in the player's language. @param {Desk} desk @param {string} words */
-function goodNamedIn(desk, words) {
-  const said = words.toLowerCase().split(/\P{L}+/u);
-  const named = Object.keys(desk.goods).filter(
-    (good) => said.includes(good) || said.includes(lower(`good.${good}`)),
-  );
-  return named.length === 1 ? named[0] : null;
-}
-
 /** The player's own words, and how they will be heard. @param {Table} table @param {Move} move @param {() => void} changed */
 export function wordsBox(table, move, changed) {
-  const { numbers, stock_words, pulse } = table.session.state;
+  const { numbers, stock_words } = table.session.state;
   const hint = h("small", { id: "words-hint" });
   const box = h("input", {
     type: "text",
@@ -74,21 +66,21 @@ export function wordsBox(table, move, changed) {
     maxlength: numbers.whisper_limit,
     value: move.words,
     oninput: () => {
-      const [before, now] = [move.words ?? "", box.value].map((words) => goodNamedIn(table.desk, words));
       move.words = box.value;
       // The claim follows the words, so that the ledger does not judge a whisper about another good.
-      if (now && now !== before)
-        box.form?.querySelector(/** @type {"input"} */ (`[value="${now}-${move.claim}"]`))?.click();
+      follow();
       changed();
     },
   });
+  const follow = claimFollower(table.desk, box, () => move);
   const element = h("div", { class: "words" }, box, hint);
   const update = () => {
     element.hidden = !move.claim;
     if (!move.claim) return;
+    move.words = box.value;
     const stock = stock_words[`${move.good} ${move.claim}`];
     box.placeholder = stockWords({ good: move.good, direction: move.claim }, stock);
-    fill(hint, t(`slip.reads_${pulse.council.reads}`));
+    fill(hint, t(`slip.reads_${table.session.reads(move.move === "whisper" ? move.to : "")}`));
   };
   update();
   return { element, update };

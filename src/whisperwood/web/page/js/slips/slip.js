@@ -1,8 +1,7 @@
 // The slip of paper on which a move is filled in, previewed and signed.
 
 import { asRefusal, Offline } from "../lib/api.js";
-import { button, fill, focusOn, h, touchUp } from "../lib/dom.js";
-import { recall, remember } from "../lib/memory.js";
+import { button, fill, focusFirst, h, hasKeyboard, touchUp } from "../lib/dom.js";
 import { explained } from "../lib/terms.js";
 import { t } from "../lib/words.js";
 import { openParley } from "../parley/scene.js";
@@ -62,15 +61,21 @@ export class Slips {
     }
     if (!keepFocus) this.#opener = document.activeElement?.getAttribute("data-key") ?? "";
     const asked = ++this.#asked.form;
-    const form = await FORMS[wish.move](table, taught(table, wish), () => this.refresh());
+    const form = await FORMS[wish.move](table, this.#withWords(taught(table, wish)), () => this.refresh());
     if (asked !== this.#asked.form) return;
+    // A slip that is turned to another creature takes its words along.
+    if (keepFocus) this.#forgetWords();
     this.#form = form;
     this.#unanswered = Infinity;
     if (wish.to && wish.to !== "magistrate") table.bookmark.who = wish.to;
     if (wish.good && !wish.to) table.bookmark.good = wish.good;
     fill(this.#sign, t(`sign.${wish.move}`));
     for (const part of [this.#outlook, this.#context, this.#about]) fill(part);
-    const cancel = button("cancel", t("slip.cancel"), () => this.close(), { class: "link" });
+    const discard = () => {
+      this.#forgetWords();
+      this.close();
+    };
+    const cancel = button("cancel", t("slip.cancel"), discard, { class: "link" });
     fill(
       this.element,
       h("header", {}, h("h2", {}, form.title), form.picker),
@@ -80,15 +85,18 @@ export class Slips {
     );
     this.element.setAttribute("aria-label", form.title);
     this.#uncover(false);
-    if (!keepFocus) this.#sign.focus({ preventScroll: true });
+    // Whoever opens a whisper may start typing, and a space on the button would sign it.
+    if (!keepFocus) focusFirst(hasKeyboard() ? "words" : "sign", "sign");
     await this.refresh();
   }
 
   /** Take up a slip or a parley that a reload interrupted. */
   resume() {
-    const [draft, { answering }] = [recall("draft"), this.table.session.state.pulse];
-    if (answering) this.open({ move: "parley", to: answering.to });
-    if (draft?.at === this.#place() && this.table.live) this.open(draft.move);
+    const { session, live } = this.table;
+    const [slip, parley] = [session.draft("slip"), session.draft("parley")];
+    const to = session.state.pulse.answering?.to ?? (parley?.day === session.desk.day && parley.who);
+    if (live && to) this.open({ move: "parley", to });
+    else if (live && slip?.revision === session.state.revision) this.open(slip.move);
   }
 
   close() {
@@ -96,9 +104,9 @@ export class Slips {
     if (!this.#form) return;
     const focused = this.element.contains(document.activeElement);
     this.#form = null;
-    remember("draft", null);
+    this.table.session.keepDraft("slip", null);
     this.#uncover(true);
-    if (focused && !focusOn(this.#opener)) focusOn("plan");
+    if (focused) focusFirst(this.#opener, "plan");
   }
 
   async refresh() {
@@ -108,7 +116,9 @@ export class Slips {
     if (session.state.moves.length > this.#unanswered) return this.close();
     const asked = ++this.#asked.preview;
     const mistake = this.#mistake();
-    if (!mistake) remember("draft", { at: this.#place(), move: form.move });
+    const { move, to, good, claim, words } = form.move;
+    if (!mistake) session.keepDraft("slip", { revision: session.state.revision, move: form.move });
+    if (claim) session.keepDraft(`${move}-${to}`, words ? { good, claim, words } : null);
     const answer =
       mistake ?? (await session.call("POST /games/{game}/preview", {}, { move: form.move }).catch(asRefusal));
     if (asked !== this.#asked.preview || form !== this.#form) return;
@@ -127,8 +137,9 @@ export class Slips {
     const form = this.#form;
     try {
       await this.table.session.make(form.move);
+      this.#forgetWords(form);
       if (form === this.#form) this.close();
-      focusOn("lesson");
+      focusFirst("lesson");
     } catch (error) {
       const made = this.table.session.state.moves.length;
       if (error instanceof Offline) this.#unanswered = Math.min(this.#unanswered, made);
@@ -139,10 +150,17 @@ export class Slips {
     }
   }
 
-  /** A box that is empty or out of bounds, in the browser's own words. */
+  /** A number box that is empty or out of bounds. */
   #mistake() {
     const box = this.element.querySelector(/** @type {"input"} */ ("input:invalid"));
-    return box && { refusal: { key: "problem.plain", facts: { message: box.validationMessage } } };
+    return (
+      box && {
+        refusal: {
+          key: box.step === "1" ? "problem.whole_number" : "problem.number",
+          facts: { low: Number(box.min), high: Number(box.max) },
+        },
+      }
+    );
   }
 
   /** @param {{key: string, facts?: Facts}} reason */
@@ -161,7 +179,14 @@ export class Slips {
     this.table.show({});
   }
 
-  #place() {
-    return `${this.table.session.key}/${this.table.session.state.revision}`;
+  /** Words left on a slip that closed unsigned come back, unless `wish` is for something else. @param {Move} wish */
+  #withWords(wish) {
+    const left = this.table.session.draft(`${wish.move}-${wish.to}`);
+    const fits = left && (wish.claim ? wish.good === left.good && wish.claim === left.claim : !wish.purpose);
+    return fits ? { ...left, ...wish, words: wish.words || left.words } : wish;
+  }
+
+  #forgetWords(form = this.#form) {
+    if (form) this.table.session.keepDraft(`${form.move.move}-${form.move.to}`, null);
   }
 }

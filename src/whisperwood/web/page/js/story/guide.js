@@ -10,6 +10,11 @@ function current({ live, session }) {
   return live ? session.state.lesson : null;
 }
 
+/** @param {Table} table @returns {Move | null | undefined} */
+export function advised(table) {
+  return current(table)?.move;
+}
+
 /** @param {Table} table */
 export function guide(table) {
   const lesson = current(table);
@@ -28,8 +33,7 @@ export function guide(table) {
 
 /** What the lesson would have the player fill in, if `wish` is its kind of move. @param {Table} table @param {Move} wish */
 export function taught(table, wish) {
-  /** @type {Move | null | undefined} */
-  const move = current(table)?.move;
+  const move = advised(table);
   return move?.move === wish.move && (wish.to ? move.to === wish.to : move.good === wish.good)
     ? { ...move, ...wish }
     : wish;

@@ -2,36 +2,63 @@
 
 import { showHelp } from "../hall/help.js";
 import { recall } from "../lib/memory.js";
+import { advised } from "../story/guide.js";
 
-/** @type {By<(table: Table) => unknown>} */
-const KEYS = {
-  b: (table) => table.slips.open({ move: "buy", good: table.bookmark.good }),
-  s: (table) =>
-    table.slips.open({
-      move: table.desk.goods[table.bookmark.good].have ? "sell" : "short",
-      good: table.bookmark.good,
-    }),
-  t: (table) => table.slips.open({ move: "parley", to: table.bookmark.who }),
-  w: (table) => table.slips.open({ move: "whisper", to: table.bookmark.who }),
-  l: (table) => table.slips.open({ move: "lend", to: table.bookmark.who }),
-  p: (table) => table.slips.open({ move: "bribe", to: table.bookmark.who }),
-  a: (table) => table.slips.open({ move: "ally", to: table.bookmark.who }),
-  m: (table) => table.slips.open({ move: "bribe", to: "magistrate" }),
-  e: (table) => table.endDay(),
-  h: showHelp,
+// A letter that follows another this closely is part of a word, and not a command.
+const TYPING_MILLISECONDS = 1000;
+
+/** @type {By<string>} */
+const LETTERS = {
+  buy: "b",
+  cover: "b",
+  sell: "s",
+  short: "s",
+  parley: "t",
+  whisper: "w",
+  lend: "l",
+  bribe: "p",
+  ally: "a",
 };
+
+/** The move that Wick advises, if this is its letter, or else one for the open good or creature. @param {Table} table @param {string} letter */
+function moveFor(table, letter) {
+  const { good, who } = table.bookmark;
+  const { have, short } = table.desk.goods[good];
+  /** @type {(Move | null | undefined)[]} */
+  const moves = [
+    advised(table),
+    { move: short ? "cover" : "buy", good },
+    { move: have ? "sell" : "short", good },
+    { move: "bribe", to: "magistrate" },
+    ...["parley", "whisper", "lend", "bribe", "ally"].map((move) => ({ move, to: who })),
+  ];
+  return moves.find((move) => move && letter === (move.to === "magistrate" ? "m" : LETTERS[move.move]));
+}
 
 /** @param {Table} table */
 export function listenForKeys(table) {
+  let typedAt = -Infinity;
   const press = (/** @type {KeyboardEvent} */ event) => {
+    const letter = event.key.toLowerCase();
+    const typing = Date.now() - typedAt < TYPING_MILLISECONDS;
+    if (!["Shift", " "].includes(event.key)) typedAt = letter.length === 1 ? Date.now() : -Infinity;
     if (document.querySelector("dialog[open]")) return;
     if (event.key === "Escape") table.slips.close();
     const modified = event.ctrlKey || event.metaKey || event.altKey || event.repeat;
-    if (modified || table.slips.isOpen || !table.live || recall("no-keys")) return;
-    const act = KEYS[event.key.toLowerCase()];
-    if (!act) return;
+    if (modified || typing || table.slips.isOpen || !table.live || recall("no-keys")) return;
+    const move = moveFor(table, letter);
+    if (move) table.slips.open(move);
+    else if (letter === "e") table.endDay();
+    else if (letter === "h") showHelp();
+    else return;
     event.preventDefault();
-    act(table);
   };
   addEventListener("keydown", press, { signal: table.leaving });
+  addEventListener(
+    "pointerdown",
+    () => {
+      typedAt = -Infinity;
+    },
+    { signal: table.leaving },
+  );
 }

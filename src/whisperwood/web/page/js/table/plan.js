@@ -4,8 +4,9 @@ import { icon, portrait } from "../art/drawings.js";
 import { describe, fillWords, translated } from "../game/wording.js";
 import { showHealth } from "../hall/council.js";
 import { single } from "../lib/controls.js";
-import { button, focusOn, h } from "../lib/dom.js";
+import { button, focusFirst, h } from "../lib/dom.js";
 import { t } from "../lib/words.js";
+import { answer } from "../parley/transcript.js";
 
 /** How an order may fare among all of today's. @param {Table} table @param {number} index */
 function fills({ session: { state } }, index) {
@@ -24,7 +25,7 @@ function entry(table, move, index) {
   const said = translated(move.words ?? "", answered?.words_translated ?? {}).words;
   const takeBack = async () => {
     await table.session.takeBack(index);
-    if (!focusOn("take-back-0")) focusOn("plan");
+    focusFirst("take-back-0", "plan");
   };
   return h(
     "li",
@@ -35,7 +36,8 @@ function entry(table, move, index) {
       {},
       words,
       said && h("q", { title: said }, said),
-      answered?.response.heard && h("small", {}, t(`stance.${answered.response.stance}`)),
+      answered && !table.live && answer(table.desk, answered),
+      answered?.response.heard && table.live && h("small", {}, t(`stance.${answered.response.stance}`)),
       table.live && fills(table, index),
     ),
     table.live &&

@@ -10,6 +10,8 @@ import { term } from "../lib/terms.js";
 import { lower, t } from "../lib/words.js";
 
 const SCHEMES = ["whisper", "lend", "bribe", "ally"];
+// A speech of more characters than this is set in smaller type.
+const LONG_SPEECH = 70;
 
 /** @param {string} label @param {Child[]} tokens */
 function row(label, tokens) {
@@ -31,7 +33,7 @@ function bubble({ desk, days }, who) {
   return h(
     "div",
     { class: "bubble" },
-    h("p", { lang, title: words }, words || "…"),
+    h("p", { lang, class: words.length > LONG_SPEECH && "long" }, words || "…"),
     h(
       "div",
       { class: "deeds" },

@@ -5,7 +5,7 @@ import { eventful } from "../evening/beats.js";
 import { playEvening } from "../evening/evening.js";
 import { inQuestion, total } from "../game/history.js";
 import { complain } from "../lib/alerts.js";
-import { fill, focusOn, h, touchUp, unseen } from "../lib/dom.js";
+import { fill, focusFirst, h, touchUp, unseen } from "../lib/dom.js";
 import { pause } from "../lib/time.js";
 import { t } from "../lib/words.js";
 import { Slips } from "../slips/slip.js";
@@ -50,7 +50,13 @@ export class Table {
     this.parts = {
       hud: h("header", { class: "hud" }),
       stalls: h("div", { class: "stalls" }),
-      notices: h("section", { class: "notices", "aria-label": t("region.notices"), "aria-live": "polite" }),
+      notices: h("section", {
+        class: "notices",
+        "aria-label": t("region.notices"),
+        "aria-live": "polite",
+        tabindex: -1,
+        "data-key": "notices",
+      }),
       card: region("foreseen"),
       market: region("market"),
       leaf: region("leaf"),
@@ -146,10 +152,10 @@ export class Table {
     else this.#dawn(day);
   }
 
-  /** Focus goes near the seal but not on it, so that one Enter too many ends no day. @param {PastDay} eve */
+  /** Focus goes to the morning's news and not back to the seal, so that one Enter too many ends no day. @param {PastDay} eve */
   #dawn(eve) {
-    if (!focusOn("lesson")) focusOn("plan");
-    if (eve.day !== this.days.length) return;
+    if (eve.day !== this.days.length || this.slider) return;
+    focusFirst("lesson", "notices");
     scrollTo(0, 0);
     if (eve.season !== this.desk.season) this.parts.stalls.after(chapterTitle(this.desk.season));
   }
@@ -170,8 +176,12 @@ export class Table {
 /** @param {Session} session @param {AbortSignal} leaving */
 export function playScreen(session, leaving) {
   const table = new Table(session, leaving);
+  let council = session.state.pulse.council.name;
   session.addEventListener("change", () => {
-    if (session.days.length !== table.days.length) table.slips.close();
+    // An open slip was worded for the day and the council that it was opened with.
+    const now = session.state.pulse.council.name;
+    if (session.days.length !== table.days.length || council !== now) table.slips.close();
+    council = now;
     table.draw();
     table.slips.refresh();
   });
