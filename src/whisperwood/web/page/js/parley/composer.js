@@ -167,7 +167,10 @@ export function composer(table, wish, say) {
     if (mine !== asked) return;
     if ("refusal" in advice) {
       const focused = element.contains(document.activeElement);
-      element.hidden = advice.refusal.key !== "slip.offline";
+      // The player can go on if the refusal is only of this slur, or the server is only out of reach.
+      const ofTheSlur = draft.about.against && /slur|banished/.test(advice.refusal.key);
+      element.hidden = !ofTheSlur && advice.refusal.key !== "slip.offline";
+      fill(pitches);
       fill(status, t(advice.refusal.key, advice.refusal.facts));
       if (focused) rest();
       return;
