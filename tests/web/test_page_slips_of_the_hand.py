@@ -48,7 +48,7 @@ def test_typing_and_a_held_enter_spend_nothing(game, player):
     keys.type("See me later")
     player.click("leave")
     player.page.clock.set_fixed_time(0)
-    keys.type("Come here")
+    keys.type("Come")
     state = game.get()
     assert (len(state["moves"]), state["days_played"]) == (3, 0)
     expect(player.find("dialog, .slip:visible")).to_have_count(0)

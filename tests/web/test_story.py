@@ -1,31 +1,53 @@
-"""Wick's advice is true of the table, whatever the player has done."""
+"""Wick's advice is true of the table, and teaches every move, whatever the player has done."""
 
 import random
+import re
+from typing import NamedTuple
 
 import pytest
 from wood import BY_SCRIPT, busy_patron
 
 from whisperwood.engine.driver import make_moves, play_day
 from whisperwood.engine.game import Game
-from whisperwood.phrases import phrase
-from whisperwood.web.story import STORY_SEED, lesson
+from whisperwood.phrases import catalogue
+from whisperwood.public.cast import CREATURES
+from whisperwood.public.market import Claim
+from whisperwood.public.parley import APPEALS
+from whisperwood.web.story import STORY_SEED, Advice, lesson
 from whisperwood.world.moves import Whisper
 from whisperwood.world.opening import new_world
-from whisperwood.world.patron.desk import desk
+from whisperwood.world.patron.advice import suggest_pitch
+from whisperwood.world.patron.desk import Desk, desk
 from whisperwood.world.rulebook import load_rules
+
+FROST, LIE = Claim("firewood", "up"), Claim("honey", "up")
+
+
+class Given(NamedTuple):
+    """`evening` is how the day goes if the player ends it on hearing `advice`, and `after` the next desk."""
+
+    advice: Advice
+    seen: Desk
+    made: list
+    evening: object
+    after: Desk
 
 
 def story(obeys=lambda day: True, own_moves=lambda world: ()):
-    """Each lesson with the desk and the moves that it was given on, and the days."""
+    """Every lesson that Wick gives, at dawn and after each move, and the days."""
     world, made, given, days = new_world(load_rules("story"), STORY_SEED), [], [], []
     while not world.outcome:
-        make_moves(game := Game(world), own_moves(world), BY_SCRIPT)
+        game, own = Game(world), list(own_moves(world))
         while True:
-            advice = lesson(world, made, game.moves)
-            given.append((advice, desk(world), [*made, *game.moves]))
-            if not (advice.move and obeys(world.day)):
+            advice, ended = lesson(world, made, game.moves), game.fork()
+            evening = play_day(ended, (), BY_SCRIPT)
+            given.append(Given(advice, desk(world), [*made, *game.moves], evening, desk(ended.world)))
+            if own:
+                make_moves(game, [own.pop()], BY_SCRIPT)
+            elif advice.move and obeys(world.day):
+                make_moves(game, [advice.move], BY_SCRIPT, lambda *refused: pytest.fail(str(refused)))
+            else:
                 break
-            make_moves(game, [advice.move], BY_SCRIPT, lambda *refused: pytest.fail(str(refused)))
         days.append(play_day(game, (), BY_SCRIPT))
         made += days[-1].moves
     return given, days
@@ -41,7 +63,8 @@ def test_the_trick_earns_far_more_than_the_opening_and_the_magistrate_is_named_a
         for good in ("firewood", "honey")
     )
     assert honey > 1.5 * firewood > 0
-    assert "magistrate" in phrase(f"story.{given[0][0].name}", **given[0][0].facts)
+    assert "magistrate" in catalogue()[f"story.{given[0].advice.name}"]
+    assert given[-1].advice.name == "whole_trick"
 
 
 def test_a_late_whisper_moves_the_top_with_it():
@@ -49,28 +72,91 @@ def test_a_late_whisper_moves_the_top_with_it():
         return [Whisper(to="fenn", good="honey", claim="up")] * (world.day == 6)
 
     given, _ = story(lambda day: day not in (4, 5), late)
-    assert [seen.day for advice, seen, _ in given if advice.name == "short"] == [9]
+    assert [it.seen.day for it in given if it.advice.name == "short"] == [9]
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_no_lesson_is_false_or_refused(seed):
-    dice, player = random.Random(seed), busy_patron(seed)
-    given, _ = story(
-        lambda day: dice.random() < 0.7, lambda world: player(world) if dice.random() < 0.2 else ()
-    )
-    for advice, seen, made in given:
-        talk = [it for it in seen.stories if (it.good, it.direction) == ("honey", "up")]
-        loan, kinds = seen.creatures["fenn"].loan, {move.move for move in made}
-        true = {
-            "short": talk and not talk[0].days_left,
-            "gossip": talk,
-            "slide": not talk and loan and loan.pledged.get("honey"),
-            "cover": loan and loan.called,
-            "bait": loan,
-            "hook": loan and "whisper" in kinds,
-            "first_dusk": seen.orders,
-            "cool": seen.heat,
-            "whole_trick": kinds >= {"lend", "whisper", "short", "cover"},
-        }
-        assert true.get(advice.name, True), (advice, seen.day)
-        assert "{" not in phrase(f"story.{advice.name}", "fr", **advice.facts)
+def careless_story(seed):
+    """The player obeys now and then, and strays most often toward Wick's own two stories."""
+    dice, busy = random.Random(seed), busy_patron(seed)
+    obedience, mischief = dice.choice([0, 0.4, 0.8, 1]), dice.choice([0.1, 0.4, 0.8])
+
+    def own_moves(world):
+        who, claim = dice.choice(["pip", "fenn", *CREATURES]), dice.choice([FROST, LIE])
+        talk = [suggest_pitch(desk(world), who, claim, dice.choice(APPEALS)) for _ in range(3)]
+        talk.append(Whisper(to=who, good=claim.good, claim="up"))
+        return dice.sample([*talk, *busy(world)], dice.randint(1, 4)) if dice.random() < mischief else ()
+
+    return story(lambda day: dice.random() < obedience, own_moves)[0]
+
+
+def is_true(advice, seen, made, evening, after):
+    """Whether what Wick says is so, by the table and by how the evening then goes."""
+    facts, fenn, card = advice.facts, seen.creatures["fenn"], seen.foresight
+    who = facts.get("who", "Pip").lower()
+    them, wood, landed = seen.creatures[who], seen.goods["firewood"], evening.report.public.landed
+    talk = [it for it in seen.stories if (it.good, it.direction) == ("honey", "up")]
+    told = any(turn.response.heard == FROST for turn in them.parley)
+    won = them.expects == FROST or (them.conviction and them.heard == FROST)
+    fresh_lie = LIE not in (fenn.heard, fenn.expects, card and card.claim)
+    honey_book = evening.report.auctions["honey"].book
+    last = seen.day == seen.last_day
+    return {
+        "buy": lambda: (card.claim, card.latest, seen.debt) == (FROST, facts["day"], facts["debt"]),
+        "first_dusk": lambda: seen.orders,
+        "parley": lambda: card.claim == FROST and advice.move.to == who,
+        "press": lambda: told and not won,
+        "not_won": lambda: told and not won,
+        "won_over": lambda: told and after.creatures[who].expects == FROST,
+        "sell": lambda: wood.have and landed.good == "firewood",
+        "frost": lambda: landed.good == "firewood",
+        "sell_late": lambda: wood.have and wood.legend,
+        "lend": lambda: not fenn.loan and card.good != "honey",
+        "bait": lambda: fenn.loan and fresh_lie,
+        "lie": lambda: fresh_lie,
+        "hook": lambda: fenn.loan and fenn.heard == LIE,
+        "hush": lambda: them.plea.kind == "hush",
+        "cool": lambda: facts["heat"] == seen.heat > 0,
+        "ally": lambda: facts["cut"] == 100 * load_rules("story").alliances.cut,
+        "gossip": lambda: talk,
+        "short": lambda: talk and ("honey", "up") not in [(it.good, it.direction) for it in after.stories],
+        "short_card": lambda: card.claim == Claim(facts["good"], "down"),
+        "slide": lambda: not talk and fenn.loan.call_prices["honey"] == facts["price"],
+        "cover": lambda: any((lot.account, lot.kind) == ("fenn", "forced") for lot in honey_book),
+        "cover_late": lambda: seen.goods[facts["good"]].short,
+        "dusk": lambda: not last,
+        "last_behind": lambda: last and seen.fortune == -facts["amount"] < 0,
+        "last_ahead": lambda: last and seen.fortune == facts["amount"] >= 0,
+        "whole_trick": lambda: (
+            after.outcome == "won" and {it.move for it in made} >= {"lend", "short", "cover"}
+        ),
+    }[advice.name]()
+
+
+@pytest.mark.parametrize("seeds", [range(16), pytest.param(range(16, 150), marks=pytest.mark.slow)])
+def test_all_that_wick_says_is_true_and_every_move_is_taught(seeds):
+    for seed in seeds:
+        given = careless_story(seed)
+        for it in given:
+            assert is_true(*it), (seed, it.seen.day, it.advice)
+            blanks = set(re.findall(r"{(?:the_)?(\w+)}", catalogue()[f"story.{it.advice.name}"]))
+            assert blanks == set(it.advice.facts), it.advice
+        taught = {it.advice.move.move for it in given if it.advice.move}
+        assert lessons_due(given) <= taught, seed
+
+
+def lessons_due(given):
+    """The kinds of move that Wick must teach: all that the player could make and has not found unaided."""
+    dawns = {it.seen.day: it.seen for it in reversed(given)}
+    solvent = {day for day, seen in dawns.items() if seen.free_cash >= 100 and day > seen.frozen_until}
+    lied = any(LIE in (them.heard, them.expects) for it in given for them in it.seen.creatures.values())
+    possible = {
+        "sell": dawns[3].goods["firewood"].have,
+        "lend": 4 in solvent,
+        "whisper": not lied,
+        "ally": {6, 7, 8} <= solvent,
+        "bribe": all(day in solvent and dawns[day].heat for day in (5, 7, 8)),
+        "short": 8 in solvent,
+        "cover": 10 in solvent and any(counter.short for counter in dawns[10].goods.values()),
+    }
+    made = {move.move for move in given[-1].made}
+    return {"buy", "parley"} | {kind for kind, could in possible.items() if could} - made

@@ -3,25 +3,43 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+from whisperwood.public.cast import CreatureId
 from whisperwood.public.credence import heeds
-from whisperwood.public.market import Claim
-from whisperwood.world.moves import Ally, Bribe, Lend, Move, Parley, TaggedMove, Whisper, claim_told
+from whisperwood.public.market import Claim, Good
+from whisperwood.world.market.caravan import leans
+from whisperwood.world.moves import Ally, Bribe, Lend, Move, Parley, TaggedMove, Trade, Whisper, claim_told
 from whisperwood.world.patron.acting import allowed
 from whisperwood.world.patron.advice import promising_appeals, suggest_loan, suggest_pitch, suggest_trade
-from whisperwood.world.patron.desk import Desk, desk
+from whisperwood.world.patron.desk import Desk, Neighbour, desk
+from whisperwood.world.schemes.gossip import fresh_stories
 from whisperwood.world.state import World
 
 # Wick's advice is known to reach a margin call and a win from this seed.
 STORY_SEED = 1
 
-_FROST, _BAIT = Claim("firewood", "up"), Claim("honey", "up")
-_FIRST_STAKE = 6
-# Not all that Fenn would take, or too little is left to short with.
+_FROST, _LIE = Claim("firewood", "up"), Claim("honey", "up")
+# Wick teaches parley on the first of these who does not yet believe in the frost.
+_PUPILS: tuple[CreatureId, ...] = ("pip", "bram", "oona", "moss", "fenn")
+_SMALL_STAKE = 6
+# Less than Fenn would take, so that enough is left to short with.
 _LOAN = 250
 # A larger short would itself bring on the margin call, too soon to gain by.
 _SHORT = 22
-# From the bait to the cover.
+# The days from the lie to the cover.
 _TRICK_DAYS = 5
+
+# Wick says one thing at a time, so a lesson that the player ignores could hide all the others.
+# Those that can be acted on for only one day come first, and then the day's own.
+_PRESSING = ("sell", "short", "cover")
+_OF_THE_DAY = {
+    2: ("parley", "press"),
+    4: ("lend",),
+    5: ("bait", "lie", "cool"),
+    6: ("ally",),
+    7: ("cool", "ally"),
+    8: ("short_card", "cool", "ally"),
+    10: ("cover_late",),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,16 +52,32 @@ class Advice:
 
 
 def lesson(world: World, earlier: Sequence[Move], today: Sequence[Move]) -> Advice:
-    """The first that fits, and whose move the rules allow."""
+    """The most timely lesson that is true now, and whose move the rules allow."""
     seen, made = desk(world), [*earlier, *today]
-    fitting = [*_frost(world, seen, made), *_trick(world, seen, made, today), *_asides(seen, made)]
-    possible = [it for it in fitting if it.move is None or allowed(world, it.move)]
-    return min(possible, key=lambda it: it.move is None, default=Advice("dusk"))
+    fitting = [
+        *_frost(world, seen),
+        *_lie(world, seen, made, today),
+        *_short(world, seen, made),
+        *_asides(world, seen, made),
+        _dusk(seen, made),
+    ]
+    first = (*_PRESSING, *_OF_THE_DAY.get(seen.day, ()))
+    return min(
+        (it for it in fitting if it.move is None or allowed(world, it.move)),
+        key=lambda it: (it.move is None, first.index(it.name) if it.name in first else len(first)),
+    )
 
 
-def _frost(world: World, seen: Desk, made: Sequence[Move]) -> Iterator[Advice]:
+def _believes(them: Neighbour, claim: Claim) -> bool:
+    return them.expects == claim or bool(them.conviction and them.heard == claim)
+
+
+def _traded(made: Sequence[Move], kind: str, good: Good | None = None) -> bool:
+    return any(isinstance(it, Trade) and it.move == kind and good in (it.good, None) for it in made)
+
+
+def _frost(world: World, seen: Desk) -> Iterator[Advice]:
     wood, card = seen.goods["firewood"], seen.foresight
-    ordered = any(lot.good == "firewood" for lot in seen.orders)
     if wood.legend and wood.legend.direction == "up" and wood.unsold:
         yield Advice("sell_late", suggest_trade(world, "sell", "firewood"))
     if not (card and card.claim == _FROST and card.earliest == card.latest):
@@ -53,68 +87,103 @@ def _frost(world: World, seen: Desk, made: Sequence[Move]) -> Iterator[Advice]:
             yield Advice("sell", suggest_trade(world, "sell", "firewood"), {"inquiry": seen.law.inquiry})
         yield Advice("frost")
         return
-    if not (wood.have or ordered):
+    if not (wood.have or any(lot.good == "firewood" for lot in seen.orders)):
         facts: dict[str, int | str] = {"debt": seen.debt, "last": seen.last_day, "day": card.latest}
-        yield Advice("buy", suggest_trade(world, "buy", "firewood", _FIRST_STAKE), facts)
-    pip = seen.creatures["pip"]
-    pitch = suggest_pitch(seen, "pip", _FROST, promising_appeals(pip)[0])
-    if pip.conviction and pip.heard == _FROST:
-        if pip.parley:
-            yield Advice("won_over")
-    elif pip.parley:
-        yield Advice("press", pitch)
-        yield Advice("second_dusk")
-    elif wood.have and not any(isinstance(move, Parley) for move in made):
-        yield Advice("parley", pitch)
+        yield Advice("buy", suggest_trade(world, "buy", "firewood", _SMALL_STAKE), facts)
+    if card.latest == seen.day + 1:
+        yield from _parley(world, seen)
     if seen.orders:
         yield Advice("first_dusk")
 
 
-def _trick(world: World, seen: Desk, made: Sequence[Move], today: Sequence[Move]) -> Iterator[Advice]:
-    fenn, honey, card = seen.creatures["fenn"], seen.goods["honey"], seen.foresight
-    talk = next((it for it in seen.stories if Claim(it.good, it.direction) == _BAIT), None)
-    pledged = fenn.loan is not None and "honey" in fenn.loan.pledged
-    in_time = seen.day + _TRICK_DAYS <= seen.last_day and not (card and card.claim in (_FROST, _BAIT))
-    if in_time and _BAIT not in map(claim_told, made) and heeds(fenn.character.temperament, fenn.regard):
-        if fenn.loan:
-            yield Advice("bait", Whisper(to="fenn", good="honey", claim="up"))
-        else:
+def _parley(world: World, seen: Desk) -> Iterator[Advice]:
+    """It follows the player to whichever creature they have told of the frost today."""
+    told = [who for who in _PUPILS if any(it.response.heard == _FROST for it in seen.creatures[who].parley)]
+    for who in told or sorted(_PUPILS, key=lambda who: _believes(seen.creatures[who], _FROST)):
+        them = seen.creatures[who]
+        pitch = suggest_pitch(seen, who, _FROST, promising_appeals(them)[0])
+        facts: dict[str, int | str] = {"who": them.character.name}
+        if not told:
+            yield Advice("parley", pitch, facts)
+        elif them.conviction and them.heard == _FROST:
+            yield Advice("won_over", facts=facts)
+            return
+        elif not _believes(them, _FROST):
+            yield Advice("press", pitch, facts) if allowed(world, pitch) else Advice("not_won", facts=facts)
+
+
+def _lie(world: World, seen: Desk, made: Sequence[Move], today: Sequence[Move]) -> Iterator[Advice]:
+    fenn, card = seen.creatures["fenn"], seen.foresight
+    if seen.day + _TRICK_DAYS <= seen.last_day and not (card and card.claim in (_FROST, _LIE)):
+        abroad = str(_LIE) in world.stories or _LIE in (fenn.heard, *map(claim_told, made))
+        if not fenn.loan:
             loan = suggest_loan(world, "fenn")
             yield Advice("lend", loan.model_copy(update={"amount": min(loan.amount, _LOAN)}))
-    if talk and not talk.days_left and seen.day < seen.last_day and not honey.short:
-        if not any(lot.good == "honey" for lot in seen.orders):
-            yield Advice("short", _largest_short(world))
-    elif honey.uncovered:
-        if fenn.loan and fenn.loan.called and pledged:
-            yield Advice("cover", suggest_trade(world, "cover", "honey"))
-        elif seen.day == seen.last_day or not (talk or pledged):
-            yield Advice("cover_late", suggest_trade(world, "cover", "honey"))
-    if fenn.loan and fenn.heard == _BAIT and _BAIT in map(claim_told, today):
+        if not abroad and heeds(fenn.character.temperament, fenn.regard):
+            yield Advice("bait" if fenn.loan else "lie", Whisper(to="fenn", good="honey", claim="up"))
+    if fenn.loan and fenn.heard == _LIE and any(map(_tells_the_lie, today)):
         yield Advice("hook")
-    if talk and talk.days_left:
+
+
+def _tells_the_lie(move: Move) -> bool:
+    return (move.pitch.claim if isinstance(move, Parley) else claim_told(move)) == _LIE
+
+
+def _short(world: World, seen: Desk, made: Sequence[Move]) -> Iterator[Advice]:
+    loan, honey, card = seen.creatures["fenn"].loan, seen.goods["honey"], seen.foresight
+    talk = next((it for it in seen.stories if Claim(it.good, it.direction) == _LIE), None)
+    pledged = loan is not None and "honey" in loan.pledged
+    ordered, last = {lot.good for lot in seen.orders}, seen.day == seen.last_day
+    held_up = talk and leans(world, fresh_stories(world))["honey"] > 0
+    if talk and held_up and not (talk.days_left or last or honey.short or "honey" in ordered):
+        yield Advice("short", _largest_short(world))
+    # A player who has missed the honey trick learns to short on the next falling card.
+    if card and card.direction == "down" and card.earliest == seen.day + 1 and not _traded(made, "short"):
+        short = suggest_trade(world, "short", card.good, _SMALL_STAKE)
+        yield Advice("short_card", short, {"good": card.good})
+    if honey.uncovered and loan and loan.called and pledged:
+        yield Advice("cover", suggest_trade(world, "cover", "honey"))
+    for good, counter in seen.goods.items():
+        if counter.uncovered and (last or (good == "honey" and not (talk or pledged))):
+            yield Advice("cover_late", suggest_trade(world, "cover", good), {"good": good})
+    if talk and talk.days_left and not last:
         yield Advice("gossip")
-    if fenn.loan and pledged and not (talk or fenn.loan.called) and seen.day < seen.last_day:
-        yield Advice("slide", facts={"price": fenn.loan.call_prices["honey"]})
-    if seen.day == seen.last_day:
-        whole = {"lend", "whisper", "short", "cover"} <= {move.move for move in made}
-        yield Advice("whole_trick" if whole else "last_dusk")
+    if loan and pledged and not (talk or loan.called or last):
+        yield Advice("slide", facts={"price": loan.call_prices["honey"]})
 
 
 def _largest_short(world: World) -> Move:
     shorts = [suggest_trade(world, "short", "honey", qty) for qty in range(_SHORT, 0, -1)]
-    return next((short for short in shorts if allowed(world, short)), suggest_trade(world, "short", "honey"))
+    return next((short for short in shorts if allowed(world, short)), shorts[-1])
 
 
-def _asides(seen: Desk, made: Sequence[Move]) -> Iterator[Advice]:
-    """After the loan, so that they do not take the schemes that the trick needs."""
+def _asides(world: World, seen: Desk, made: Sequence[Move]) -> Iterator[Advice]:
     for who, them in seen.creatures.items():
         if them.plea and them.plea.kind == "hush":
             yield Advice("hush", Bribe(to=who, purpose="hush"), {"who": them.character.name})
-    if not any(isinstance(move, Lend) for move in made):
-        return
-    if not any(isinstance(move, Bribe) and move.aim == "cool" for move in made):
-        cool = Bribe(to="magistrate", purpose="cool")
-        yield Advice("cool", cool, {"heat": seen.heat, "inquiry": seen.law.inquiry})
-    growers = (seen.creatures[who].character for who in ("fenn", "bram"))
-    if all("berries" in (it.main, it.side) for it in growers) and not any(isinstance(m, Ally) for m in made):
-        yield Advice("ally", Ally(to="fenn", partner="bram"))
+    # The rest wait until the loan and the lie have had their day, since those take both of its schemes.
+    if seen.day + _TRICK_DAYS > seen.last_day or any(isinstance(move, Lend) for move in made):
+        if not any(isinstance(move, Bribe) and move.aim == "cool" for move in made):
+            cool = Bribe(to="magistrate", purpose="cool")
+            yield Advice("cool", cool, {"heat": seen.heat, "inquiry": seen.law.inquiry})
+        growers = (seen.creatures[who].character for who in ("fenn", "bram"))
+        if all("berries" in (it.main, it.side) for it in growers) and Ally not in map(type, made):
+            facts: dict[str, int | str] = {"cut": round(100 * world.rules.alliances.cut)}
+            yield Advice("ally", Ally(to="fenn", partner="bram"), facts)
+
+
+def _dusk(seen: Desk, made: Sequence[Move]) -> Advice:
+    if seen.day < seen.last_day:
+        return Advice("dusk")
+    if seen.fortune < 0:
+        return Advice("last_behind", facts={"amount": -seen.fortune})
+    lent = any(isinstance(move, Lend) and move.to == "fenn" for move in made)
+    whole = (
+        lent
+        and any(map(_tells_the_lie, made))
+        and all(_traded(made, it, "honey") for it in ("short", "cover"))
+    )
+    # Wick boasts only when neither tonight's auction nor the audit can take the win away.
+    trading = seen.orders or any(counter.short for counter in seen.goods.values())
+    safe = seen.purse >= seen.debt and not trading and seen.heat + seen.heat_to_come < seen.law.inquiry / 2
+    return Advice("whole_trick") if whole and safe else Advice("last_ahead", facts={"amount": seen.fortune})
