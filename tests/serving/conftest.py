@@ -1,4 +1,6 @@
+import huggingface_hub
 import pytest
+from fake_hub import FakeHub
 from fake_server import FakeServer
 from tiny_models import tiny_model
 
@@ -34,3 +36,16 @@ def cache(tmp_path, monkeypatch):
 @pytest.fixture
 def tiny(tmp_path, cache):
     return tiny_model(tmp_path / "tiny")
+
+
+@pytest.fixture
+def hub(tiny, tmp_path, monkeypatch):
+    constants = huggingface_hub.constants
+    with FakeHub(tiny) as fake:
+        monkeypatch.setattr(constants, "ENDPOINT", fake.url)
+        address = fake.url + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", address)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+        yield fake

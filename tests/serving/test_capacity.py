@@ -1,6 +1,7 @@
 """`--council grand` says what it will download, and checks that it fits, before it fetches anything."""
 
 import os
+import re
 from types import SimpleNamespace
 
 import pytest
@@ -10,7 +11,7 @@ from seat_helpers import QUESTION, council_of
 from whisperwood.councils.seating import open_council
 from whisperwood.serving.embedded import capacity
 from whisperwood.serving.embedded.footprint import context_bytes, layer_bytes, layers_within
-from whisperwood.serving.weights import hub
+from whisperwood.serving.weights import hub, hub_cache
 from whisperwood.serving.weights.convert import model_to_gguf
 from whisperwood.support.errors import BadInputError
 
@@ -26,9 +27,9 @@ def open_grand(monkeypatch, tmp_path, cache):
         raise BadInputError(f"would now fetch {repo}")
 
     def attempt(disk, memory, free):
-        monkeypatch.setattr(hub, "cache_folder", lambda: tmp_path)
+        monkeypatch.setattr(hub_cache, "cache_folder", lambda: tmp_path)
         monkeypatch.setattr(hub, "download", no_download)
-        monkeypatch.setattr(hub, "header", lambda repo, file: MINICPM3 if "cpm" in file else {"any": 0})
+        monkeypatch.setattr(hub, "header", lambda repo, file, _: MINICPM3 if "cpm" in file else {"any": 0})
         monkeypatch.setattr(capacity, "graphics_bytes", lambda separate: 0)
         monkeypatch.setattr(capacity.shutil, "disk_usage", lambda _: SimpleNamespace(free=disk * GB))
         held = SimpleNamespace(total=memory * GB, available=free * GB)
@@ -95,14 +96,26 @@ xllamacpp.Server = server
 """
 
 
-def test_a_model_that_fails_on_the_card_plays_on_the_cpu_and_says_so(tiny, tmp_path, monkeypatch):
+@pytest.mark.parametrize(
+    ("keys", "large", "room", "notice"),
+    [
+        ({}, False, True, ""),
+        ({}, True, True, "runs on the CPU.*failed to allocate 2 layers"),
+        ({"gpu": False}, True, True, ""),
+        ({"gpu": True}, False, True, "runs on the CPU.*failed to allocate 2 layers"),
+        ({"gpu": True}, False, False, "runs on the CPU.*finds none with room"),
+    ],
+)
+def test_the_card_is_tried_for_large_models_or_on_request_and_a_failure_there_is_told(
+    tiny, tmp_path, monkeypatch, keys, large, room, notice
+):
+    monkeypatch.setattr("whisperwood.serving.embedded.runtime._LARGE_BYTES", 0 if large else GB)
     model_to_gguf(tiny, tmp_path / "tiny.gguf")
-    spare = sum(layer_bytes(tmp_path / "tiny.gguf", 2048)) - 1
+    spare = sum(layer_bytes(tmp_path / "tiny.gguf", 2048)) - 1 if room else 0
     (tmp_path / "sitecustomize.py").write_text(BAD_CARD % spare, encoding="utf-8")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
     steps = []
-    with open_council(council_of(tmp_path, m={"path": "tiny.gguf"}), steps.append) as council:
+    with open_council(council_of(tmp_path, m={"path": "tiny.gguf"} | keys), steps.append) as council:
         assert not council.minds["m"].decide(QUESTION).stand_in
-    (said,) = (step.text for step in steps if step.text)
-    assert "runs on the CPU" in said
-    assert "failed to allocate 2 layers" in said
+    said = "".join(step.text for step in steps)
+    assert re.search(notice, said) if notice else not said

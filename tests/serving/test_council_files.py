@@ -72,6 +72,11 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, raw):
         ("http://", "ftp://", "should be an address"),
         ("models.big", "models", "a heading of its own"),
         ('"Org/Big"', "Org/Big", "not valid TOML.*line 3"),
+        (PLAIN, '[models.a]\npath = "C:\\Users\\me\\a.gguf"', "line 2.*single quotes"),
+        (PLAIN, '[models.a]\npath = "D:\\models\\a.gguf"', "line 2.*single quotes"),
+        (PLAIN, '[models.a]\npath = "tuned\\"', "single quotes"),
+        (PLAIN, '[models.a]\npath = "C:\\temp\\new.gguf"', "path: .*single quotes"),
+        (PLAIN, '[models.a]\nrepo = "a/b"\nrevision = "../c"', "a commit, a tag or a branch"),
         (PLAIN, "", "names no model"),
         (PLAIN, '[models.a]\npath = "gone.gguf"', "there is no .*gone.gguf"),
     ],
@@ -112,6 +117,15 @@ def test_paths_count_from_the_file_and_an_adapter_brings_its_base(tmp_path, tiny
     adapter = tiny_adapter(tmp_path / "adapters" / "mine", tiny)
     entry = read(tmp_path, "[models.a]\npath = 'adapters\\mine\\'").models["a"]
     assert (entry.path, entry.adapter) == (str(tiny), str(adapter))
+
+
+@pytest.mark.parametrize("keys", ['path = "tuned"', 'repo = "a/b"\nadapter = "tuned"'])
+def test_an_adapter_from_mlx_is_named_as_one(tmp_path, keys):
+    (tmp_path / "tuned").mkdir()
+    (tmp_path / "tuned" / "adapters.safetensors").touch()
+    (tmp_path / "tuned" / "adapter_config.json").write_text('{"model": "a/b", "fine_tune_type": "lora"}')
+    with pytest.raises(BadInputError, match=r"from mlx-lm.*mlx_lm\.fuse"):
+        read(tmp_path, f"[models.a]\n{keys}")
 
 
 def test_grand_plays_qwen_untuned_with_a_notice_until_it_is_trained():

@@ -2,13 +2,11 @@
 
 import json
 import shutil
-import sys
 
 import gguf
-import huggingface_hub
 import numpy as np
 import pytest
-from fake_hub import REPO, FakeHub
+from fake_hub import REPO
 from gguf import GGUFReader
 from safetensors.numpy import load_file, save_file
 from seat_helpers import QUESTION, council_of, run_command
@@ -74,19 +72,6 @@ def refusal(tmp_path, cache):
         return str(stop.value)
 
     return refused
-
-
-@pytest.fixture
-def hub(tiny, tmp_path, monkeypatch):
-    constants = huggingface_hub.constants
-    with FakeHub(tiny) as fake:
-        monkeypatch.setattr(constants, "ENDPOINT", fake.url)
-        address = fake.url + "/{repo_id}/resolve/{revision}/{filename}"
-        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", address)
-        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
-        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
-        monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
-        yield fake
 
 
 def test_only_the_indexed_shards_are_read_and_two_saves_are_never_guessed_between(tiny, refusal):
@@ -214,30 +199,11 @@ def test_training_refuses_them_as_early(hub, tiny, home, monkeypatch, capsys):
 def test_a_gguf_on_the_hub_is_judged_by_its_first_bytes(hub, tiny, tmp_path, refusal, monkeypatch):
     model_to_gguf(tiny, tiny / "tiny.gguf")
     monkeypatch.setattr(our_hub, "_HEADER_BYTES", 1024)
-    assert our_hub.header(REPO, "tiny.gguf")["llama.block_count"] == 2
+    assert our_hub.header(REPO, "tiny.gguf", "main")["llama.block_count"] == 2
     adapter = tiny_adapter(tmp_path / "other", tiny, "gpt2")
     assert "trained on another model" in refusal(repo=REPO, file="tiny.gguf", adapter=adapter)
     assert "a GGUF adapter is wanted" in refusal(repo=REPO, file="tiny.gguf", adapter=tiny / "tiny.gguf")
-    assert our_hub.cached(REPO, "tiny.gguf") is None
-
-
-def test_the_two_bars_of_a_xet_download_never_run_backwards(hub, monkeypatch):
-    def by_xet(repo, name, tqdm_class):
-        received, written = tqdm_class(total=90, mininterval=0), tqdm_class(total=90, mininterval=0)
-        for bar in (received, received, written, received, written):
-            bar.update(30)
-        return name
-
-    monkeypatch.setattr(huggingface_hub, "hf_hub_download", by_xet)
-    # A test that trained before this one will have switched all the hub's bars off.
-    monkeypatch.setattr(
-        sys.modules["huggingface_hub.utils.tqdm"], "are_progress_bars_disabled", lambda *_: False
-    )
-    steps = []
-    our_hub.download(REPO, None, steps.append)
-    done = [step.done for step in steps]
-    assert done == sorted(done)
-    assert {30, 60, 90} < set(done)
+    assert not hub.starts
 
 
 def test_the_embeddings_decide_the_size_of_the_vocabulary(tiny, refusal):

@@ -18,6 +18,7 @@ from whisperwood.serving.exchange import NoReplyError
 from whisperwood.serving.http import HttpClient
 from whisperwood.serving.progress import OnProgress
 from whisperwood.serving.settings import Settings
+from whisperwood.serving.weights.revisions import revision_of
 from whisperwood.serving.weights.store import model_folder, prepare
 
 _SECONDS = 600
@@ -128,7 +129,9 @@ def _transformers(models: Mapping[str, Settings], report: OnProgress) -> Iterato
 
     loaded: dict[str, tuple[Any, Any]] = {}
     for name, settings in models.items():
-        folder = model_folder(settings.repo, report) if settings.repo else settings.path
+        folder = (
+            model_folder(settings.repo, report, revision_of(settings)) if settings.repo else settings.path
+        )
         model = transformers.AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
         if settings.adapter:
             model = peft.PeftModel.from_pretrained(model, settings.adapter).merge_and_unload()

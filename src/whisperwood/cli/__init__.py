@@ -1,12 +1,17 @@
 """The `whisperwood` command: parse, call, print."""
 
 import io
+import os
 import sys
 
+from whisperwood.support.container import cpu_quota
 from whisperwood.support.errors import BadInputError
 
 
 def main() -> None:
+    if quota := cpu_quota():
+        # NumPy and PyTorch read this as they are imported, and would otherwise start a thread for every core.
+        os.environ.setdefault("OMP_NUM_THREADS", str(quota))
     from whisperwood.cli.app import app
     from whisperwood.support.text import one_line
 

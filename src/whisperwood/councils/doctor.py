@@ -21,6 +21,7 @@ from whisperwood.serving.progress import OnProgress, Progress, notice
 from whisperwood.serving.remote.diagnosis import Diagnosis, diagnose, larger_context
 from whisperwood.serving.remote.model import NO_SCHEMA, RemoteModel
 from whisperwood.serving.remote.survey import loaded_by_ollama, ollama_name, survey
+from whisperwood.serving.weights.store import discard_damaged
 from whisperwood.support.errors import BadInputError
 
 # No tokenizer packs these prompts as tightly, so a server that counts fewer tokens has cut the prompt.
@@ -95,8 +96,10 @@ def _examine_entry(
     alone = file.only(name) if entry else replace(file, models={}, seats=dict.fromkeys(CREATURES, name))
     checkups = [Checkup(who, name, entry.shown_as if entry else name) for who in creatures]
     try:
+        if entry:
+            discard_damaged(entry, report)
         council = seat_council(replace(alone, notices=()), without_repeats)
-    except BadInputError as error:
+    except (BadInputError, OSError) as error:
         for checkup in checkups:
             checkup.diagnoses.append(Diagnosis(str(error), ""))
         return checkups
@@ -142,9 +145,10 @@ def _diagnose(
     elif outcome and outcome.cut_short and outcome.reasoned:
         yield diagnose(NoReplyError("reasoning", "reasoning left too few tokens for the answer"), entry)
     elif outcome and outcome.cut_short and (answer.stand_in or entry.max_tokens):
-        yield Diagnosis(
-            "the reply ran out of tokens", "raise max_tokens, or set stop to its end-of-turn token"
-        )
+        fix = "raise max_tokens, or set stop to its end-of-turn token"
+        # Files from the hub have just been checked, but nothing can vouch for the user's own.
+        unchecked = "; if neither helps, its weights may be damaged, so copy or save them again"
+        yield Diagnosis("the reply ran out of tokens", fix + (unchecked if entry.path else ""))
     elif answer.stand_in:
         fix = "check its chat template, try grammar = false, or seat a stronger model"
         yield Diagnosis(answer.problem, fix if entry.grammar else "take grammar = false out of the entry")

@@ -75,6 +75,9 @@ def _warm(entry: Entry, model: "EmbeddedModel | RemoteModel", report: OnProgress
         model.warm()
     except NoReplyError as fault:
         if not entry.url:
+            from whisperwood.serving.embedded.prerequisites import check_runtime
+
+            check_runtime()
             raise BadInputError(f"{entry.label}: {fault}") from None
         report(notice(entry.label, f"{entry.label} is not answering: {fault}"))
     else:

@@ -8,13 +8,15 @@ from urllib.parse import urlsplit, urlunsplit
 
 from pydantic import Field, StringConstraints, field_validator, model_validator
 
-from whisperwood.support.files import Strict
+from whisperwood.support.files import BACKSLASH_CURE, Strict
 
 Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 Gigabytes = Annotated[float, Field(gt=0, le=10_000)]
 
-EMBEDDED_ONLY = ("file", "adapter", "lean", "context", "gigabytes", "vllm")
+EMBEDDED_ONLY = ("revision", "file", "adapter", "lean", "gpu", "context", "gigabytes", "vllm")
 _REMOTE_ONLY = ("name", "api_key_env")
+# A study knows a model by a dump of its entry, and must still know it when entries gain a key.
+_UNLESS_UNSET = Field(exclude_if=lambda value: value is None)
 
 
 def api_address(typed: str) -> str:
@@ -62,10 +64,12 @@ class Settings(Strict):
     api_key_env: Word | None = None
 
     repo: Word | None = None
+    revision: Annotated[Word | None, _UNLESS_UNSET] = None
     file: Word | None = None
     path: Word | None = None
     adapter: Word | None = None
     lean: bool = False
+    gpu: Annotated[bool | None, _UNLESS_UNSET] = None
     context: Annotated[int, Field(ge=256, le=2**20)] | None = None
     gigabytes: Gigabytes | None = None
     vllm: OnVllm = OnVllm()
@@ -86,6 +90,21 @@ class Settings(Strict):
     @classmethod
     def _repo(cls, repo: str | None) -> str | None:
         return repo and _repo_name(repo)
+
+    @field_validator("path", "adapter", "file", "name")
+    @classmethod
+    def _unescaped(cls, path: str | None) -> str | None:
+        """TOML reads the start of "C:\\temp" or "C:\\new" as a tab or a new line, without complaint."""
+        if path and re.search("[\b\t\n\f\r]", path):
+            raise ValueError(BACKSLASH_CURE)
+        return path
+
+    @field_validator("revision")
+    @classmethod
+    def _revision(cls, revision: str | None) -> str | None:
+        if revision and (".." in revision or not re.fullmatch(r"\w[\w./+-]*", revision, re.ASCII)):
+            raise ValueError("should be a commit, a tag or a branch of the repo")
+        return revision
 
     @field_validator("api_key_env")
     @classmethod
@@ -120,6 +139,8 @@ class Settings(Strict):
         for key in EMBEDDED_ONLY if self.url else _REMOTE_ONLY:
             if getattr(self, key) != type(self).model_fields[key].default:
                 raise ValueError(f"{key} goes with {'repo or path' if self.url else 'url'} only")
+        if self.revision and not self.repo:
+            raise ValueError("revision goes with repo only")
         if self.lean and (self.file or str(self.path).lower().endswith(".gguf")):
             raise ValueError("lean goes with safetensors only; a GGUF file is run as it is")
         if self.file and not (self.repo and self.file.lower().endswith(".gguf")):

@@ -22,6 +22,10 @@ from pydantic import (
 from whisperwood.support.errors import BadInputError
 
 MAX_FILE_BYTES = 16 * 2**20
+BACKSLASH_CURE = (
+    "between double quotes a backslash starts an escape, so put a Windows path between single quotes, "
+    r"as in 'C:\models\mine.gguf', or use forward slashes"
+)
 
 # What word processors and web pages put in place of a quote or a space, and how to mend each.
 _LOOKALIKES = {
@@ -142,6 +146,8 @@ def read_toml(path: Path) -> dict[str, Any]:
         place = re.search(r"at line (\d+), column (\d+)\)$", str(error))
         line, column = map(int, place.groups()) if place else (0, 0)
         cause = _obstacle(text.split("\n")[line - 1], column)
+        if not cause and re.search(r'"[^"]*\\', text.split("\n")[line - 1]):
+            cause = f"; {BACKSLASH_CURE}"
         raise BadInputError(f"{path}: not valid TOML: {error}{cause}") from None
 
 

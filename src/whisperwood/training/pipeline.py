@@ -19,8 +19,9 @@ from whisperwood.minds.prompting import TUNED_FORM
 from whisperwood.public.view import View
 from whisperwood.serving.progress import OnProgress, Tell, notice
 from whisperwood.serving.settings import Settings, locate
-from whisperwood.serving.weights.adapters import CONFIG, WEIGHTS
+from whisperwood.serving.weights.adapters import CONFIG, WEIGHTS, adapter_config
 from whisperwood.serving.weights.folders import model_at, read_json
+from whisperwood.serving.weights.revisions import revision_of
 from whisperwood.serving.weights.store import model_folder, trained_adapter, vet
 from whisperwood.support.errors import BadInputError, how_to_add
 from whisperwood.training.data import teachers
@@ -49,8 +50,9 @@ def train(
     local = Path(recipe.base).is_dir()
     # A base that the game could not run is refused before it is downloaded.
     start = str(_start(recipe.start)) if recipe.start else None
-    vet(Settings.read({"path" if local else "repo": recipe.base, "adapter": start}, "--base"))
-    folder = Path(recipe.base) if local else model_folder(recipe.base, report)
+    base = Settings.read({"path" if local else "repo": recipe.base, "adapter": start}, "--base")
+    vet(base)
+    folder = Path(recipe.base) if local else model_folder(recipe.base, report, revision_of(base))
 
     def note(text: str) -> None:
         report(notice("", text))
@@ -77,8 +79,10 @@ def _checked(recipe: Recipe) -> Recipe:
         raise BadInputError(f"training needs {missing[0]}; {how_to_add('train')}")
     if recipe.seed + recipe.games > HELD_OUT:
         raise BadInputError(f"--seed plus --games should be at most {HELD_OUT}; later games are for judging")
-    if recipe.start and not (_start(recipe.start) / WEIGHTS).is_file():
-        raise BadInputError(f"--start: there is no adapter_model.safetensors in {recipe.start}")
+    if recipe.start and (_start(recipe.start) / CONFIG).is_file():
+        adapter_config(_start(recipe.start))
+    elif recipe.start:
+        raise BadInputError(f"--start: there is no {WEIGHTS} in {recipe.start}")
     local = locate(recipe.base, Path.cwd())
     if recipe.base.strip() and local.exists():
         if (local / CONFIG).exists():
@@ -212,5 +216,6 @@ def _fit(
     note(f"Training on {hardware.device} in {hardware.precision}{resumed}.")
     for loss in trainer.learn(recipe.steps):
         tell(f"training\tloss {loss:.3f}", trainer.done, recipe.steps)
-    trainer.write_adapter(state.parent, recipe.base)
+    # In the hub's cache, a model's folder is named after its commit.
+    trainer.write_adapter(state.parent, recipe.base, None if Path(recipe.base).is_dir() else folder.name)
     return {"rank": RANK, "tokens": trainer.tokens, "hardware": f"{hardware.device}, {hardware.precision}"}

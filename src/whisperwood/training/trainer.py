@@ -134,10 +134,10 @@ class Trainer:
         torch.save({"done": self.done, "tokens": self.tokens, **self._tensors()}, draft)
         draft.replace(self._checkpoint)
 
-    def write_adapter(self, folder: Path, base: str) -> None:
+    def write_adapter(self, folder: Path, base: str, revision: str | None = None) -> None:
         """In PEFT's format, in float16."""
         config = self.learner.model.peft_config["default"]
-        config.base_model_name_or_path, config.inference_mode = base, True
+        config.base_model_name_or_path, config.revision, config.inference_mode = base, revision, True
         config.target_modules = sorted(config.target_modules)
         config.save_pretrained(str(folder))
         halves = {name.replace(".default", ""): mean.half().cpu() for name, mean in self._mean.items()}

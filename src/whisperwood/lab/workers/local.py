@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import random
 import signal
 import threading
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ from typing import Protocol
 from whisperwood.lab.studies.study import Match, Study
 from whisperwood.lab.workers.worker import Delivery, Worker
 from whisperwood.serving.progress import OnProgress
+from whisperwood.support.container import cpu_quota
 
 
 class WorkerHandle(Protocol):
@@ -122,4 +124,7 @@ def child_workers(study: Study, lanes: int, jobs: int, report: OnProgress) -> li
         # llama.cpp takes every core it may use, so each child gets its own.
         process = psutil.Process()
         cores = process.cpu_affinity() if hasattr(process, "cpu_affinity") else []
+        if quota := cpu_quota():
+            # They are picked at random, so that the containers on one machine do not all pick the same.
+            cores = random.sample(cores, min(len(cores), max(quota, jobs)))
     return [InChild(study, lanes, cores[job::jobs]) for job in range(jobs)]

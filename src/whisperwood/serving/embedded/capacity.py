@@ -1,5 +1,6 @@
 """Before anything is fetched or loaded: refuse what cannot play or fit, and announce the downloads."""
 
+import math
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,10 +8,13 @@ from pathlib import Path
 import psutil
 
 from whisperwood.serving.embedded.footprint import context_bytes, graphics_bytes
+from whisperwood.serving.embedded.prerequisites import check_runtime
 from whisperwood.serving.progress import OnProgress, notice
 from whisperwood.serving.settings import Settings
 from whisperwood.serving.weights import store
 from whisperwood.serving.weights.folders import gguf_bytes, weight_bytes
+from whisperwood.serving.weights.revisions import revision_of
+from whisperwood.support.container import memory_limit
 from whisperwood.support.errors import BadInputError
 
 _GB = 10**9
@@ -25,6 +29,9 @@ def check_capacity(models: Sequence[Settings], report: OnProgress) -> None:
     downloads: dict[str, float] = {}
     conversions: dict[Path, float] = {}
     weights = 0.0
+    for settings in models:
+        if (target := store.converted(settings)) and not target.exists():
+            store.discard_damaged(settings, report)
     # An entry that gives its size is announced before the hub is asked about it.
     contexts = sum(_context(settings) for settings in models if not settings.gigabytes)
     for settings in models:
@@ -32,42 +39,43 @@ def check_capacity(models: Sequence[Settings], report: OnProgress) -> None:
         if target and target.exists():
             weights += target.stat().st_size
             continue
-        size, here = _source_size(settings)
-        if not here:
-            downloads[f"{settings.repo}/{settings.file}" if settings.file else settings.label] = size
+        size, missing = _source_size(settings)
+        if missing is not None:
+            downloads[f"{settings.repo}/{settings.file}" if settings.file else settings.label] = missing
         if target:
             size = conversions[target] = size * _CONVERTED_SHARE
         weights += size
     if downloads:
+        check_runtime()
         each = ", ".join(f"{name} ({_in_gb(size)})" for name, size in downloads.items())
         report(notice("", f"Downloading {_in_gb(sum(downloads.values()))}, once: {each}."))
     if downloads or conversions:
         _check_disk(sum(downloads.values()), sum(conversions.values()))
     contexts += sum(_context(settings) for settings in models if settings.gigabytes)
-    _check_memory(weights * _LOADED_SHARE + contexts + len(models) * _PROCESS_BYTES, report)
+    _check_memory(weights * _LOADED_SHARE + contexts + len(models) * _PROCESS_BYTES, models, report)
 
 
 def _context(settings: Settings) -> int:
     return sum(context_bytes(store.vet(settings), settings.context_cap))
 
 
-def _source_size(settings: Settings) -> tuple[float, bool]:
-    """The bytes of the model as it was published, and whether they are already here."""
-    from whisperwood.serving.weights import hub
+def _source_size(settings: Settings) -> tuple[float, float | None]:
+    """The bytes of the model as it was published, and how many are still to come, unless it is here."""
+    from whisperwood.serving.weights import hub, hub_cache
 
-    if found := hub.cached(settings.repo, settings.file) if settings.repo else Path(settings.label):
-        return weight_bytes(found) if found.is_dir() else gguf_bytes(found), True
-    if settings.gigabytes:
-        return settings.gigabytes * _GB, False
-    return sum(hub.listing(settings.label, settings.file).values()), False
+    wanted = settings.label, settings.file, revision_of(settings)
+    if found := hub_cache.cached(*wanted) if settings.repo else Path(settings.label):
+        return weight_bytes(found) if found.is_dir() else gguf_bytes(found), None
+    size = settings.gigabytes * _GB if settings.gigabytes else sum(hub.listing(*wanted).values())
+    return size, max(0, size - hub_cache.bytes_here(*wanted))
 
 
 def _check_disk(downloads: float, conversions: float) -> None:
-    from whisperwood.serving.weights import hub
+    from whisperwood.serving.weights import hub_cache
 
     claimed: dict[int, float] = {}
     wants = (
-        (hub.cache_folder(), downloads, "HF_HOME"),
+        (hub_cache.cache_folder(), downloads, "HF_HOME"),
         (store.cache_folder(), conversions, "WHISPERWOOD_CACHE"),
     )
     for folder, size, variable in wants:
@@ -81,20 +89,24 @@ def _check_disk(downloads: float, conversions: float) -> None:
             )
 
 
-def _check_memory(needed: float, report: OnProgress) -> None:
+def _check_memory(needed: float, models: Sequence[Settings], report: OnProgress) -> None:
     memory = psutil.virtual_memory()
-    if needed <= memory.available:
+    total = min(memory.total, memory_limit() or memory.total)
+    available = min(memory.available, total)
+    if needed <= available:
         return
-    graphics = graphics_bytes(separate=True)
-    if needed > memory.total + graphics:
+    # Asking about graphics cards loads llama.cpp into this very process.
+    check_runtime()
+    graphics = 0 if all(settings.gpu is False for settings in models) else graphics_bytes(separate=True)
+    if needed > total + graphics:
         raise BadInputError(
             f"the models need about {_in_gb(needed)} of memory, and this machine has "
-            f"{_in_gb(memory.total + graphics)}; seat smaller ones, or serve them on another machine"
+            f"{_in_gb(total + graphics)}; seat smaller ones, or serve them on another machine"
         )
-    if needed > memory.available + graphics:
-        free = _in_gb(memory.available + graphics)
+    if needed > available + graphics:
+        free = _in_gb(available + graphics)
         report(notice("", f"The models need about {_in_gb(needed)} of memory, and only {free} is free."))
 
 
 def _in_gb(size: float) -> str:
-    return f"{size / _GB:.1f} GB"
+    return f"{size / _GB:.1f} GB" if size >= _GB / 10 else f"{math.ceil(size / 10**6)} MB"

@@ -13,9 +13,11 @@ from typing import NamedTuple
 
 import psutil
 
+from whisperwood.support.container import cpu_quota
+
 # Another thread is worth having for about this many bytes of weights.
 _BYTES_A_THREAD = 50 * 10**6
-# A day's questions arrive together, but in no order.
+# A day's questions arrive in no order, so a smaller model waits this long to let a larger one go first.
 _GATHERING_SECONDS = 0.01
 
 
@@ -23,8 +25,8 @@ def usable_cores() -> int:
     cores = psutil.cpu_count(logical=False) or 1
     process = psutil.Process()
     allowed = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count() or 1
-    # Two threads of one core still beat one.
-    return min(allowed, max(cores, 2))
+    # On a single core with hyper-threading, two threads are still faster than one.
+    return min(allowed, max(cores, 2), cpu_quota() or allowed)
 
 
 class CoreShare(NamedTuple):

@@ -32,7 +32,7 @@ class EmbeddedModel:
         self._chat_template = header.get("tokenizer.chat_template")
         self._framed = tuned or not self._chat_template
         self.context = context_tokens(header, settings.context_cap)
-        self.runtime = Runtime(files, self.context, cores.threads)
+        self.runtime = Runtime(files, self.context, cores.threads, gpu=settings.gpu)
         self._http = HttpClient("http://127.0.0.1", self.runtime.key)
         self._recent: deque[str] = deque(maxlen=64)
         self._busy, self._pressing, self._slot = threading.Lock(), threading.Lock(), threading.Lock()

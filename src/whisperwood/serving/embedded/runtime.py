@@ -18,6 +18,7 @@ from whisperwood.serving.weights.store import ModelFiles
 from whisperwood.support.text import one_line
 
 _LOAD_SECONDS = 600
+_NO_GPU = "llama.cpp finds none with room, and its standard build has only Metal"
 # Large models load one at a time: each measures the GPU's free memory to see how much of it fits there.
 _LARGE_BYTES = 10**9
 _loading_large = threading.Lock()
@@ -26,7 +27,8 @@ _HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 
 
 class Runtime:
-    def __init__(self, files: ModelFiles, context: int, threads: int) -> None:
+    def __init__(self, files: ModelFiles, context: int, threads: int, *, gpu: bool | None = None) -> None:
+        """Unless `gpu` says otherwise, a small model stays on the CPU, where its replies repeat."""
         self.key = secrets.token_urlsafe(24)
         layers = layer_bytes(files.model, context)
         large = sum(layers) > _LARGE_BYTES
@@ -37,9 +39,10 @@ class Runtime:
             "context": context,
             "threads": threads,
             "key": self.key,
-            "layers": layers,
-            "mapped": large,
+            "layers": layers if (large if gpu is None else gpu) else [],
+            "large": large,
         }
+        self._gpu_wanted = gpu
         self._loading = _loading_large if large else nullcontext()
         self._lock = threading.Lock()
         self._closed = False
@@ -80,6 +83,8 @@ class Runtime:
                     process.stdin.write(json.dumps(self._orders).encode() + b"\n")
                     on_gpu = int(process.stdout.readline())
                     if address := process.stdout.readline().decode().strip():
+                        if self._gpu_wanted and self._orders["layers"] and not on_gpu:
+                            self.gpu_failure = _NO_GPU
                         return address
             finally:
                 impatience.cancel()

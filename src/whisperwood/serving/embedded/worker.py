@@ -9,6 +9,7 @@ import os
 import signal
 import sys
 import threading
+from contextlib import suppress
 from typing import Any
 
 from whisperwood.serving.embedded.footprint import graphics_bytes, layers_within
@@ -19,11 +20,22 @@ def _end_with_parent() -> None:
     os._exit(0)
 
 
+def _in_utf8(path: str) -> str:
+    """xllamacpp encodes a path as UTF-8, whatever the locale. On Linux a name may be any bytes at all."""
+    with suppress(UnicodeDecodeError):
+        return os.fsencode(path).decode()
+    folder, name = os.path.split(os.fsencode(path))
+    # The parts of a split build find each other by name, so the name is kept if it can be.
+    with suppress(UnicodeDecodeError):
+        return f"/proc/self/fd/{os.open(folder, os.O_RDONLY)}/{name.decode()}"
+    return f"/proc/self/fd/{os.open(path, os.O_RDONLY)}"
+
+
 def _parameters(llama: Any, orders: dict[str, Any], on_gpu: int) -> Any:
     params = llama.CommonParams()
-    params.model.path = orders["model"]
+    params.model.path = _in_utf8(orders["model"])
     if orders["adapter"]:
-        params.lora_adapters = [llama.CommonAdapterLoraInfo(orders["adapter"], 1.0)]
+        params.lora_adapters = [llama.CommonAdapterLoraInfo(_in_utf8(orders["adapter"]), 1.0)]
     params.hostnames = ["127.0.0.1"]
     params.api_keys = [orders["key"]]
     params.ui = False
@@ -40,15 +52,16 @@ def _parameters(llama: Any, orders: dict[str, Any], on_gpu: int) -> Any:
     params.n_gpu_layers = on_gpu
     # A card that is too full may fail only when it is first used, and that should count as failing to load.
     params.warmup = bool(on_gpu)
-    if not orders["mapped"]:
+    if not orders["large"]:
         # A mapped file gets no huge pages, and stays in memory beside the weights repacked from it.
         params.load_mode = llama.llama_load_mode.LLAMA_LOAD_MODE_NONE
     if not on_gpu:
         # No device at all: it would otherwise still hand large batches to a card.
         params.split_mode, params.main_gpu = llama.llama_split_mode.LLAMA_SPLIT_MODE_NONE, -1
+    if not (on_gpu and orders["large"]):
         # A prompt can be interrupted only between batches.
         params.n_batch = params.n_ubatch = 64
-        # Its rounding depends on how a prompt was batched, so a reply would depend on what was cached.
+        # Flash attention rounds by how a prompt was batched, so a reply would depend on what was cached.
         params.flash_attn_type = llama.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     return params
 

@@ -22,6 +22,11 @@ def adapter_config(folder: Path) -> dict[str, Any]:
     if not (folder / CONFIG).exists():
         raise BadInputError(f"{folder}: it has no {CONFIG}, so this is no PEFT adapter")
     config = read_json(folder / CONFIG)
+    if (folder / "adapters.safetensors").exists() and "peft_type" not in config:
+        raise BadInputError(
+            f"{folder}: this adapter is from mlx-lm, and only PEFT's are read; merge it into its base with "
+            "`mlx_lm.fuse --model BASE --adapter-path ADAPTER --dequantize`, and give the result as path"
+        )
     if (kind := config.get("peft_type", "LORA")) != "LORA":
         raise BadInputError(f"{folder}: only PEFT's LoRA adapters are read (peft_type is {kind}); {MERGE_IT}")
     if config.get("alora_invocation_tokens") or config.get("invocation_string"):

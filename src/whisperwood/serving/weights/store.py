@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -10,11 +11,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from whisperwood.serving.progress import OnProgress, Progress, silent
+from whisperwood.serving.progress import OnProgress, Progress, notice, silent
 from whisperwood.serving.settings import Settings
 from whisperwood.serving.weights.adapters import CONFIG, WEIGHTS, adapter_config, learnt_four_bits
 from whisperwood.serving.weights.folders import gguf_parts
 from whisperwood.serving.weights.gguf_header import is_whole, read_header
+from whisperwood.serving.weights.revisions import default_revision, revision_of
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.home import home
 
@@ -40,11 +42,11 @@ def trained_adapter(base: str) -> Path:
     return home() / "adapters" / Path(base).name
 
 
-def model_folder(repo: str, report: OnProgress = silent) -> Path:
+def model_folder(repo: str, report: OnProgress = silent, revision: str | None = None) -> Path:
     """The model's safetensors, configuration and tokenizer, downloaded if need be."""
     from whisperwood.serving.weights import hub
 
-    return hub.download(repo, None, report)
+    return hub.download(repo, None, report, revision)
 
 
 def converted(settings: Settings) -> Path | None:
@@ -53,10 +55,27 @@ def converted(settings: Settings) -> Path | None:
     if settings.file or not (settings.repo or source.is_dir()):
         return None
     identity = [] if settings.repo else [_stamp(file) for file in sorted(source.iterdir()) if file.is_file()]
+    if settings.repo and (revision := revision_of(settings)) != default_revision(settings.repo):
+        identity.append(revision.encode())
     if adapter := _merged(settings):
         identity += _contents(adapter)
     name = settings.repo.replace("/", "--") if settings.repo else source.name
     return _named(name, identity, _precision(settings))
+
+
+def discard_damaged(settings: Settings, report: OnProgress) -> None:
+    """Remove downloads that fail their checksums, and what was converted from them, to be made again."""
+    from whisperwood.serving.weights import hub_cache
+
+    if not settings.repo:
+        return
+    for link in hub_cache.damaged(settings.repo, settings.file, revision_of(settings)):
+        report(notice("", f"{settings.repo}: {link.name} is damaged, so it is downloaded again."))
+        made = re.escape(settings.repo.replace("/", "--")) + rf"(\.[0-9a-f]{{16}})?\.{_FORMAT}\.\w+\.gguf"
+        for file in cache_folder().glob("*.gguf"):
+            if re.fullmatch(made, file.name):
+                file.unlink(missing_ok=True)
+        link.unlink(missing_ok=True)
 
 
 def vet(settings: Settings) -> dict[str, Any]:
@@ -66,20 +85,21 @@ def vet(settings: Settings) -> dict[str, Any]:
         _need_kind(read_header(Path(settings.adapter)), "adapter", settings.adapter)
     if target and is_whole(target):
         return read_header(target)
-    from whisperwood.serving.weights import convert, hub
+    from whisperwood.serving.weights import convert, hub, hub_cache
 
-    here = hub.cached(settings.repo, settings.file) if settings.repo else Path(settings.label)
+    label, revision = settings.label, revision_of(settings)
+    here = hub_cache.cached(label, settings.file, revision) if settings.repo else Path(label)
     if target:
         try:
-            folder = here or hub.description(settings.label)[0]
-            return convert.check_model(folder, peft, settings.label, weights=bool(here))
+            folder = here or hub.description(label, revision)[0]
+            return convert.check_model(folder, peft, label, weights=bool(here))
         except BadInputError as error:
             # An adapter seated alone names its base, which the user may never have typed.
-            of_base = peft and str(error).startswith(settings.label)
+            of_base = peft and str(error).startswith(label)
             hint = f" (it is the base of the adapter {peft}; repo or path, with adapter, names another)"
             raise BadInputError(f"{error}{hint if of_base else ''}") from None
-    header = read_header(gguf_parts(here)[0]) if here else hub.header(settings.label, str(settings.file))
-    _need_kind(header, "model", settings.file or settings.label)
+    header = read_header(gguf_parts(here)[0]) if here else hub.header(label, str(settings.file), revision)
+    _need_kind(header, "model", settings.file or label)
     if peft:
         convert.check_adapter(peft, header)
     return header
@@ -99,7 +119,7 @@ def prepare(settings: Settings, report: OnProgress = silent) -> ModelFiles:
     def convert_model(out: Path) -> None:
         from whisperwood.serving.weights.convert import model_to_gguf
 
-        folder = model_folder(settings.repo, report) if settings.repo else source
+        folder = model_folder(settings.repo, report, revision_of(settings)) if settings.repo else source
 
         def on_bytes(done: int, total: int) -> None:
             report(Progress(settings.label, "convert", done, total))
@@ -111,7 +131,7 @@ def prepare(settings: Settings, report: OnProgress = silent) -> ModelFiles:
     elif settings.repo:
         from whisperwood.serving.weights import hub
 
-        source = hub.download(settings.repo, settings.file, report)
+        source = hub.download(settings.repo, settings.file, report, revision_of(settings))
     if peft and not (target and _merged(settings)):
         from whisperwood.serving.weights.convert import adapter_to_gguf
 
@@ -125,7 +145,7 @@ def _peft_folder(settings: Settings) -> Path | None:
 
 
 def _precision(settings: Settings) -> "Precision":
-    """Only an adapter that was trained beside a four-bit base makes up for all of its rounding."""
+    """All weights go to four bits only under an adapter that was trained to correct that rounding."""
     if not settings.lean:
         return "q8_0"
     peft = _peft_folder(settings)
@@ -133,7 +153,7 @@ def _precision(settings: Settings) -> "Precision":
 
 
 def _merged(settings: Settings) -> Path | None:
-    """Merging would change the very rounding that such an adapter has learnt."""
+    """The adapter to merge in. A four-bit one stays apart, or the rounding that it corrects would change."""
     return None if _precision(settings) == "q4_0" else _peft_folder(settings)
 
 
