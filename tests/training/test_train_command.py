@@ -30,9 +30,11 @@ def cache(tmp_path, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def extra():
+def extra(monkeypatch):
     if not find_spec("peft"):
         pytest.skip("needs the [train] extra")
+    # The trainer reads these to shortlist tokens, but a tiny vocabulary is on the shortlist whole.
+    monkeypatch.setattr("whisperwood.training.trainer._EARLY_SHEETS", 1)
 
 
 @pytest.fixture
