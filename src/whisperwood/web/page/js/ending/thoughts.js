@@ -49,11 +49,7 @@ function showExchange(title, answer, named) {
 export function thoughts(session, ledger) {
   const { desk, days, state } = session;
   const [caption, minds] = [h("p", { class: "caption" }), h("ul", { class: "minds" })];
-  const mind = (
-    /** @type {string} */ who,
-    /** @type {Answer} */ answer,
-    /** @type {number} */ day,
-  ) => {
+  const mind = (/** @type {string} */ who, /** @type {Answer} */ answer, /** @type {number} */ day) => {
     const { thought, expects, orders } = answer.decision;
     const { falls_for, bristles_at } = ledger.tastes[who];
     const voice = days[day - 1].voices[who];

@@ -119,9 +119,7 @@ export function whispers(session, { tips }, leaving) {
           {},
           t("common.day", { day: tip.day }),
           ` · ${nameOf(session.desk, tip.to)} `,
-          "against" in tip.claim
-            ? lower("parley.slur_on", { who: nameOf(session.desk, tip.claim.against) })
-            : claimToken(tip.claim),
+          "against" in tip.claim ? `→ ${nameOf(session.desk, tip.claim.against)}` : claimToken(tip.claim),
         ),
         h(
           "small",

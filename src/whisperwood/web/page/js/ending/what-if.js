@@ -62,7 +62,9 @@ export function whatIf(session, tip, plot, until) {
   return h(
     "div",
     { class: "what-if" },
-    button("what-if", [h("i", { class: "dashes" }), t("what_if.button")], start, { class: "gold" }),
+    button("what-if", ["good" in tip.claim && h("i", { class: "dashes" }), t("what_if.button")], start, {
+      class: "gold",
+    }),
     status,
   );
 }

@@ -17,6 +17,13 @@ function fills({ session: { state } }, index) {
   return "qty" in move && state.forecast?.orders[place].map((fill) => h("small", {}, words(fill, move.qty)));
 }
 
+/** The phrase for where a turn's story stands now. @param {ParleyTurn} turn @param {ParleyTurn[]} parleys */
+function standing({ move, to, response: { heard, stance } }, parleys) {
+  const ousts = (/** @type {ParleyTurn} */ later) =>
+    later.move > move && later.to === to && JSON.stringify(later.lets_go) === JSON.stringify(heard);
+  return stance === "believes" && parleys.some(ousts) ? "trail.let_go" : `stance.${stance}`;
+}
+
 /** @param {Table} table @param {Move} move @param {number} index */
 function entry(table, move, index) {
   const words = describe(table.desk, move, table.session.state.legends);
@@ -37,7 +44,7 @@ function entry(table, move, index) {
       words,
       said && h("q", { title: said }, said),
       answered && !table.live && answer(table.desk, answered),
-      answered?.response.heard && table.live && h("small", {}, t(`stance.${answered.response.stance}`)),
+      answered?.response.heard && table.live && h("small", {}, t(standing(answered, parleys))),
       table.live && fills(table, index),
     ),
     table.live &&
