@@ -104,6 +104,10 @@ def test_an_exile_by_keyboard_alone_in_french(serve, visit):
     expect(player.find("html")).to_have_attribute("lang", "fr")
 
 
+def stop_the_clock(player):
+    player.page.clock.pause_at(player.page.evaluate("Date.now()") / 1000 + 60)
+
+
 @pytest.mark.slow
 def test_the_sandbox_springs_a_legend_plays_itself_and_is_replayed(serve, visit):
     player = visit(serve(), motion="no-preference")
@@ -113,9 +117,13 @@ def test_the_sandbox_springs_a_legend_plays_itself_and_is_replayed(serve, visit)
     player.click("spring")
     player.control("legend").select_option("black_toadsday")
     player.make()
+    # With the clock running, the evening could end by itself just as Skip is clicked.
+    stop_the_clock(player)
     player.click("end-day")
+    expect(player.control("skip")).to_be_visible()
     expect(player.find(".evening .gazette")).to_be_hidden()
     player.click("skip")
+    player.page.clock.resume()
     expect(player.find(".evening .gazette h3")).to_have_text("Black Toadsday")
     player.click("onward", "autoplay")
     player.reach(3)
@@ -125,10 +133,10 @@ def test_the_sandbox_springs_a_legend_plays_itself_and_is_replayed(serve, visit)
     player.page.wait_for_timeout(500)
     assert player.find(".table").get_attribute("data-day") == day
     # Or another day may begin between the two clicks.
-    player.page.clock.pause_at(player.page.evaluate("Date.now()") / 1000 + 60)
-    player.click("close", "autoplay")
+    stop_the_clock(player)
+    player.click("close", "autoplay", "finish", "end-day", "skip")
     player.page.clock.resume()
-    player.click("finish", "end-day", "skip", "onward")
+    player.click("onward")
     expect(player.find("h1")).to_have_text("The market closes")
     expect(player.find(".verdict")).not_to_contain_text("debt")
 
