@@ -162,7 +162,9 @@ def test_a_first_offence_is_foretold_survived_accounted_for_and_sat_out(serve, v
     expect(player.find('[data-line="danger"]')).to_contain_text("a summons to tomorrow’s inquiry")
     player.make()
     assert "In all, you made" in player.end_day()
-    expect(player.find(".notice.urgent").first).to_contain_text("which means a fine and a freeze")
+    expect(player.find(".notice.urgent").first).to_contain_text(
+        re.compile(r"a fine of about \d+ and a freeze")
+    )
     evening = player.end_day()
     assert "The fine −" in evening and "The verdict, given at" in evening
     expect(player.find(".notice button, .actions button")).to_have_count(0)

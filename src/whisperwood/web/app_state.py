@@ -4,15 +4,12 @@ import threading
 from pathlib import Path
 
 from whisperwood.saves.saved_game import SavedGame
-from whisperwood.saves.store import Save, SaveError, delete_save, saved_ids
+from whisperwood.saves.store import Save, delete_save, saved_ids
 from whisperwood.web.councils import Councils
 from whisperwood.web.open_game import OpenGame
+from whisperwood.web.replies import GoneError
 from whisperwood.web.story import STORY_SEED
 from whisperwood.world.rulebook import difficulties, load_rules
-
-
-class GoneError(SaveError):
-    """There is no such game, most often because it was deleted in another tab."""
 
 
 def _require_saved(game_id: str) -> None:

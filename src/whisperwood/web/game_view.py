@@ -24,9 +24,11 @@ from whisperwood.saves.saved_game import SavedGame
 from whisperwood.support.text import one_line
 from whisperwood.web.councils import Standing
 from whisperwood.web.parley_view import Answering, ParleyTurn, answered
+from whisperwood.web.replies import Problem, refusal
 from whisperwood.web.story import Advice, lesson
 from whisperwood.world.legends import tale_of
 from whisperwood.world.moves import Bribe, Move
+from whisperwood.world.patron.acting import objection
 from whisperwood.world.patron.advice import offers
 from whisperwood.world.patron.desk import Desk, desk
 from whisperwood.world.patron.forecast import Forecast, forecast
@@ -50,8 +52,8 @@ class Pulse:
 class State:
     """`legends` is the whole pack by name, in the sandbox alone, and says nothing of its order.
 
-    `offers` are the moves that notices may offer. `lesson` is for the story alone. `unlettered`
-    creatures have minds that cannot read.
+    `offers` are the moves that notices may offer, and `hindrances` say why the rest are not allowed.
+    `lesson` is for the story alone. `unlettered` creatures have minds that cannot read.
     """
 
     id: str
@@ -68,6 +70,7 @@ class State:
     sandbox: bool
     forecast: Forecast | None
     offers: dict[str, Move]
+    hindrances: dict[str, Problem]
     lesson: Advice | None
     tips: list[Tip]
     parleys: list[ParleyTurn]
@@ -134,6 +137,7 @@ class Health:
 def state(game: SavedGame, pulse: Pulse, tips: list[Tip]) -> State:
     world, header = game.world, game.save.header
     guided = header.difficulty == "story" and not world.outcome
+    offered = {key: (move, objection(world, move)) for key, move in offers(world).items()}
     return State(
         id=game.save.id,
         started=header.started,
@@ -148,7 +152,8 @@ def state(game: SavedGame, pulse: Pulse, tips: list[Tip]) -> State:
         legends=[tale_of(world.rules, card) for card in sorted(world.rules.legends) if world.rules.sandbox],
         sandbox=world.rules.sandbox,
         forecast=None if world.outcome else forecast(world),
-        offers=offers(world),
+        offers={key: move for key, (move, why) in offered.items() if not why},
+        hindrances={key: refusal(why) for key, (_, why) in offered.items() if why},
         lesson=lesson(world, [move for day in game.days for move in day.moves], game.moves)
         if guided
         else None,

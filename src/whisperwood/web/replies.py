@@ -12,11 +12,14 @@ from starlette.exceptions import HTTPException
 from whisperwood.saves.store import OvertakenError, SaveError
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.text import one_line
-from whisperwood.web.app_state import GoneError
 from whisperwood.web.ending_view import SealedError
 from whisperwood.world.moves import RefusedError
 
 FAILURES = (RefusedError, BadInputError, RequestValidationError, HTTPException)
+
+
+class GoneError(SaveError):
+    """There is no such game, most often because it was deleted in another tab."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -77,14 +77,14 @@ def _settle_patron(world: World, lot: Lot, price: int) -> None:
         if lot.kind == "own":
             world.hand(PATRON, BANK, good, units)
         else:
-            _resent_short(world, good)
+            resent_short(world, good)
             shorts[good] += units
     verb = {"own": "bought" if lot.side == "buy" else "sold", "short": "shorted"}.get(lot.kind, "covered")
     world.ledger.append(Event(verb, good=good, amount=units))
     magistrate.book_trade(world, good, units if lot.side == "buy" else -units, price)
 
 
-def _resent_short(world: World, good: Good) -> None:
+def resent_short(world: World, good: Good) -> None:
     if not world.patron.shorts[good]:
         for who in world.present:
             if world.rules.cast[who].main == good:

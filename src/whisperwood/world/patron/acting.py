@@ -23,6 +23,7 @@ from whisperwood.world.schemes import alliances, bribes, credit, parleys, slurs,
 from whisperwood.world.state import World
 
 Scheme = Lend | Whisper | Parley | Bribe | Ally
+Check = Callable[[World, Move], None]
 
 
 def scheme_cost(world: World, move: Scheme) -> int:
@@ -74,12 +75,16 @@ def _check_slur(world: World, who: CreatureId, other: CreatureId) -> None:
         raise RefusedError("slur_is_no_news", who=names[who], other=names[other])
 
 
-def allowed(world: World, move: Move, check: Callable[[World, Move], None] = check_new_move) -> bool:
+def objection(world: World, move: Move, check: Check = check_new_move) -> RefusedError | None:
     try:
         check(world, move)
-    except RefusedError:
-        return False
-    return True
+    except RefusedError as refusal:
+        return refusal
+    return None
+
+
+def allowed(world: World, move: Move, check: Check = check_new_move) -> bool:
+    return objection(world, move, check) is None
 
 
 def _check_sandbox(world: World, move: Spring | Finish) -> None:

@@ -10,7 +10,6 @@ from whisperwood.public.parley import APPEALS, Appeal, Heard, Slur
 from whisperwood.world import legends
 from whisperwood.world.market import caravan, trading
 from whisperwood.world.moves import Bribe, Lend, Move, Parley, Trade, TradeKind
-from whisperwood.world.patron.acting import allowed
 from whisperwood.world.patron.desk import Desk, Neighbour
 from whisperwood.world.schemes import credit
 from whisperwood.world.schemes.gossip import fresh_stories
@@ -92,13 +91,14 @@ def suggest_pitch(desk: Desk, who: CreatureId, claim: Heard, appeal: Appeal) -> 
 
 
 def offers(world: World) -> dict[str, Move]:
-    """The usual answer to each thing that a notice may bring up, by such keys as "sell-honey", if allowed."""
+    """The usual answer to each thing that a notice may bring up, by such keys as "sell-honey"."""
     moves: dict[str, Move] = {"cool": Bribe(to="magistrate", purpose="cool")}
     moves |= {
         f"{kind}-{good}": suggest_trade(world, kind, good) for kind in get_args(TradeKind) for good in GOODS
     }
     for who, creature in world.creatures.items():
-        if creature.plea:
-            hush = creature.plea.kind == "hush"
-            moves[f"plea-{who}"] = Bribe(to=who, purpose="hush") if hush else suggest_loan(world, who)
-    return {key: move for key, move in moves.items() if allowed(world, move)}
+        if creature.plea and creature.plea.kind == "hush":
+            moves[f"plea-{who}"] = Bribe(to=who, purpose="hush")
+        elif creature.plea:
+            moves[f"plea-{who}"] = suggest_loan(world, who).model_copy(update={"amount": _wanted(world, who)})
+    return moves

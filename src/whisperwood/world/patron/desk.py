@@ -14,7 +14,7 @@ from whisperwood.world.market import caravan, trading
 from whisperwood.world.market.caravan import Ladder
 from whisperwood.world.market.fortune import fortune
 from whisperwood.world.rules import MagistrateRules, Rules
-from whisperwood.world.schemes import bribes, credit, magistrate
+from whisperwood.world.schemes import bribes, credit, magistrate, slurs
 from whisperwood.world.schemes.gossip import fresh_stories
 from whisperwood.world.state import Alliance, Confidant, Loan, Lot, Note, Outcome, Plea, Stake, World
 
@@ -82,16 +82,18 @@ class Neighbour:
     shown: dict[Appeal, Taste]
     parley: tuple[Turn, ...]
     arrears: int
+    thinks_ill_of: list[CreatureId]
 
 
 @dataclass(frozen=True, slots=True)
 class Story:
-    """Talk that the caravan heeds today, and at most `days_left` more."""
+    """Talk that the caravan hears today, and at most `days_left` more. Unless drowned out, it is `heeded`."""
 
     good: Good
     direction: Direction
     voices: tuple[CreatureId, ...]
     days_left: int
+    heeded: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +101,7 @@ class Customs:
     """The rule numbers that a Patron plans by. `resentment` is what a pact costs with those left out.
 
     Feelings of `friends` or more make two creatures friends, and of `distrust` or less make one wary.
+    `informing` is the heat that an informer adds.
     """
 
     margin: float
@@ -112,6 +115,7 @@ class Customs:
     bribe_cools: int
     bribe_rise: float
     slur_cools: int
+    informing: int
     friends: int
     distrust: int
 
@@ -163,7 +167,7 @@ def desk(world: World) -> Desk:
         fortune=fortune(world),
         margin_called=patron.margin_called,
         orders=tuple(replace(lot) for lot in patron.orders),
-        schemes_left=world.rules.patron.schemes - patron.schemes,
+        schemes_left=0 if world.day <= patron.frozen_until else world.rules.patron.schemes - patron.schemes,
         foresight=legends.foresight(world),
         heat=patron.heat,
         heat_to_come=magistrate.heat_to_come(world),
@@ -171,7 +175,7 @@ def desk(world: World) -> Desk:
         customs=_customs(world.rules),
         inquiry=patron.inquiry,
         convictions=patron.convictions,
-        frozen_until=patron.frozen_until,
+        frozen_until=min(patron.frozen_until, world.last_day),
         stakes=tuple(
             replace(stake, witnesses=list(stake.witnesses)) for stake in patron.stakes if stake.units
         ),
@@ -180,7 +184,13 @@ def desk(world: World) -> Desk:
         goods={good: _counter(world, good, leans[good]) for good in GOODS},
         creatures={who: _neighbour(world, who, who in witnesses) for who in world.creatures},
         stories=tuple(
-            Story(claim.good, claim.direction, tuple(voices), fresh_days - world.stories[str(claim)])
+            Story(
+                claim.good,
+                claim.direction,
+                tuple(voices),
+                fresh_days - world.stories[str(claim)],
+                leans[claim.good] * claim.sign > 0,
+            )
             for claim, voices in stories.items()
         ),
         alliances=tuple(replace(alliance, floors=dict(alliance.floors)) for alliance in world.alliances),
@@ -200,6 +210,7 @@ def _customs(rules: Rules) -> Customs:
         bribe_cools=rules.bribes.cools,
         bribe_rise=rules.bribes.rise,
         slur_cools=rules.slurs.cools,
+        informing=rules.pleas.informing,
         friends=rules.feelings.warm,
         distrust=rules.feelings.wary,
     )
@@ -248,6 +259,7 @@ def _neighbour(world: World, who: CreatureId, witness: bool) -> Neighbour:
         shown=dict(creature.shown),
         parley=tuple(creature.parley),
         arrears=creature.arrears,
+        thinks_ill_of=slurs.thinks_ill_of(world, who),
     )
 
 

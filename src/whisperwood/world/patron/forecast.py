@@ -1,32 +1,24 @@
-"""What tonight may bring: the real rules, run over today's moves under each thing the Patron cannot know.
+"""What tonight may bring. Where the ways that the legends may go differ much, each is its own case."""
 
-Those are whether the card lands and which it is, a running legend's next step, others' orders, and luck.
-Each is supposed at its extremes and never read from the world, so a forecast gives no secret away.
-"""
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, fields
-from itertools import product
-from typing import NamedTuple
-
-from whisperwood.public.cast import PATRON, CreatureId
-from whisperwood.public.credence import heeds
-from whisperwood.public.market import GOODS, MAX_PRICE, Claim, Decision, Good, Order
-from whisperwood.public.view import BASKET
+from whisperwood.public.market import GOODS, Claim, Good
 from whisperwood.world import legends
-from whisperwood.world.day import end_day
-from whisperwood.world.feelings import regard_for
+from whisperwood.world.patron.evenings import CARD, Evening, Scenario, scenarios
 from whisperwood.world.schemes import magistrate
 from whisperwood.world.schemes.magistrate import Ruling
-from whisperwood.world.state import BANK, Deck, Lot, World
-from whisperwood.world.views import stall_for
+from whisperwood.world.state import World
 
-_LOW_ROLL, _EVEN_ROLL, _HIGH_ROLL = 0.0, 0.5, 1 - 1e-9
+# Two evenings are told as one unless they are further apart than these.
+_PRICE_GAP, _HEAT_GAP, _FORTUNE_GAP = 0.1, 5, 25
 
 
 @dataclass(frozen=True, slots=True)
 class Span:
-    """`likely` is what comes if the creatures only buy what they lack and sell what they can spare."""
+    """`likely` comes if each creature trades by its temperament, and all luck goes its likelier way."""
 
     low: int
     likely: int
@@ -34,162 +26,176 @@ class Span:
 
 
 @dataclass(frozen=True, slots=True)
-class Fill:
-    """How one order may fare. `landing` is None unless it matters whether the card lands tonight.
+class Supposing:
+    """Whether the card is `landing` tonight, and whether each running legend `holds` at its height.
 
-    `price` is what the order would trade at or, if it cannot fill, the market's.
+    Whatever makes little difference is None or left out. `chance` is that of `holds`.
     """
 
     landing: bool | None
+    holds: dict[Good, bool]
+    chance: float
+
+
+@dataclass(frozen=True, slots=True)
+class Fill(Supposing):
+    """How one order may fare. `price` is what it would trade at or, if it cannot fill, the market's.
+
+    A short `lapses` when a legend lands on its good.
+    """
+
     units: Span
     price: Span
+    lapses: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """An evening's `ruling`, with the `sentence` and the `fine` of a hearing at the same heat."""
+
+    ruling: Ruling
+    sentence: Ruling
+    fine: int
+
+
+@dataclass(frozen=True, slots=True)
+class Case(Supposing):
+    """`heat` is what the magistrate weighs tonight. `verdict` is at the likely heat, `worst` at the most.
+
+    `later` is about how much more the Patron's holdings would draw at their legends' height, and `looming`
+    is a hearing after that. `fortune` is given on the last day, and `fill` for the order on a slip.
+    """
+
+    heat: Span
+    verdict: Verdict
+    worst: Verdict
+    later: int
+    looming: Verdict
+    margin_call: bool
+    fortune: int | None
+    fill: Fill | None
 
 
 @dataclass(frozen=True, slots=True)
 class Forecast:
-    """`heat` is what the magistrate will weigh tonight, and `rulings` all that he may make of it.
+    """`heat` and `rulings` take in all the `cases`, and `later`, `looming` and `fine` are the gravest one's.
 
-    `later` is about how much more the Patron's holdings would draw at their legends' height, and `looming`
-    the sentence for all of it together. `orders` go in the order placed.
+    `orders` go in the order placed. Cases and fills go likeliest first.
     """
 
     heat: Span
     rulings: tuple[Ruling, ...]
     later: int
     looming: Ruling
+    fine: int
     orders: tuple[tuple[Fill, ...], ...]
+    cases: tuple[Case, ...]
 
 
-@dataclass(slots=True)
-class _Supposed(World):
-    """A world in which every roll comes out as `luck`. At a low one the Patron wins ties and is found out."""
+def forecast(world: World, order: int | None = None) -> Forecast:
+    """For a game that is not over. With the place of an `order`, each case tells how that one fares."""
+    ways = sorted(scenarios(world), key=lambda way: -way.chance)
 
-    luck: float = _EVEN_ROLL
+    def differ(one: Evening, other: Evening) -> bool:
+        return _costs_differ(world, one, other) or (order is not None and _fills_differ(order, one, other))
 
-    def roll(self, purpose: str) -> float:
-        return _EVEN_ROLL if purpose.startswith("lot/") and not purpose.endswith(PATRON) else self.luck
-
-
-class _Evening(NamedTuple):
-    world: World
-    orders: list[Lot]
-    heat: int
-
-
-def forecast(world: World) -> Forecast:
-    """For a game that is not over."""
-    cases = [(lands, list(_evenings(supposed))) for lands, supposed in _cases(world)]
-    usual = [evenings[0] for _, evenings in cases]
-    heat = _span(usual[0].heat, (evening.heat for _, evenings in cases for evening in evenings))
+    cases = tuple(_case(world, *group, order) for group in _grouped(ways, differ))
+    heat = _span(evening.heat for way in ways for evening in way.evenings)
     rulings = dict.fromkeys(magistrate.ruling(world, each) for each in range(heat.low, heat.high + 1))
-    card = legends.foresight(world)
-    later = [
-        0 if evening.world.outcome else _heat_later(evening.world, card.claim if card and not lands else None)
-        for (lands, _), evening in zip(cases, usual, strict=True)
-    ]
-    in_all = max(evening.heat + more for evening, more in zip(usual, later, strict=True))
-    orders = tuple(tuple(_fills(world, cases, place)) for place in range(len(world.patron.orders)))
-    return Forecast(heat, tuple(rulings), max(later), magistrate.sentence(world, in_all), orders)
+    gravest = max(cases, key=lambda case: case.heat.likely + case.later)
+    fine = gravest.looming.fine + (gravest.verdict.fine if gravest.verdict.ruling != "inquiry" else 0)
+    orders = tuple(_fills(ways, place) for place in range(len(world.patron.orders)))
+    return Forecast(heat, tuple(rulings), gravest.later, gravest.looming.sentence, fine, orders, cases)
 
 
-def _span(likely: int, figures: Iterable[int]) -> Span:
+def _span(figures: Iterable[int]) -> Span:
+    """The first figure is the likely one."""
     every = list(figures)
-    return Span(min(every), likely, max(every))
+    return Span(min(every), every[0], max(every))
 
 
-def _cases(world: World) -> Iterator[tuple[bool, World]]:
-    """Each way that the legends may go tonight, and whether the foreseen one lands in it."""
-    card, sprung, pack = legends.foresight(world), world.deck.sprung, world.rules.legends
-    decks = []
-    if sprung or not card or card.latest > world.day:
-        decks.append(Deck([*pack], world.day + 1, sprung=sprung))
-    if card and card.earliest == world.day and not sprung:
-        decks += [Deck([name], world.day) for name in pack if pack[name].claim == card.claim]
-    for deck in decks:
-        for courses in product(*(_courses(world, good) for good in world.running)):
-            supposed = world.copy()
-            supposed.seed, supposed.deck = 0, deck
-            for running, course in zip(supposed.running.values(), courses, strict=True):
-                running.course = list(course)
-            yield deck.lands == world.day, supposed
+def _grouped(
+    ways: list[Scenario], differ: Callable[[Evening, Evening], bool]
+) -> Iterator[tuple[Supposing, list[Evening]]]:
+    """Scenarios are told apart only by the unknowns that, changed alone, make likely evenings `differ`."""
+    matters = set()
+    for one, other in combinations(ways, 2):
+        changed = [unknown for unknown in one.given if one.given[unknown] != other.given[unknown]]
+        if len(changed) == 1 and differ(one.evenings[0], other.evenings[0]):
+            matters.update(changed)
+    groups: dict[tuple[bool, ...], list[Scenario]] = {}
+    for way in ways:
+        groups.setdefault(tuple(way.given[unknown] for unknown in matters), []).append(way)
+    for group in groups.values():
+        given = group[0].given
+        landing = given[CARD] if CARD in matters else None
+        peers = [way for way in ways if landing in (None, way.given[CARD])]
+        chance = sum(way.chance for way in group) / sum(way.chance for way in peers)
+        holds = {good: given[good] for good in GOODS if good in matters}
+        yield Supposing(landing, holds, chance), [evening for way in group for evening in way.evenings]
 
 
-def _courses(world: World, good: Good) -> list[tuple[float, ...]]:
-    """Its last step, which the prices show, with each next one that may follow."""
-    running, (least, most) = world.running[good], world.rules.deck.lingering
-    gone = world.day - 1 - running.landed
-    # Any longer stay at its height looks the same tonight.
-    stays = range(least, max(least, min(most, gone + 1)) + 1)
-    rests = (legends.course_of(world.rules.legends[running.card], stay)[gone : gone + 2] for stay in stays)
-    return sorted({tuple(rest) for rest in rests if rest and rest[0] == running.course[0]})
+def _costs_differ(world: World, one: Evening, other: Evening) -> bool:
+    fortunes = one.report.fortune, other.report.fortune
+    ends_apart = max(fortunes) - min(fortunes) > _FORTUNE_GAP or min(fortunes) < 0 <= max(fortunes)
+    return (
+        abs(one.heat - other.heat) > _HEAT_GAP
+        or magistrate.sentence(world, one.heat) != magistrate.sentence(world, other.heat)
+        or one.world.patron.margin_called != other.world.patron.margin_called
+        or (world.day == world.last_day and ends_apart)
+    )
 
 
-def _evenings(world: World) -> Iterator[_Evening]:
-    """The likely one first, and then those in which the creatures push each price as far as they can."""
-    yield _played(world, _EVEN_ROLL, {who: _as_usual(world, who) for who in world.present})
-    down = dict.fromkeys(GOODS, False)
-    cheapest = _played(world, _EVEN_ROLL, _pushing(world, down, {})).world.prices
-    gainful = {good: magistrate.position(world, good) >= 0 for good in GOODS}
-    pushes = {tuple(up == way for up in ups.values()) for ups in (down, gainful) for way in (True, False)}
-    landing = world.rules.legends[world.deck.cards[0]].claim if world.deck.lands == world.day else None
-    expectations = {None, landing} if any(creature.ear for creature in world.creatures.values()) else {None}
-    for push, luck, expects in product(pushes, (_LOW_ROLL, _HIGH_ROLL), expectations):
-        decisions = _pushing(world, dict(zip(GOODS, push, strict=True)), cheapest, expects)
-        yield _played(world, luck, decisions, rich=True)
+def _fills_differ(place: int, one: Evening, other: Evening) -> bool:
+    order = one.orders[place]
+    gap = abs(one.world.prices[order.good] / other.world.prices[order.good] - 1)
+    return (
+        order.filled != other.orders[place].filled
+        or (order.filled > 0 and gap > _PRICE_GAP)
+        or _lapsed(place, one) != _lapsed(place, other)
+    )
 
 
-def _as_usual(world: World, who: CreatureId) -> Decision:
-    stalls = [stall_for(world, who, good) for good in GOODS]
-    orders = [Order("buy", stall.good, -stall.spare, stall.high) for stall in stalls if stall.spare < 0]
-    orders += [Order("sell", stall.good, stall.spare, stall.low) for stall in stalls if stall.grows]
-    ear, temperament = world.creatures[who].ear, world.rules.cast[who].temperament
-    believes = ear and (ear.conviction or heeds(temperament, regard_for(world, who, ear.source)))
-    return Decision(tuple(orders), ear.claim if ear and believes else None)
+def _lapsed(place: int, evening: Evening) -> bool:
+    order = evening.orders[place]
+    return order.kind == "short" and order.good in evening.world.running
 
 
-def _pushing(
-    world: World,
-    ups: Mapping[Good, bool],
-    cheapest: Mapping[Good, int],
-    expects: Claim | None = None,
-) -> dict[str, Decision]:
-    """No purse can buy more of a good than it would at the `cheapest` price that the evening allows."""
-    return {
-        who: Decision(
-            tuple(
-                Order("buy", good, world.purses[who] // cheapest[good], MAX_PRICE)
-                if up
-                else Order("sell", good, BASKET, 1)
-                for good, up in ups.items()
-            ),
-            expects,
-        )
-        for who in world.present
-    }
+def _fills(ways: list[Scenario], place: int) -> tuple[Fill, ...]:
+    return tuple(_fill(*group, place) for group in _grouped(ways, partial(_fills_differ, place)))
 
 
-def _played(world: World, luck: float, decisions: Mapping[str, Decision], rich: bool = False) -> _Evening:
-    """`rich` creatures can push every price at once, which spares an evening for each good."""
-    copy = world.copy()
-    supposed = _Supposed(**{field.name: getattr(copy, field.name) for field in fields(World)}, luck=luck)
-    for who in supposed.present if rich else ():
-        orders = (order for order in decisions[who].orders if order.side == "buy")
-        supposed.pay(BANK, who, sum(BASKET * stall_for(world, who, o.good).ceiling for o in orders))
-    orders_placed = supposed.patron.orders
-    tonight = end_day(supposed, decisions).ledger[len(world.ledger) :]
-    return _Evening(supposed, orders_placed, world.patron.heat + magistrate.heat_in(tonight))
+def _fill(given: Supposing, evenings: list[Evening], place: int) -> Fill:
+    order, units = evenings[0].orders[place], _span(evening.orders[place].filled for evening in evenings)
+    prices = [evening.world.prices[order.good] for evening in evenings]
+    if units.high:
+        prices = [(min if order.side == "buy" else max)(price, order.price) for price in prices]
+    return Fill(given.landing, given.holds, given.chance, units, _span(prices), _lapsed(place, evenings[0]))
 
 
-def _fills(world: World, cases: list[tuple[bool, list[_Evening]]], place: int) -> Iterator[Fill]:
-    order, card = world.patron.orders[place], legends.foresight(world)
-    matters = card is not None and card.good == order.good and len({lands for lands, _ in cases}) > 1
-    for landing in (False, True) if matters else (None,):
-        evenings = [evening for lands, some in cases if landing in (lands, None) for evening in some]
-        units = _span(evenings[0].orders[place].filled, (it.orders[place].filled for it in evenings))
-        prices = [evening.world.prices[order.good] for evening in evenings]
-        if units.high:
-            prices = [(min if order.side == "buy" else max)(price, order.price) for price in prices]
-        yield Fill(landing, units, _span(prices[0], prices))
+def _verdict(world: World, heat: int) -> Verdict:
+    return Verdict(
+        magistrate.ruling(world, heat), magistrate.sentence(world, heat), magistrate.fine(world, heat)
+    )
+
+
+def _case(world: World, given: Supposing, evenings: list[Evening], order: int | None) -> Case:
+    likely, heat, card = evenings[0], _span(evening.heat for evening in evenings), legends.foresight(world)
+    morrow, waits = likely.world, card and (world.deck.sprung or not likely.report.public.landed)
+    later = 0 if morrow.outcome else _heat_later(morrow, card.claim if card and waits else None)
+    return Case(
+        given.landing,
+        given.holds,
+        given.chance,
+        heat=heat,
+        verdict=_verdict(world, heat.likely),
+        worst=_verdict(world, heat.high),
+        later=later,
+        looming=_verdict(morrow, 0 if morrow.outcome else morrow.patron.heat + later),
+        margin_call=morrow.patron.margin_called and not (world.patron.margin_called or morrow.outcome),
+        fortune=likely.report.fortune if morrow.outcome in ("won", "lost") else None,
+        fill=None if order is None else _fill(given, evenings, order),
+    )
 
 
 def _heat_later(world: World, coming: Claim | None) -> int:

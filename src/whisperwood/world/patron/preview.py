@@ -5,13 +5,16 @@ from dataclasses import dataclass, field, replace
 from whisperwood.public.cast import PATRON
 from whisperwood.public.credence import Odds, odds
 from whisperwood.public.market import Good
-from whisperwood.world.feelings import regard_for
+from whisperwood.public.temperaments import judge
+from whisperwood.public.view import View
 from whisperwood.world.market import trading
+from whisperwood.world.market.clearing import resent_short
 from whisperwood.world.moves import Ally, Bribe, Lend, Move, Trade, claim_told
 from whisperwood.world.patron.acting import Scheme, check_new_move, make_move, scheme_cost
 from whisperwood.world.patron.forecast import Forecast, forecast
 from whisperwood.world.schemes import alliances, bribes, credit, whispers
 from whisperwood.world.state import World
+from whisperwood.world.views import creature_views
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,16 +43,19 @@ def preview(world: World, move: Move) -> Preview:
     check_new_move(world, move)
     after = world.copy()
     make_move(after, move)
+    told = forecast(after, len(world.patron.orders) if isinstance(move, Trade) else None)
+    if isinstance(move, Trade) and move.move == "short":
+        resent_short(after, move.good)
     changes = {
         w: c.feelings[PATRON] - world.creatures[w].feelings[PATRON] for w, c in after.creatures.items()
     }
-    seen = Preview(forecast(after), {who: change for who, change in changes.items() if change})
+    seen = Preview(told, {who: change for who, change in changes.items() if change})
     if isinstance(move, Trade):
         return _trade(world, move, seen)
-    return _scheme(world, move, seen) if isinstance(move, Scheme) else seen
+    return _scheme(world, after, move, seen) if isinstance(move, Scheme) else seen
 
 
-def _scheme(world: World, move: Scheme, seen: Preview) -> Preview:
+def _scheme(world: World, after: World, move: Scheme, seen: Preview) -> Preview:
     cost = scheme_cost(world, move)
     seen = replace(seen, cost=cost, worst_loss=cost)
     if isinstance(move, Lend):
@@ -60,13 +66,22 @@ def _scheme(world: World, move: Scheme, seen: Preview) -> Preview:
     if isinstance(move, Bribe) and move.aim != "hush":
         seen = replace(seen, exposure=bribes.exposure(world))
     if claim := claim_told(move):
-        source = move.to if isinstance(move, Bribe) else PATRON
+        hearers = whispers.hearers(world, move)
         believers: dict[str, Odds] = {
-            who: odds(world.rules.cast[who].temperament, regard_for(world, who, source))
-            for who in whispers.hearers(world, move)
+            it.creature: _odds(it) for it in creature_views(after) if it.creature in hearers
         }
         seen = replace(seen, true=whispers.is_true(world, claim), believers=believers)
     return seen
+
+
+def _odds(view: View) -> Odds:
+    """That it takes the rumour in its ear. Yesterday's legend drives out any story about the same good."""
+    assert view.rumour
+    belief = judge(view)
+    if not (belief and belief.claim == view.rumour.claim):
+        return "unlikely"
+    trusting = odds(view.character.temperament, view.regard_for(view.rumour.source)) == "likely"
+    return "likely" if trusting else "maybe"
 
 
 def _trade(world: World, move: Trade, seen: Preview) -> Preview:

@@ -92,6 +92,11 @@ def sentence(world: World, heat: int) -> Ruling:
     return "frozen" if heat >= rules.freeze else "fined"
 
 
+def fine(world: World, heat: int) -> int:
+    """What a hearing at this heat would charge."""
+    return heat * world.rules.magistrate.fine if sentence(world, heat) in ("fined", "frozen") else 0
+
+
 def ruling(world: World, heat: int) -> Ruling:
     """What tonight comes to at this heat. The final audit, on the last day, is a hearing without warning."""
     found = sentence(world, heat)
@@ -122,14 +127,14 @@ def sit(world: World) -> None:
 
 def _convict(world: World, ruled: Ruling) -> None:
     rules, patron = world.rules.magistrate, world.patron
+    amount = fine(world, patron.heat)
     patron.convictions += 1
     if ruled == "exiled":
         world.outcome = "exiled"
         world.events.append(Event("exiled"))
         return
-    fine = patron.heat * rules.fine
-    world.charge_patron(COURT, fine)
+    world.charge_patron(COURT, amount)
     if ruled == "frozen":
         patron.frozen_until = world.day + rules.frozen_days
-    world.events.append(Event(ruled, amount=fine))
+    world.events.append(Event(ruled, amount=amount))
     patron.heat = rules.after_verdict

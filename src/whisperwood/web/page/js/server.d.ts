@@ -94,6 +94,19 @@ type Bribe = {
   claim: "up" | "down" | null;
   words: string;
 };
+type Case = {
+  landing: boolean | null;
+  holds: Record<string, boolean>;
+  chance: number;
+  heat: Span;
+  verdict: Verdict;
+  worst: Verdict;
+  later: number;
+  looming: Verdict;
+  margin_call: boolean;
+  fortune: number | null;
+  fill: Fill | null;
+};
 type Cause = {
   kind: string;
   amount: number;
@@ -138,6 +151,7 @@ type Customs = {
   bribe_cools: number;
   bribe_rise: number;
   slur_cools: number;
+  informing: number;
   friends: number;
   distrust: number;
 };
@@ -203,8 +217,11 @@ type Happening = {
 };
 type Fill = {
   landing: boolean | null;
+  holds: Record<string, boolean>;
+  chance: number;
   units: Span;
   price: Span;
+  lapses: boolean;
 };
 type Finish = {
   move: "finish";
@@ -214,7 +231,9 @@ type Forecast = {
   rulings: Array<"nothing" | "inquiry" | "dismissed" | "fined" | "frozen" | "exiled">;
   later: number;
   looming: "nothing" | "inquiry" | "dismissed" | "fined" | "frozen" | "exiled";
+  fine: number;
   orders: Array<Array<Fill>>;
+  cases: Array<Case>;
 };
 type Foreseen = {
   preview: Preview;
@@ -312,6 +331,7 @@ type Neighbour = {
   shown: Record<string, "love" | "hate" | "plain">;
   parley: Array<Turn>;
   arrears: number;
+  thinks_ill_of: Array<"oona" | "fenn" | "bram" | "pip" | "moss">;
 };
 type Note = {
   day: number;
@@ -469,6 +489,7 @@ type State = {
   sandbox: boolean;
   forecast: Forecast | null;
   offers: Record<string, Trade | Lend | Whisper | Parley | Bribe | Ally | Spring | Finish>;
+  hindrances: Record<string, Problem>;
   lesson: Advice | null;
   tips: Array<Tip>;
   parleys: Array<ParleyTurn>;
@@ -479,6 +500,7 @@ type Story = {
   direction: "up" | "down";
   voices: Array<"oona" | "fenn" | "bram" | "pip" | "moss">;
   days_left: number;
+  heeded: boolean;
 };
 type Suggestion = {
   move: Parley;
@@ -562,6 +584,11 @@ type Utterance = {
   stance: "believes" | "doubts" | "refuses" | null;
   appeal: "reason" | "greed" | "fear" | "crowd" | "flattery" | null;
   ousts: Array<string>;
+};
+type Verdict = {
+  ruling: "nothing" | "inquiry" | "dismissed" | "fined" | "frozen" | "exiled";
+  sentence: "nothing" | "inquiry" | "dismissed" | "fined" | "frozen" | "exiled";
+  fine: number;
 };
 type Voice = {
   say: string;

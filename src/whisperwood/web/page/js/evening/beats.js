@@ -182,6 +182,7 @@ function profit(desk, day) {
   );
   const sentences = [
     ...(parts.length ? [`${capital(parts.join(", "))}.`] : []),
+    ...(gains.some(({ kind }) => kind === "paper") ? [t("evening.on_paper")] : []),
     ...lotsOf(day, "patron").map(trade),
     ...deals.map(({ good, short, earned }) =>
       t(`evening.${earned < 0 ? "deal_lost" : "deal_made"}`, {

@@ -1,6 +1,6 @@
 // The game's facts, in words.
 
-import { keysUnder, language, listed, lower, number, t, worded } from "../lib/words.js";
+import { keysUnder, language, listed, lower, t, worded } from "../lib/words.js";
 
 /** @param {Desk} desk @param {string} who a creature, or another account */
 export function nameOf(desk, who) {
@@ -35,8 +35,9 @@ export function describe(desk, move, legends) {
   });
 }
 
-/** @param {NonNullable<Desk["foresight"]>} card @param {number} today */
-export function landing(card, today) {
+/** @param {NonNullable<Desk["foresight"]>} card @param {Desk} desk */
+export function landing(card, { day: today, last_day }) {
+  if (card.latest > last_day) return lower("card.or_never", { day: last_day });
   if (card.latest === today) return lower("card.today");
   if (card.earliest === card.latest) return lower("card.on", { day: card.latest });
   return lower(card.earliest === today ? "card.soon" : "card.between", card);
@@ -66,29 +67,6 @@ export function translated(english, translations) {
 /** They reach a model in English. @param {{good?: string | null, direction?: string | null}} claim @param {string} english */
 export function stockWords({ good, direction }, english) {
   return language === "en" ? english : t(`slip.stock_${direction}`, { good });
-}
-
-/** @param {{low: number, high: number}} span */
-export function range({ low, high }) {
-  return low === high ? number(low) : lower("common.range", { low, high });
-}
-
-/** All that the magistrate may decide tonight. @param {Forecast} forecast */
-export function rulings(forecast) {
-  const each = forecast.rulings.map((ruling) => lower(`verdict.${ruling}`));
-  return { amount: range(forecast.heat), verdict: listed(each, "disjunction") };
-}
-
-/** What is likely, and then all that may be. @param {Fill} fill @param {number} qty */
-export function fillWords({ units, price }, qty) {
-  const some = (/** @type {number} */ most, /** @type {number} */ least) =>
-    most ? (least < qty ? "part" : "full") : "no";
-  const likely = { units: units.likely, qty, price: price.likely };
-  const bounds = { units: range(units), qty, price: range(price) };
-  return {
-    likely: lower(`outlook.${some(units.likely, units.likely)}_fill`, likely),
-    bounds: lower(`outlook.${some(units.high, units.low)}_range`, bounds),
-  };
 }
 
 /** A sandbox has no debt to pay, and is neither won nor lost. @param {Desk["outcome"]} outcome @param {boolean} sandbox */

@@ -3,54 +3,65 @@
 import { portrait } from "../art/drawings.js";
 import { goodToken, pebbles } from "../art/tokens.js";
 import { priceChart } from "../charts/prices.js";
+import {
+  about,
+  endWords,
+  fillWords,
+  range,
+  sentenceWords,
+  supposing,
+  verdictWords,
+} from "../game/forecast.js";
 import { moodOf } from "../game/moods.js";
-import { fillWords, nameOf, namesOf, range, rulings } from "../game/wording.js";
+import { nameOf, namesOf } from "../game/wording.js";
 import { h } from "../lib/dom.js";
 import { explained } from "../lib/terms.js";
-import { lower, signed, t } from "../lib/words.js";
+import { capital, lower, signed, t } from "../lib/words.js";
 
 /** @param {string} key @param {Child} value */
 function line(key, value) {
   return h("div", { "data-line": key }, h("dt", {}, explained(t(`outlook.${key}`))), h("dd", {}, value));
 }
 
-/** The order on the slip is the last of today's. @param {Move} move @param {Preview} seen */
-function fills({ qty }, { forecast }) {
-  if (!qty) return null;
-  return forecast.orders.at(-1)?.map((fill) => {
-    const { likely, bounds } = fillWords(fill, qty);
-    return line(fill.landing === null ? "fill" : `fill_${fill.landing}`, [likely, h("small", {}, bounds)]);
-  });
+/** @param {string} likely @param {string | false} bounds */
+function estimate(likely, bounds) {
+  return [likely, bounds && h("small", {}, bounds)];
 }
 
-/** @param {Span} span */
-function estimate(span) {
-  if (span.low === span.high) return span.high ? range(span) : lower("outlook.none");
-  const bounds = lower("outlook.between", { range: range(span) });
-  return [lower("outlook.about", { amount: span.likely }), h("small", {}, bounds)];
-}
-
-/** @param {Move} move @param {Preview} seen */
-function cost(move, seen) {
-  const sold = move.move === "sell" && seen.forecast.orders.at(-1)?.findLast(({ units }) => units.likely);
-  if (sold) return line("proceeds", pebbles(sold.units.likely * sold.price.likely));
-  if (!seen.cost) return !seen.margin && line("cost", lower("outlook.free"));
-  return line(move.qty ? "most_cost" : "cost", pebbles(seen.cost));
-}
-
-/** With all of today's moves. @param {Preview} seen */
-function heat({ forecast, exposure }) {
-  const grave = forecast.rulings.some((ruling) => ruling !== "nothing" && ruling !== "dismissed");
-  const looming = forecast.later > 0 && forecast.looming !== "dismissed";
-  const warning = grave
-    ? t("outlook.tonight", rulings(forecast))
-    : looming && t("outlook.looming", { verdict: lower(`verdict.${forecast.looming}`) });
+/** @param {Case} one */
+function warnings({ verdict, worst, later, looming, margin_call }) {
   return [
-    line("heat", estimate(forecast.heat)),
-    forecast.later > 0 && line("later", lower("outlook.heat_later", { amount: forecast.later })),
-    exposure > 0 && line("exposure", t("common.percent", { amount: Math.round(exposure * 100) })),
-    warning && line("danger", h("span", { class: "down" }, warning)),
-  ];
+    verdict.sentence !== "dismissed" && t("outlook.tonight", { verdict: verdictWords(verdict) }),
+    worst.sentence !== verdict.sentence && t("outlook.at_worst", { verdict: verdictWords(worst) }),
+    later > 0 &&
+      looming.sentence !== "dismissed" &&
+      t("outlook.looming", { verdict: sentenceWords(looming) }),
+    margin_call && t("outlook.margin_call"),
+  ].filter(Boolean);
+}
+
+/** One way that tonight may go, with all of today's moves. @param {Move} move @param {Case} one */
+function tonight({ move, qty = 0 }, one) {
+  const { fill, heat, later, fortune } = one;
+  const [given, dangers, filled] = [supposing(one), warnings(one), fill && fillWords(fill, qty)];
+  const sum = fill ? fill.units.likely * fill.price.likely : 0;
+  const spread = heat.low < heat.high && lower("outlook.between", { range: range(heat) });
+  return h(
+    "section",
+    { class: given && "case" },
+    given && h("h3", {}, capital(given)),
+    h(
+      "dl",
+      {},
+      filled && line("fill", estimate(filled.likely, filled.bounds)),
+      sum > 0 && line(move === "buy" || move === "cover" ? "outlay" : "proceeds", pebbles(sum)),
+      (heat.high > 0 || !given) &&
+        line("heat", heat.high ? estimate(about(heat), spread) : lower("outlook.none")),
+      later > 0 && line("later", lower("outlook.heat_later", { amount: later })),
+      fortune !== null && line("end", endWords(fortune)),
+    ),
+    dangers.length > 0 && h("p", { class: "down", "data-line": "danger" }, explained(dangers.join(" "))),
+  );
 }
 
 /** @param {Session} session @param {Move} move @param {Preview} seen */
@@ -63,7 +74,7 @@ export function outlook({ desk, state }, move, seen) {
   const feelings = Object.entries(seen.feelings).map(
     ([who, change]) => `${nameOf(desk, who)}\u00a0${signed(change)}`,
   );
-  return h(
+  const terms = h(
     "dl",
     {},
     seen.true !== null &&
@@ -72,19 +83,18 @@ export function outlook({ desk, state }, move, seen) {
         h("span", { class: `stamp ${seen.true}` }, t(seen.true ? "outlook.true" : "outlook.bait")),
       ),
     believers,
-    fills(move, seen),
-    cost(move, seen),
+    seen.cost > 0 && line(move.qty ? "most_cost" : "cost", pebbles(seen.cost)),
     seen.margin > 0 && line("margin", pebbles(seen.margin)),
     seen.daily_fee > 0 && line("fee", pebbles(seen.daily_fee)),
     seen.interest > 0 && line("interest", pebbles(seen.interest)),
     Object.entries(seen.floors).map(([good, floor]) => line("floor", [goodToken(good), " ", floor])),
     feelings.length > 0 && line("feelings", feelings.join(", ")),
-    heat(seen),
-    line(
-      "worst",
-      seen.worst_loss ? pebbles(seen.worst_loss) : lower(move.claim ? "outlook.trust" : "outlook.none"),
-    ),
+    seen.exposure > 0 && line("exposure", t("common.percent", { amount: Math.round(seen.exposure * 100) })),
+    (move.move === "short" || move.move === "lend") && line("worst", pebbles(seen.worst_loss)),
+    move.move === "whisper" && line("stake", lower("outlook.trust")),
   );
+  const cases = seen.forecast.cases.map((one) => tonight(move, one));
+  return move.qty ? [cases, terms] : [terms, cases];
 }
 
 /** The slip covers the ledger, so it repeats what matters: the creature, or else the price. @param {Scene} scene @param {Move} move */

@@ -23,14 +23,18 @@ export function gauge(value, full, lines = []) {
   );
 }
 
-/** @param {Desk} desk */
-function debt(desk) {
+/** `fine` is what the heat tonight and to come would cost. @param {Desk} desk @param {number} fine */
+function debt(desk, fine) {
   const worth = desk.fortune + desk.debt;
   if (!desk.debt) return reading("debt", term("worth", t("hud.worth")), pebbles(worth));
   const standing = lower(desk.fortune < 0 ? "hud.short" : "hud.clear", { amount: Math.abs(desk.fortune) });
   return reading(
     "debt",
-    [term("worth", t("hud.debt")), ` · ${standing}`],
+    [
+      term("worth", t("hud.debt")),
+      ` · ${standing}`,
+      fine > 0 && h("b", {}, `, ${lower("hud.fine", { amount: fine })}`),
+    ],
     h("span", {}, h("b", {}, number(worth)), " / ", pebbles(desk.debt)),
     gauge(worth, desk.debt),
   );
@@ -55,15 +59,13 @@ export function hud(table) {
     reading(
       "card",
       term("legend", t("hud.card")),
-      card && !desk.outcome
-        ? [claimToken(card), h("b", {}, landing(card, desk.day))]
-        : lower("card.none_short"),
+      card && !desk.outcome ? [claimToken(card), h("b", {}, landing(card, desk))] : lower("card.none_short"),
     ),
     reading("purse", term("free", t("hud.purse")), [
       h("b", {}, pebbles(desk.free_cash)),
       desk.free_cash !== desk.purse && h("small", {}, lower("hud.of_purse", { amount: desk.purse })),
     ]),
-    debt(desk),
+    debt(desk, (table.live && session.state.forecast?.fine) || 0),
     reading(
       "heat",
       [

@@ -1,11 +1,12 @@
 // Today's moves, which can be taken back until an answer rests on them, and the seal that ends the day.
 
 import { icon, portrait } from "../art/drawings.js";
-import { describe, fillWords, translated } from "../game/wording.js";
+import { fillWords, supposing } from "../game/forecast.js";
+import { describe, translated } from "../game/wording.js";
 import { showHealth } from "../hall/council.js";
 import { single } from "../lib/controls.js";
 import { button, focusFirst, h } from "../lib/dom.js";
-import { t } from "../lib/words.js";
+import { capital, t } from "../lib/words.js";
 import { answer } from "../parley/transcript.js";
 
 /** How an order may fare among all of today's. @param {Table} table @param {number} index */
@@ -13,7 +14,7 @@ function fills({ session: { state } }, index) {
   const move = state.moves[index];
   const place = state.moves.slice(0, index).filter((earlier) => "qty" in earlier).length;
   const words = (/** @type {Fill} */ fill, /** @type {number} */ qty) =>
-    `${t(fill.landing === null ? "outlook.fill" : `outlook.fill_${fill.landing}`)} → ${fillWords(fill, qty).likely}`;
+    `${capital(supposing(fill)) || t("outlook.fill")} → ${fillWords(fill, qty).likely}`;
   return "qty" in move && state.forecast?.orders[place].map((fill) => h("small", {}, words(fill, move.qty)));
 }
 
@@ -129,7 +130,7 @@ export function plan(table) {
         { tabindex: -1, "data-key": "plan" },
         live || !days.length ? t("region.plan") : t("plan.past", { day: days.length }),
       ),
-      live &&
+      table.open &&
         h(
           "p",
           { class: "schemes" },
@@ -142,7 +143,7 @@ export function plan(table) {
             {},
             moves.map((move, index) => entry(table, move, index)),
           )
-        : h("p", { class: "blank" }, t(live ? "plan.empty" : "plan.idle")),
+        : h("p", { class: "blank" }, t(table.open ? "plan.empty" : live ? "plan.frozen" : "plan.idle")),
       live && !moves.length && h("small", { class: "hint" }, t("plan.keys")),
     ),
     h("footer", {}, seal(table)),
