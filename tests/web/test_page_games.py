@@ -1,5 +1,7 @@
 """Whole games in a real browser."""
 
+import re
+
 import pytest
 from fake_server import FakeServer
 from playwright.sync_api import expect
@@ -168,6 +170,7 @@ def test_a_first_offence_is_foretold_survived_accounted_for_and_sat_out(serve, v
     evening = player.end_day()
     assert "The fine −" in evening and "The verdict, given at" in evening
     expect(player.find(".notice button, .actions button")).to_have_count(0)
+    expect(player.find(".schemes")).to_have_count(0)
     player.click("sit-out")
     expect(player.find(".evening")).to_contain_text("has been to see the magistrate")
     player.click("onward")

@@ -2,7 +2,7 @@
 
 import { portrait } from "../art/drawings.js";
 import { claimFollower, gist } from "../game/gist.js";
-import { nameOf, translated } from "../game/wording.js";
+import { nameOf, namesOf, translated } from "../game/wording.js";
 import { asRefusal } from "../lib/api.js";
 import { choice, choices, single } from "../lib/controls.js";
 import { button, fill, focusFirst, h, hasKeyboard, unseen } from "../lib/dom.js";
@@ -175,11 +175,13 @@ export function composer(table, wish, say) {
       if (focused) rest();
       return;
     }
-    const turns = session.desk.creatures[to].parley;
+    const { parley: turns, thinks_ill_of } = session.desk.creatures[to];
     const left = t("parley.left", { n: session.state.numbers.turns - turns.length });
     element.hidden = false;
     fill(pitches, advice.map(pitch));
     fill(status, left, " ", !turns.some(({ response }) => response.heard) && t("parley.cost"));
+    if (thinks_ill_of.length)
+      status.append(" ", t("parley.no_news", { who: namesOf(session.desk, thinks_ill_of) }));
   }
   return { element, status, refresh, rest };
 }
