@@ -73,6 +73,18 @@ def test_a_model_that_never_answers_is_in_no_table(run, served, server, short, t
     assert list(table(tmp_path)) == ["random"]
 
 
+def test_a_refused_schema_is_named_in_every_output(run, served, server, short, tmp_path):
+    council, sound = served("big"), server.reply
+    server.reply = lambda body: error(400, "No schemas here") if "response_format" in body else sound(body)
+    _, out, _ = run("league", f"{council}:big", "--out", tmp_path)
+    files = [
+        (tmp_path / name).read_text(encoding="utf-8") for name in ("league.json", "league.md", "report.html")
+    ]
+    assert all("The server of fakes:big refused the grammar" in text for text in (out, *files))
+    _, rows, _ = run("export", tmp_path)
+    assert {tuple(json.loads(row)["conceded"]) for row in rows.splitlines()} == {("schema-refused",)}
+
+
 def test_an_edited_table_is_left_as_it_is(run, short, tmp_path):
     run("league", "--out", tmp_path)
     (tmp_path / "league.md").write_text("My notes")

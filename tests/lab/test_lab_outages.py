@@ -142,6 +142,7 @@ def test_a_refused_schema_is_not_called_a_grammar(run, rows, twins, server, soun
         assert not any(claim in text for claim in ("With a grammar", "one (grammar)"))
     tables = {row["table"] for row in rows(tmp_path / "out/results.csv")}
     assert {"one (grammar refused)", "two (grammar)"} < tables
+    assert {"one (schema-refused)", "two"} < {row["model"] for row in rows(tmp_path / "out/results.csv")}
 
 
 def test_a_disagreement_shows_the_prompt_that_the_model_got(run, served, server, tmp_path):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import get_args
 
 import pytest
+from gbnf import unfolded
 
 from whisperwood.minds.market.grammar import TUNED, gbnf, longest_reply
 from whisperwood.minds.market.reply import reply_text
@@ -21,7 +22,6 @@ from whisperwood.training.data.quirks import Quirk
 from whisperwood.training.data.situations import mornings
 from whisperwood.training.data.whispers import draw_chatter, draw_whisper
 
-PIECE = re.compile(r'"(?:\\.|[^"])*"|\[[^]]*\]|[a-z][a-z-]*|\S')
 OONA = replace(
     sample_view("oona"),
     purse=500,
@@ -30,15 +30,7 @@ OONA = replace(
 
 
 def admits(view, reply):
-    """No rule of the grammar leads back to itself, so it unfolds into a regular expression."""
-    rules = dict(line.split(" ::= ") for line in gbnf(view, TUNED).splitlines())
-
-    def unfold(piece):
-        if piece in rules:
-            return f"(?:{''.join(map(unfold, PIECE.findall(rules[piece])))})"
-        return f"(?:{re.escape(json.loads(piece))})" if piece[0] == '"' else piece
-
-    return bool(re.fullmatch(unfold("root"), reply))
+    return bool(unfolded(gbnf(view, TUNED)).fullmatch(reply))
 
 
 def reply(thought, *orders):

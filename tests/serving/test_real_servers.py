@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 import httpx
+import jsonschema_rs
 import psutil
 import pytest
 from fake_server import PASS
@@ -14,6 +15,7 @@ from seat_helpers import QUESTION, council_of, eventually, free_port, program, r
 from tiny_models import CHATML, reciting_model
 
 from whisperwood.councils.seating import open_council
+from whisperwood.minds.model_mind import ModelMind
 from whisperwood.public.cast import CREATURES
 from whisperwood.serving.settings import Settings
 from whisperwood.serving.weights.convert import model_to_gguf
@@ -67,11 +69,13 @@ def llama_server(gguf, port, *flags):
     return running(command, f"http://127.0.0.1:{port}/health")
 
 
-def assert_held_to_the_schema(answer):
-    assert answer.status == "clean", answer
-    assert list(json.loads(answer.raw)) == ["thought", "orders", "expects", "scoffs", "say"]
-    assert all(map(QUESTION.view.allows, answer.decision.orders))
-    assert answer.prompt_tokens > answer.completion_tokens > 0
+def assert_held_to_the_schema(mind):
+    for prompt in ("instructed", "terse"):
+        asked = ModelMind(mind.entry.model_copy(update={"prompt": prompt}), mind.model)
+        answer = asked.decide(ASKED)
+        assert (answer.status, answer.repairs) == ("clean", ()), answer
+        jsonschema_rs.validate(asked.request(ASKED, grammar=True).schema, json.loads(answer.raw))
+        assert answer.prompt_tokens and answer.completion_tokens
 
 
 def test_llama_server_answers_is_killed_and_returns(gguf, parrot, tmp_path):
@@ -79,7 +83,7 @@ def test_llama_server_answers_is_killed_and_returns(gguf, parrot, tmp_path):
     path = council_of(tmp_path, m={"url": f"http://127.0.0.1:{port}/v1", "name": "smol"} | PATIENT)
     with llama_server(gguf, port, "-c", "2048") as server, open_council(path) as council:
         mind = council.minds["m"]
-        assert_held_to_the_schema(mind.decide(ASKED))
+        assert_held_to_the_schema(mind)
         server.kill()
         server.wait()
         assert "nothing is listening" in mind.decide(ASKED).problem
@@ -115,7 +119,7 @@ def ollama(gguf, parrot, tmp_path_factory):
 
 def test_ollama_answers(ollama, tmp_path):
     with open_council(council_of(tmp_path, m={"url": f"{ollama}/v1", "name": "smol"} | PATIENT)) as council:
-        assert_held_to_the_schema(council.minds["m"].decide(ASKED))
+        assert_held_to_the_schema(council.minds["m"])
 
 
 def test_the_doctor_knows_ollamas_faults(ollama, tmp_path, capsys):

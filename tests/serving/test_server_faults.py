@@ -149,15 +149,6 @@ def test_closing_at_any_moment_of_a_call_is_quiet(server):
     gc.collect()
 
 
-def test_a_refused_schema_is_dropped_and_not_sent_again(server, seat):
-    mind = seat()
-    assert mind.decide(QUESTION).status == "clean"
-    assert server.requests[-1]["response_format"]["type"] == "json_schema"
-    server.reply = lambda body: error(400, "Unsupported") if "response_format" in body else PASS
-    assert [mind.decide(QUESTION).status for _ in range(2)] == ["clean", "clean"]
-    assert ["response_format" in body for body in server.requests[-3:]] == [True, False, False]
-
-
 def test_a_hosted_reasoning_model_works_from_url_and_name_alone(server, seat):
     def fussy(body):
         if "max_tokens" in body:

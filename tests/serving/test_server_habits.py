@@ -53,30 +53,6 @@ def test_reasoning_is_the_reply_only_when_a_schema_made_it_one(server, seat, fie
 
 
 @pytest.mark.parametrize(
-    "hitch",
-    [
-        error(408, "Request timed out"),
-        error(400, "Something odd"),
-        error(500, "The grammar cache is full"),
-        error(400, "Generated JSON does not match the expected schema.", code="json_validate_failed"),
-    ],
-)
-def test_a_passing_fault_does_not_cost_the_schema(server, seat, hitch):
-    mind = seat()
-    server.queued = [hitch]
-    assert [mind.decide(QUESTION).status for _ in range(2)] == ["clean", "clean"]
-    assert "response_format" in server.requests[-1]
-
-
-def test_a_schema_given_up_is_announced_once(server, seat):
-    steps = []
-    server.reply = lambda body: error(400, "Unsupported") if "response_format" in body else PASS
-    mind = seat(steps.append)
-    assert [mind.decide(QUESTION).status for _ in range(3)] == ["clean"] * 3
-    assert ["takes no JSON schema" in step.text for step in steps if step.text] == [True]
-
-
-@pytest.mark.parametrize(
     ("least", "words"),
     [(1000, "Could not finish: max_tokens or model output limit was reached."), (16, "Must be 16 or more")],
 )

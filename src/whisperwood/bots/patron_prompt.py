@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from whisperwood.minds.constraints import choice, grammar, literal, one_of, record, sentence
+from whisperwood.minds.constraints import choice, grammar, literal, matching, one_of, record, sentence
 from whisperwood.minds.parley.reply import heard_as
 from whisperwood.minds.prompting import WHISPER_BYTES, quoted
 from whisperwood.public.cast import CreatureId
@@ -51,7 +51,7 @@ def _request(lines: list[str], choices: Mapping[str, Sequence[str]], luck: int) 
     }
     fields = comma.join(" " + literal(f'"{key}": "') + f" {rule} " for key, rule in values.items())
     schema = {key: choice(values) for key, values in choices.items()}
-    schema["words"] = {"type": "string", "maxLength": WHISPER_LIMIT}
+    schema["words"] = matching(values["words"])
     return Request("\n".join(lines), luck, _TOKENS, grammar({"root": start + fields + end}), record(schema))
 
 

@@ -19,7 +19,7 @@ from whisperwood.serving.embedded.model import EmbeddedModel
 from whisperwood.serving.exchange import Completion, Model, NoReplyError, OnText, Request
 from whisperwood.serving.progress import OnProgress, Progress, notice
 from whisperwood.serving.remote.diagnosis import Diagnosis, diagnose, larger_context
-from whisperwood.serving.remote.model import NO_SCHEMA, RemoteModel
+from whisperwood.serving.remote.dialect import CONCESSIONS
 from whisperwood.serving.remote.survey import loaded_by_ollama, ollama_name, survey
 from whisperwood.serving.weights.store import discard_damaged
 from whisperwood.support.errors import BadInputError
@@ -115,8 +115,8 @@ def _ask(mind: Mind, checkup: Checkup) -> None:
         watched = _Watched(mind.model)
         checkup.answer = answer = ModelMind(mind.entry, watched).decide(question)
         checkup.diagnoses += _diagnose(mind, answer, watched.outcome)
-        if isinstance(mind.model, RemoteModel) and not mind.model.takes_schema:
-            checkup.remark = NO_SCHEMA
+        if conceded := [CONCESSIONS[name] for name in answer.repairs if name in CONCESSIONS]:
+            checkup.remark = f"the server {'; it '.join(conceded)}"
         elif mind.entry.url and not answer.stand_in and answer.seconds > mind.entry.seconds:
             checkup.remark = (
                 "the server makes the creatures queue, so a day is slow; give it more slots: "

@@ -1,8 +1,12 @@
 """Pieces of the grammars and JSON schemas that hold a model to a reply's form."""
 
 import json
-from collections.abc import Iterable
+import re
+from collections.abc import Collection, Iterable
 from typing import Any
+
+# One piece of a grammar's rule: a literal, a class of characters, or a single sign.
+_PIECE = re.compile(r'"(?:\\.|[^"])*"|\[[^]]*\]|\S')
 
 
 def literal(text: str) -> str:
@@ -17,7 +21,8 @@ def grammar(rules: dict[str, str]) -> str:
     return "".join(f"{name} ::= {rule}\n" for name, rule in rules.items())
 
 
-# Both are ASCII, so no character costs more than a token, with no brackets, so none spells a special one.
+# Both kinds of text are ASCII, so a character costs at most one token. Both leave out brackets, so that a
+# model cannot spell a special token.
 def free_text(most: int, *, colons: bool = True) -> str:
     """For a tuned model, which stops by itself."""
     return f"[ !#-9{':' * colons};=?-Z^-z|~]{{0,{most}}}"
@@ -28,7 +33,7 @@ def sentence(most: int, first: str = "[A-Z]", *, several: bool = False) -> str:
     return f"{first} [a-zA-Z0-9 ,'{'.!?' * several}-]{{1,{most - 2}}} [.!?]"
 
 
-def between(low: int, high: int, *, regex: bool = False) -> str:
+def between(low: int, high: int) -> str:
     """The whole numbers from `low` to `high`, as runs that differ in one digit and what follows it."""
     runs = []
     while low <= high:
@@ -40,19 +45,27 @@ def between(low: int, high: int, *, regex: bool = False) -> str:
         last = min(9, first + (high + 1 - low) // step - 1)
         runs.append((f'"{start}" ' if start else "") + f"[{first}-{last}]" + " [0-9]" * free)
         low += (last - first + 1) * step
-    numbers = f"({' | '.join(runs)})"
-    return numbers.replace('"', "").replace(" ", "") if regex else numbers
+    return f"({' | '.join(runs)})"
+
+
+def matching(rule: str) -> dict[str, Any]:
+    """The schema of the strings that a grammar's `rule` admits. The rule must name no other rule."""
+
+    def regex(piece: str) -> str:
+        # llama.cpp misreads the spaces and hyphens that `re.escape` would also escape.
+        return re.sub(r"[.?*+|^$()\[\]{}]", r"\\\g<0>", json.loads(piece)) if piece[0] == '"' else piece
+
+    return {"type": "string", "pattern": f"^({''.join(map(regex, _PIECE.findall(rule)))})$"}
 
 
 def choice(texts: Iterable[str]) -> dict[str, Any]:
     return {"type": "string", "enum": list(texts)}
 
 
-def record(properties: dict[str, Any]) -> dict[str, Any]:
-    """With only keywords that vLLM, llama.cpp and OpenAI's strict mode share."""
+def record(properties: dict[str, Any], optional: Collection[str] = ()) -> dict[str, Any]:
     return {
         "type": "object",
         "properties": properties,
-        "required": list(properties),
+        "required": [name for name in properties if name not in optional],
         "additionalProperties": False,
     }

@@ -10,7 +10,7 @@ from whisperwood.serving.exchange import Completion, Model, NoReplyError, OnText
 PAUSES = (0.2, 1.0, 3.0)
 
 # Asking again would change nothing.
-_LASTING = ("key", "model", "quota", "context", "closed")
+_LASTING = ("key", "model", "context", "closed")
 
 
 class Insistent:
@@ -18,8 +18,8 @@ class Insistent:
         self._model = model
 
     @property
-    def takes_schema(self) -> bool:
-        return getattr(self._model, "takes_schema", True)
+    def conceded(self) -> frozenset[str]:
+        return getattr(self._model, "conceded", frozenset())
 
     def complete(self, request: Request, watch: OnText | None = None) -> Completion:
         pauses = iter(PAUSES)

@@ -59,7 +59,7 @@ class ModelMind:
             status=reply.status,
             raw=completion.text,
             reasoning=completion.reasoning,
-            repairs=reply.repairs,
+            repairs=(*completion.conceded, *reply.repairs),
             prompt_tokens=completion.prompt_tokens,
             completion_tokens=completion.completion_tokens,
             seconds=time.monotonic() - started - completion.queued,

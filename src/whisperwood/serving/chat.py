@@ -36,7 +36,8 @@ def completion_in(answer: dict[str, Any], body: dict[str, Any]) -> Completion:
             text = "".join(part["text"] for part in text if part.get("type") == "text")
         reasoning = message.get("reasoning") or message.get("reasoning_content")
         # Held to a schema from its first token, a model cannot close its reasoning, and replies inside it.
-        if "response_format" in body and not (text.strip() or cut_short) and _is_one_object(reasoning):
+        held = "response_format" in body or "structured_outputs" in body
+        if held and not (text.strip() or cut_short) and _is_one_object(reasoning):
             text = reasoning
         # A lone surrogate is valid in JSON, but could not be saved.
         text = text.encode(errors="replace").decode()

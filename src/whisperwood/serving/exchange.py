@@ -43,7 +43,10 @@ class Request(NamedTuple):
 
 
 class Completion(NamedTuple):
-    """`queued` is the seconds spent waiting for a core, which say nothing about the model."""
+    """`queued` is the seconds spent waiting for a core, which say nothing about the model.
+
+    `conceded` names what had to be left out of the request before the server would answer it.
+    """
 
     text: str
     prompt_tokens: int = 0
@@ -52,6 +55,7 @@ class Completion(NamedTuple):
     reasoned: bool = False
     queued: float = 0.0
     reasoning: str = ""
+    conceded: tuple[str, ...] = ()
 
 
 # Told all the text so far, each time that it grows.

@@ -21,6 +21,7 @@ _NO_MODEL = re.compile(
     r"|no models loaded",
     re.I,
 )
+_NO_CREDIT = re.compile(r"\b(credits?|billing|balance|funds|quota|payment)\b", re.I)
 _NO_ENDPOINT = re.compile("unexpected endpoint", re.I)
 _MISFIT = re.compile(r"json_validate_failed|failed_generation|failed to (generate|validate) json", re.I)
 _LIMIT_REACHED = re.compile(r"(max_tokens|output limit).{0,40} reached", re.I)
@@ -66,7 +67,8 @@ def fault_in(
 
     if status in (401, 403):
         return NoReplyError("key", f"the API key is missing or was refused {said}")
-    if status == 402 or "insufficient_quota" in clues:
+    # The words of a mere rate limit often advertise a paid plan.
+    if status == 402 or "insufficient_quota" in clues or (status == 400 and _NO_CREDIT.search(clues)):
         return NoReplyError("quota", f"the account is out of credit {said}")
     if status == 429:
         return NoReplyError("busy", f"rate limited {said}", _seconds(retry_after))

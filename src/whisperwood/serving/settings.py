@@ -14,7 +14,7 @@ Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max
 Gigabytes = Annotated[float, Field(gt=0, le=10_000)]
 
 EMBEDDED_ONLY = ("revision", "file", "adapter", "lean", "gpu", "context", "gigabytes", "vllm")
-_REMOTE_ONLY = ("name", "api_key_env")
+_REMOTE_ONLY = ("name", "api_key_env", "gbnf")
 # A study knows a model by a dump of its entry, and must still know it when entries gain a key.
 _UNLESS_UNSET = Field(exclude_if=lambda value: value is None)
 
@@ -62,6 +62,7 @@ class Settings(Strict):
     url: Word | None = None
     name: Word | None = None
     api_key_env: Word | None = None
+    gbnf: Annotated[bool | None, _UNLESS_UNSET] = None
 
     repo: Word | None = None
     revision: Annotated[Word | None, _UNLESS_UNSET] = None

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +71,11 @@ class Standing:
         (won,) = (it["won_over"] for sitter, it in self.pitched.sitters.items() if sitter.mind != SCRIPTED)
         return share(won, np.full_like(won, suite.PITCHING_DAYS))
 
+    @property
+    def notes(self) -> list[str]:
+        """What its server would not take, which makes its score less comparable."""
+        return sorted({note for it in (self.traded, self.pitched) if it for note in it.concessions})
+
     def shares(self) -> dict[str, Estimate | None]:
         found = {name: measure.of(self.columns) for name, measure in _SHARES.items()}
         return found | {"persuasion": self.persuasion}
@@ -82,7 +88,8 @@ def _bounds(it: Estimate, name: str, digits: int) -> dict[str, float]:
 def as_json(standings: Sequence[Standing]) -> str:
     def row(it: Standing) -> dict[str, Any]:
         shares = {name: found and _bounds(found, "value", 3) for name, found in it.shares().items()}
-        return {"mind": it.mind, **_bounds(it.score, "score", 1), **shares}
+        notes = {"notes": it.notes} if it.notes else {}
+        return {"mind": it.mind, **_bounds(it.score, "score", 1), **shares, **notes}
 
     return json.dumps({"suite": suite.SUITE, "minds": [row(it) for it in standings]}, indent=2) + "\n"
 
@@ -92,11 +99,15 @@ def _cell(it: Estimate | None, unit: Unit) -> str:
     return f"{number(it.value, unit, signed)} ({interval(it, unit, signed)})" if it else ""
 
 
+def _literal(text: str) -> str:
+    return re.sub(r"([\\|<>*_`\[\]])", r"\\\1", one_line(text))
+
+
 def as_markdown(standings: Sequence[Standing]) -> str:
     titles = ["Mind", "Score", *(it.title for it in _SHARES.values()), _PERSUASION]
     rows = [
         [
-            re.sub(r"([\\|<>*_`\[\]])", r"\\\1", one_line(it.mind)),
+            _literal(it.mind),
             _cell(it.score, "pebbles"),
             *(_cell(found, "share") for found in it.shares().values()),
         ]
@@ -104,7 +115,8 @@ def as_markdown(standings: Sequence[Standing]) -> str:
     ]
     shown = len(titles) - (not any(it.pitched for it in standings))
     lines = (f"| {' | '.join(row[:shown])} |\n" for row in (titles, ["---"] * shown, *rows))
-    return f"# {suite.SUITE}\n\n{''.join(lines)}"
+    notes = (f"\nNote: {_literal(note)}\n" for it in standings for note in it.notes)
+    return f"# {suite.SUITE}\n\n{''.join([*lines, *notes])}"
 
 
 def _sections(standings: Sequence[Standing], command: str, earlier: Sequence[str]) -> Iterator[str]:
@@ -117,6 +129,7 @@ def _sections(standings: Sequence[Standing], command: str, earlier: Sequence[str
         below = replies_behind(measure, ((it.traded, it.sitter) for it in standings))
         return dot_plot(measure.title, measure.note, measure.unit, rows, measure.unit == "pebbles", below)
 
+    yield from (f'<p class="caution">{escape(note)}</p>' for it in standings for note in it.notes)
     yield f'<section class="findings"><article>{plot(measures.EDGE)}</article></section>'
     heeded = (measures.TIPS, measures.BAIT, measures.WON_OVER, measures.HERDING, *measures.BY_APPEAL)
     yield section("Being persuaded", "", map(plot, heeded))

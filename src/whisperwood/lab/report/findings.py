@@ -47,11 +47,7 @@ def cautions(results: Results) -> list[str]:
         "command plays them."
         for name, why in sorted(results.outages.items())
     ]
-    notes += results.notes
-    notes += [
-        f"The server of {name} refused the grammar, so it played without one."
-        for name in sorted(results.unbound)
-    ]
+    notes += [*results.notes, *results.concessions]
     if results.uneven:
         notes.append(
             f"The Patron's exile ended {counted(results.uneven, 'game')} on another day than the scripted "

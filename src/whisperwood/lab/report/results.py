@@ -16,6 +16,7 @@ from whisperwood.lab.studies.record import COUNTS, GameRecord, MarketFigures, Pr
 from whisperwood.lab.studies.study import SCRIPTED, Match, Study, as_played
 from whisperwood.lab.studies.transcript import Line
 from whisperwood.public.market import Good
+from whisperwood.serving.remote.dialect import CONCESSIONS
 from whisperwood.support.sheets import Cell
 
 Rounds = Iterable[tuple[int, dict[str, GameRecord]]]
@@ -39,9 +40,10 @@ class Sitter(NamedTuple):
 class Results:
     """A sitter's counts are summed over its seats. `edge` and `raw_edge` are their mean, or NaN.
 
-    `uneven` counts the games that an exile made longer or shorter than the scripted table's. The servers
-    of the `unbound` refused the grammar. `notes` and `outages` tell how the latest run went. `examples`
-    has the first few replies, with their seeds, that raised each count of each sitter.
+    `uneven` counts the games that an exile made longer or shorter than the scripted table's. `conceded`
+    pairs a model with each of the `CONCESSIONS` that its server needed. `notes` and `outages` tell how the
+    latest run went. `examples` has the first few replies, with their seeds, that raised each count of each
+    sitter.
     """
 
     study: Study
@@ -52,10 +54,19 @@ class Results:
     quarrels: list[tuple[int, Quarrel]]
     paths: dict[str, dict[Good, PricePath]]
     uneven: int
-    unbound: set[str]
+    conceded: set[tuple[str, str]]
     examples: dict[tuple[Sitter, str], list[tuple[int, Line]]]
     notes: tuple[str, ...] = ()
     outages: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def unbound(self) -> set[str]:
+        """The models whose servers refused the grammar."""
+        return {name for name, what in self.conceded if what == "schema-refused"}
+
+    @property
+    def concessions(self) -> list[str]:
+        return [f"The server of {name} {CONCESSIONS[what]}." for name, what in sorted(self.conceded)]
 
     def is_model(self, sitter: Sitter) -> bool:
         return sitter.mind in self.study.models
@@ -77,7 +88,7 @@ def gather(study: Study, rounds: Rounds) -> Results:
     }
     markets = {table: array("d") for table in study.tables}
     quarrels: list[tuple[int, Quarrel]] = []
-    unbound: set[str] = set()
+    conceded: set[tuple[str, str]] = set()
     examples: dict[tuple[Sitter, str], list[tuple[int, Line]]] = {}
     paths, seeds, played, uneven = {}, 0, 0, 0
     for seed, games in rounds:
@@ -89,7 +100,7 @@ def gather(study: Study, rounds: Rounds) -> Results:
             rows.extend(_sitter_row(study, sitter, seed, games))
         for table, game in games.items():
             markets[table].extend(attrgetter(*_FIGURES)(game.market))
-            unbound.update(game.unbound)
+            conceded.update(game.conceded, ((name, "schema-refused") for name in game.unbound))
             uneven += game.days != games[SCRIPTED].days
             for line in game.transcript:
                 for count in line.counted:
@@ -111,7 +122,7 @@ def gather(study: Study, rounds: Rounds) -> Results:
         quarrels,
         paths,
         uneven,
-        unbound,
+        conceded,
         examples,
     )
 
@@ -148,4 +159,15 @@ def result_rows(study: Study, rounds: Rounds, *, parleys: bool) -> Iterator[list
                 counts = game.tallies[who].counts()
                 edge, _ = _edge(games, table, who) or (None, None)
                 before, after = ([counts[name] for name in names] for names in (_BEFORE, last))
-                yield [seed, shown, who, mind, models.get(mind, mind), edge, *before, *figures, *after]
+                conceded = "".join(f" ({what})" for name, what in game.conceded if name == mind)
+                yield [
+                    seed,
+                    shown,
+                    who,
+                    mind,
+                    models.get(mind, mind) + conceded,
+                    edge,
+                    *before,
+                    *figures,
+                    *after,
+                ]

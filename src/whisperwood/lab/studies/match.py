@@ -60,14 +60,6 @@ class _Unaided:
     def _bound(self, mind: ModelMind) -> bool:
         return mind.entry.grammar if self.grammar is None else self.grammar
 
-    @property
-    def unbound(self) -> bool:
-        """Whether it asked for a grammar, and its server refused."""
-        mind = self.mind
-        if not (isinstance(mind, ModelMind) and self._bound(mind)):
-            return False
-        return not getattr(mind.model, "takes_schema", True)
-
     def decide(self, question: AnyQuestion, on_speech: OnSpeech | None = None) -> AnyAnswer:
         at_market = isinstance(question.view, View)
         if at_market and isinstance(self.mind, ModelMind):
@@ -86,7 +78,9 @@ class _Unaided:
         if not (isinstance(self.mind, ModelMind) and self.mind.entry.url):
             return None
         request = self.mind.request(question, grammar=self._bound(self.mind))
-        return Witness(self.name, request._replace(gbnf=None), answer.raw)
+        return Witness(
+            self.name, request if self.mind.entry.gbnf else request._replace(gbnf=None), answer.raw
+        )
 
 
 def play_match(study: Study, minds: Mapping[str, Mind], match: Match, on_answer: OnAnswer) -> GameRecord:
@@ -129,15 +123,22 @@ def play_match(study: Study, minds: Mapping[str, Mind], match: Match, on_answer:
 
     for creature in world.creatures:
         scorer.tallies[creature].close(world, creature)
+    conceded = sorted(
+        (name, what)
+        for name in {*seats.values(), study.terms.patron}
+        if isinstance(mind := minds.get(name), ModelMind)
+        for what in getattr(mind.model, "conceded", ())
+    )
     return GameRecord(
         report.public.day,
         scorer.tallies,
         market(paths, opening, units, report.gini),
         max(quarrels, key=lambda one: one.pebbles, default=None),
         paths if match.seed == study.terms.first_seed else {},
-        tuple(sorted({one.name for one in seated.values() if one.unbound})),
+        tuple(name for name, what in conceded if what == "schema-refused"),
         tuple(witnesses.values()),
         tuple(scorer.transcript),
+        tuple(conceded),
     )
 
 

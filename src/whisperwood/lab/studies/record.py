@@ -181,7 +181,10 @@ class Witness(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class GameRecord:
-    """`paths` are kept for a study's first seed only. `unbound` models' servers refused the grammar."""
+    """`paths` are kept for a study's first seed only. `unbound` models' servers refused the grammar.
+
+    `conceded` pairs a model with each of the `CONCESSIONS` that its server needed.
+    """
 
     days: int
     tallies: dict[str, Tally]
@@ -191,3 +194,4 @@ class GameRecord:
     unbound: tuple[str, ...] = ()
     witnesses: tuple[Witness, ...] = ()
     transcript: tuple[Line, ...] = ()
+    conceded: tuple[tuple[str, str], ...] = ()

@@ -32,7 +32,11 @@ class Scorer:
     def hear_patron(self, name: str, reply: PatronReply) -> None:
         prompt, said, status = reply
         day = self._game.world.day
-        self.transcript.append(Line(day, PATRON, name, "patron", status, prompt, said.text, said.reasoning))
+        self.transcript.append(
+            Line(
+                day, PATRON, name, "patron", status, prompt, said.text, said.reasoning, conceded=said.conceded
+            )
+        )
 
     def open_day(self, *, transcribed: bool) -> None:
         """After the Patron's moves, while it can still be told which of its stories are true."""

@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from typing import Literal
 
 from whisperwood.minds.mind import AnyAnswer
+from whisperwood.serving.remote.dialect import CONCESSIONS
 
 Kind = Literal["market", "parley", "patron"]
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """`reward` is the day's change in that seat's worth. `counted` names the counts that it raised."""
+    """`reward` is the day's change in that seat's worth. `counted` names the counts that it raised.
+
+    `conceded` names what its request had to do without.
+    """
 
     day: int
     creature: str
@@ -23,6 +27,7 @@ class Line:
     reasoning: str = ""
     reward: int = 0
     counted: tuple[str, ...] = ()
+    conceded: tuple[str, ...] = ()
 
 
 def line_of(
@@ -41,6 +46,7 @@ def line_of(
             answer.reasoning,
             reward,
             tuple(counted),
+            tuple(name for name in answer.repairs if name in CONCESSIONS),
         )
         for asked in answer.messages[-1:]
     ]

@@ -6,17 +6,23 @@ Each good's standing is in a key that the grammar writes, so it is the last thin
 import json
 from typing import Any
 
-from whisperwood.minds.constraints import between, grammar, literal, one_of, record, sentence
+from whisperwood.minds.constraints import between, grammar, literal, matching, one_of, record, sentence
 from whisperwood.minds.market.grammar import EXPECTS, choices, reply_schema, scoff_rule
 from whisperwood.minds.market.prompt import stall_key
 from whisperwood.public.market import CLAIMS, SAY_LIMIT, Claim, Decision
 from whisperwood.public.view import Stall, View
 
-_THOUGHT = 50
+# Left to begin as it likes, a small model muses on its feelings.
+_RESOLVE = f'"I should " {sentence(50, first="[a-z]")}'
+_SAY = sentence(SAY_LIMIT - 20)
 
 
 def _reading(claim: Claim) -> str:
     return f"I hear that {claim.good} will go {claim.direction}"
+
+
+_BELIEFS = {claim: f"{_reading(claim)}, and I believe it." for claim in CLAIMS}
+_DOUBTS = [*(f"{_reading(claim)}, but I doubt it." for claim in CLAIMS), "I hear idle talk."]
 
 
 def reply_text(view: View, decision: Decision) -> str:
@@ -34,47 +40,33 @@ def reply_text(view: View, decision: Decision) -> str:
     return json.dumps(reply | scoffs | {"say": decision.say}, ensure_ascii=False)
 
 
+def _order(view: View, stall: Stall) -> str:
+    orders = (
+        f'"{side} " {between(1, limits.most)} " at " {between(limits.lowest, limits.highest)}'
+        for side, limits in choices(view, stall)
+    )
+    return " | ".join(['"wait"', *orders])
+
+
 def gbnf(view: View) -> str:
     """A model that has heard something first says what, and whether it believes. `expects` keeps to that."""
-    rules: dict[str, str] = {
-        stall.good: " | ".join(
-            [
-                '"wait"',
-                *(
-                    f'"{side} " {between(1, limits.most)} " at " {between(limits.lowest, limits.highest)}'
-                    for side, limits in choices(view, stall)
-                ),
-            ]
-        )
-        for stall in view.stalls
-    }
+    rules: dict[str, str] = {stall.good: _order(view, stall) for stall in view.stalls}
     keys = (literal(f'"{stall_key(stall)}": "') + f" {stall.good} " for stall in view.stalls)
     orders = literal('", ').join(keys)
-    # Left to begin as it likes, a small model muses on its feelings.
-    thoughts = [f'"I should " {sentence(_THOUGHT, first="[a-z]")} orders {EXPECTS}']
+    thoughts = [f"{_RESOLVE} orders {EXPECTS}"]
     if view.rumour or view.hearsay:
-        readings = {claim: _reading(claim) for claim in CLAIMS}
-        doubts = one_of(
-            [*(f"{reading}, but I doubt it." for reading in readings.values()), "I hear idle talk."]
-        )
-        thoughts = [f'"{reading}, and I believe it." orders "{claim}"' for claim, reading in readings.items()]
-        thoughts.append(f'{doubts} orders "none" {scoff_rule(view, " ")}')
+        thoughts = [f'"{belief}" orders "{claim}"' for claim, belief in _BELIEFS.items()]
+        thoughts.append(f'{one_of(_DOUBTS)} orders "none" {scoff_rule(view, " ")}')
     start, say = literal('{"thought": "'), literal('", "say": "')
     rules |= {
-        "root": f'{start} decision {say} {sentence(SAY_LIMIT - 20)} "\\"}}"',
+        "root": f'{start} decision {say} {_SAY} "\\"}}"',
         "decision": " | ".join(thoughts),
         "orders": literal('", "orders": {') + orders + literal('"}, "expects": "'),
     }
     return grammar(rules)
 
 
-def _pattern(view: View, stall: Stall) -> dict[str, Any]:
-    orders = (
-        f"|{side} {between(1, most, regex=True)} at {between(lowest, highest, regex=True)}"
-        for side, (most, lowest, highest) in choices(view, stall)
-    )
-    return {"type": "string", "pattern": f"^(wait{''.join(orders)})$"}
-
-
 def json_schema(view: View) -> dict[str, Any]:
-    return reply_schema(view, record({stall_key(stall): _pattern(view, stall) for stall in view.stalls}))
+    thought = one_of([*_BELIEFS.values(), *_DOUBTS]) if view.rumour or view.hearsay else _RESOLVE
+    orders = record({stall_key(stall): matching(_order(view, stall)) for stall in view.stalls})
+    return reply_schema(view, orders, thought, _SAY)

@@ -14,33 +14,27 @@ from whisperwood.minds.repair.tree import Node, Notes, Record
 from whisperwood.public.market import CLAIMS, SAY_LIMIT, THOUGHT_LIMIT
 
 EXPECTATIONS = ["none", *map(str, CLAIMS)]
-NOBODY = "nobody"
 _NAME_LIMIT = 20
 
 
 class Field(NamedTuple):
-    """`briefing` describes it to an untuned model. `write` gives its JSON, and `read` is told its tree.
-
-    `schema` is None where it depends on the morning.
-    """
+    """`briefing` describes it to an untuned model. `write` gives its JSON, and `read` is given its tree."""
 
     spellings: str
     briefing: str
-    schema: dict[str, Any] | None
     write: Callable[[Any], Any]
     read: Callable[[Node, Notes], Any]
 
 
 def _scoffs(node: Node, notes: Notes) -> str:
     name = read_line("scoffs", _NAME_LIMIT, node, notes)
-    return "" if name.lower() in (*NOTHING, NOBODY) else name
+    return "" if name.lower() in (*NOTHING, "nobody") else name
 
 
 FIELDS = {
     "thought": Field(
         "thoughts thinking think reasoning reason rationale analysis 想法 思考",
         "in one short sentence, what you have heard and whether you believe it.",
-        {"type": "string", "maxLength": SAY_LIMIT},
         str,
         partial(read_line, "thought", THOUGHT_LIMIT),
     ),
@@ -48,22 +42,19 @@ FIELDS = {
         "order orderlist myorders neworders limitorders trades trade actions transactions moves offers "
         "订单 交易",
         'your choice for each good: "buy N at PRICE", "sell N at PRICE" or "wait".',
-        None,
         lambda orders: [str(order) for order in orders],
         lambda node, notes: read_orders(node, SHAPE, notes),
     ),
     "expects": Field(
         "expect expected expectation expectations belief prediction forecast 预期",
         'a good followed by up or down, or "none".',
-        {"type": "string", "enum": EXPECTATIONS},
         lambda claim: str(claim or "none"),
         read_claim,
     ),
-    "scoffs": Field("scoff scoffsat", "the name of one whose story you mock, if any.", None, str, _scoffs),
+    "scoffs": Field("scoff scoffsat", "the name of one whose story you mock, if any.", str, _scoffs),
     "say": Field(
         "says said saying speech speak message dialogue remark utterance comment 说 发言",
         "one short sentence that the whole wood hears. If you believe a story, retell it.",
-        {"type": "string", "maxLength": SAY_LIMIT},
         str,
         partial(read_line, "say", SAY_LIMIT),
     ),

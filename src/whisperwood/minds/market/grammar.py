@@ -1,6 +1,7 @@
 """The replies with a list of orders that a View allows: a grammar for llama.cpp, and a schema for others."""
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import Any, NamedTuple
 
 from whisperwood.minds.constraints import (
@@ -9,11 +10,12 @@ from whisperwood.minds.constraints import (
     free_text,
     grammar,
     literal,
+    matching,
     one_of,
     record,
     sentence,
 )
-from whisperwood.minds.market.fields import EXPECTATIONS, FIELDS, NOBODY
+from whisperwood.minds.market.fields import EXPECTATIONS
 from whisperwood.minds.market.reply import reply_text
 from whisperwood.minds.voices import SENSES
 from whisperwood.public.market import SAY_LIMIT, Decision, Good, Side
@@ -33,6 +35,11 @@ class Speech(NamedTuple):
     say: int
     one_sentence: bool
 
+    def rules(self) -> dict[str, str]:
+        if self.one_sentence:
+            return {"thought": sentence(self.thought), "say": sentence(self.say)}
+        return {"thought": free_text(self.thought, colons=False), "say": free_text(self.say)}
+
 
 # A tuned model stops by itself. An untuned one rambles until it is stopped, and every token costs time.
 TUNED = Speech(thought=100, say=SAY_LIMIT, one_sentence=False)
@@ -46,29 +53,29 @@ def choices(view: View, stall: Stall) -> Iterator[tuple[Side, Limits]]:
         yield "sell", limits
 
 
+def _phrases(view: View) -> tuple[dict[str, str], Sides]:
+    """A rule for each kind of order that the creature can place, and the sides open to it for each good."""
+    rules: dict[str, str] = {}
+    sides: Sides = {}
+    for stall in view.stalls:
+        for side, limits in choices(view, stall):
+            rules[f"{side}-{stall.good}"] = _phrase(side, stall.good, limits)
+            sides.setdefault(stall.good, []).append(side)
+    return rules, sides
+
+
 def gbnf(view: View, speech: Speech) -> str:
     """`reply_text`'s compact form: at most one legal order a good. After the first, they go by stall."""
-    rules = {
-        f"{side}-{stall.good}": _phrase(side, stall.good, limits)
-        for stall in view.stalls
-        for side, limits in choices(view, stall)
-    }
-    sides = {stall.good: [side for side, _ in choices(view, stall)] for stall in view.stalls}
-    open_to: Sides = {good: list(ways) for good, ways in sides.items() if ways}
-    decisions = [f"thought {_THEN_ORDERS} {_any_orders(open_to)}"]
+    rules, sides = _phrases(view)
+    decisions = [f"thought {_THEN_ORDERS} {_any_orders(sides)}"]
     for stall in view.stalls if speech == TUNED else ():
         rules |= _restrained(view, stall)
-        decisions.append(f"{_reasons(stall.good)} {_planned(stall.good, open_to, rules)}")
+        plans = (f'"{plan}" {_THEN_ORDERS} {then}' for plan, then in _plans(stall.good, sides, rules).items())
+        decisions.append(f'{_reasons(stall.good)} ": " ({" | ".join(plans)})')
     start, expects, say = map(literal, ('{"thought":"', '],"expects":"', '","say":"'))
-    rules |= {
-        "root": f'{start} decision {expects} {EXPECTS} {scoff_rule(view)} {say} say "\\"}}"',
-        "decision": " | ".join(decisions),
-        "thought": sentence(speech.thought)
-        if speech.one_sentence
-        else free_text(speech.thought, colons=False),
-        "say": sentence(speech.say) if speech.one_sentence else free_text(speech.say),
-    }
-    return grammar(rules)
+    root = f'{start} decision {expects} {EXPECTS} {scoff_rule(view)} {say} say "\\"}}"'
+    quoted = {name: f'"\\"" {rule} "\\""' for name, rule in rules.items()}
+    return grammar(quoted | {"root": root, "decision": " | ".join(decisions)} | speech.rules())
 
 
 def _tellers(view: View) -> list[str]:
@@ -97,7 +104,7 @@ def _any_orders(sides: Sides) -> str:
 
 def _phrase(side: Side, good: Good, limits: Limits) -> str:
     qty, price = between(1, limits.most), between(limits.lowest, limits.highest)
-    return f'"\\"{side} " {qty} " {good} at " {price} "\\""'
+    return f'"{side} " {qty} " {good} at " {price}'
 
 
 def _restrained(view: View, stall: Stall) -> dict[str, str]:
@@ -110,22 +117,22 @@ def _restrained(view: View, stall: Stall) -> dict[str, str]:
     return rules
 
 
-def _planned(good: Good, sides: Sides, rules: dict[str, str]) -> str:
-    """The model picks the plan, and its orders must then keep to it: a small one forgets in ten tokens."""
+def _plans(good: Good, sides: Sides, rules: dict[str, str]) -> dict[str, str]:
+    """Each plan for `good`, and the orders that keep to it. A small model forgets its plan in ten tokens."""
     possible = sides.get(good, [])
-    plans = [f'"{side} {good}." {_THEN_ORDERS} {side}-{good} {_after(good, sides)}' for side in possible]
+    plans = {f"{side} {good}.": f"{side}-{good} {_after(good, sides)}" for side in possible}
     for plan, curbed in (("hold", "sell"), ("avoid", "buy")):
         ways = [way for way in (*possible, plan) if way != curbed and f"{way}-{good}" in rules]
-        orders = _any_orders({other: still for other, still in (sides | {good: ways}).items() if still})
-        plans.append(f'"{plan} {good}." {_THEN_ORDERS} {orders}')
-    return f'": " ({" | ".join(plans)})'
+        left = {other: still for other, still in (sides | {good: ways}).items() if still}
+        plans[f"{plan} {good}."] = _any_orders(left)
+    return plans
 
 
 def _reasons(good: Good) -> str:
     """What may lead up to a plan for `good`, in the words of `voices.think`. It names that same good."""
     believed = f'"I hear {good} will be " {one_of(SENSES)} ". I believe it"'
     doubted = f'"I hear " ([a-z]{{1,9}} " will be " {one_of(SENSES)} ". I doubt it. " | "idle talk. ")'
-    others = f'"The " ("talk" | "news") " is {good} " ("up" | "down") ". I defy it"?'
+    others = f'"The " ("talk" | "news") " is {good} " ("up" | "down") (". I defy it")?'
     return f"({believed} | ({doubted})? {others})"
 
 
@@ -144,26 +151,32 @@ def longest_reply(view: View, speech: Speech) -> int:
     return skeleton + sum(orders) + max(0, len(orders) - 1) + speech.thought + speech.say + 1
 
 
-def reply_schema(view: View, orders: dict[str, Any]) -> dict[str, Any]:
-    today = {"orders": orders} | ({"scoffs": choice([NOBODY, *_tellers(view)])} if _tellers(view) else {})
-    schemas = {name: field.schema or today.get(name) for name, field in FIELDS.items()}
-    return record({name: schema for name, schema in schemas.items() if schema})
+def reply_schema(view: View, orders: dict[str, Any], thought: str, say: str) -> dict[str, Any]:
+    """Each field takes what the grammar allows it. Unlike the grammar, no field depends on another."""
+    fields = {"thought": matching(thought), "orders": orders, "expects": choice(EXPECTATIONS)}
+    scoffs = {"scoffs": choice(_tellers(view))} if _tellers(view) else {}
+    return record(fields | scoffs | {"say": matching(say)}, optional=scoffs)
 
 
-def json_schema(view: View, *, phrases: bool) -> dict[str, Any]:
-    """A schema cannot say "one order a good", nor bound the numbers in a phrase; the world trims the rest."""
-    legal = [
-        record(
-            {
-                "side": choice([side]),
-                "good": choice([stall.good]),
-                "qty": {"type": "integer", "minimum": 1, "maximum": limits.most},
-                "price": {"type": "integer", "minimum": limits.lowest, "maximum": limits.highest},
-            }
-        )
-        for stall in view.stalls
-        for side, limits in choices(view, stall)
+def json_schema(view: View, speech: Speech) -> dict[str, Any]:
+    rules, sides = _phrases(view)
+    words = speech.rules()
+    if speech == TUNED:
+        planned = (f'{_reasons(it.good)} ": " {one_of(_plans(it.good, sides, rules))}' for it in view.stalls)
+        words["thought"] = " | ".join([words["thought"], *planned])
+    # No server enforces `uniqueItems`, so every sequence of goods that the grammar allows is listed.
+    sequences = [
+        [{"$ref": f"#/$defs/{good}"} for good in (first, *rest)]
+        for first in sides
+        for count in range(len(sides))
+        for rest in combinations([good for good in sides if good != first], count)
     ]
-    order = {"anyOf": legal} if legal and not phrases else {"type": "string", "maxLength": 40}
-    most = sum(any(choices(view, stall)) for stall in view.stalls)
-    return reply_schema(view, {"type": "array", "items": order, "maxItems": most})
+    lists = [
+        {"type": "array", "prefixItems": it, "minItems": len(it), "maxItems": len(it)} for it in sequences
+    ]
+    nothing = {"type": "array", "items": {"type": "string"}, "maxItems": 0}
+    # `items` and `maxItems` are for the servers that do not read `prefixItems`.
+    orders = {"type": "array", "items": matching(" | ".join(rules.values())), "maxItems": len(sides)}
+    schema = reply_schema(view, orders | {"anyOf": [nothing, *lists]} if sides else nothing, **words)
+    by_good = {good: " | ".join(rules[f"{side}-{good}"] for side in ways) for good, ways in sides.items()}
+    return schema | {"$defs": {good: matching(rule) for good, rule in by_good.items()}}

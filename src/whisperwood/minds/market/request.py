@@ -41,4 +41,4 @@ def market_request(question: Question, form: Form | Template, *, grammar: bool) 
         return request
     if form == "instructed":
         return request._replace(gbnf=by_good.gbnf(view), schema=by_good.json_schema(view))
-    return request._replace(gbnf=gbnf(view, speech), schema=json_schema(view, phrases=tuned))
+    return request._replace(gbnf=gbnf(view, speech), schema=json_schema(view, speech))

@@ -1,6 +1,15 @@
 """All that leaves for a model when it is spoken to."""
 
-from whisperwood.minds.constraints import choice, free_text, grammar, literal, one_of, record, sentence
+from whisperwood.minds.constraints import (
+    choice,
+    free_text,
+    grammar,
+    literal,
+    matching,
+    one_of,
+    record,
+    sentence,
+)
 from whisperwood.minds.mind import Question
 from whisperwood.minds.parley import prompt
 from whisperwood.minds.parley.reply import felt, heard_as
@@ -17,6 +26,10 @@ def _claims(view: ParleyView, tuned: bool) -> list[str]:
     return [heard_as(it, tuned=tuned) for it in CLAIMS] + [str(slur) for slur in slurs]
 
 
+def _say(tuned: bool) -> str:
+    return free_text(SAY_LIMIT) if tuned else sentence(SAY_LIMIT, several=True)
+
+
 def gbnf(view: ParleyView, *, tuned: bool) -> str:
     """The model picks the claim, the appeal and the stance. A tuned one has learnt to waste no spaces."""
     gap = "" if tuned else " "
@@ -31,7 +44,7 @@ def gbnf(view: ParleyView, *, tuned: bool) -> str:
             "root": f'{start} (pitch | idle) {key("say")} say "\\"}}"',
             "pitch": f"{claims} {key('appeal')} {appeals} {key('stance')} {one_of(STANCES)}",
             "idle": f'"none" {key("appeal")} "reason" {key("stance")} "doubts"',
-            "say": free_text(SAY_LIMIT) if tuned else sentence(SAY_LIMIT, several=True),
+            "say": _say(tuned),
         }
     )
 
@@ -46,6 +59,6 @@ def parley_request(question: Question[ParleyView], *, tuned: bool, grammar: bool
         "heard": choice([*_claims(view, tuned), "none"]),
         "appeal": choice(felt(view, appeal) for appeal in APPEALS),
         "stance": choice(STANCES),
-        "say": {"type": "string", "maxLength": SAY_LIMIT},
+        "say": matching(_say(tuned)),
     }
     return request._replace(gbnf=gbnf(view, tuned=tuned), schema=record(schema))

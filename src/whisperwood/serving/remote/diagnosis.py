@@ -26,7 +26,7 @@ _FIXES: dict[FaultKind, str] = {
     "loading": "wait until it has loaded, or raise timeout",
     "quota": "add credit to the account",
     "empty": "check the model's chat template and stop tokens, or try grammar = false",
-    "refused": "take out of the entry whatever the server objects to",
+    "refused": "take out of the entry whatever the server objects to, or try grammar = false",
 }
 
 

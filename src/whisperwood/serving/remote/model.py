@@ -3,13 +3,14 @@
 import asyncio
 import time
 from contextlib import suppress
-from typing import Any
+from functools import partial
 
 from whisperwood.public.cast import CREATURES
-from whisperwood.serving.chat import chat_body, completion_in
-from whisperwood.serving.exchange import REASONING_TOKENS, WARM_UP, Completion, NoReplyError, OnText, Request
+from whisperwood.serving.chat import completion_in
+from whisperwood.serving.exchange import WARM_UP, Completion, NoReplyError, OnText, Request
 from whisperwood.serving.http import HttpClient
 from whisperwood.serving.progress import OnProgress, notice, silent
+from whisperwood.serving.remote.dialect import CONCESSIONS, Changes, Dialect
 from whisperwood.serving.remote.keys import api_key
 from whisperwood.serving.settings import Settings
 
@@ -18,70 +19,29 @@ _FIRST_PAUSE = 0.25
 _PATIENCE = 3.0
 _LONGEST_RETRY_AFTER = 3600.0
 _LONGER_WARM_UP = WARM_UP._replace(max_tokens=64)
-_ABOUT_SCHEMA = ("response_format", "schema", "grammar", "HTTP 501")
-NO_SCHEMA = "the server takes no JSON schema, so its replies rely on repair"
 
 # When the server at each address last answered. Its queue is shared by every entry that names it.
 _last_answers: dict[str | None, float] = {}
-
-
-class _Dialect:
-    """What this server has turned out to take, learnt from its refusals."""
-
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
-        self.learnt: frozenset[str] = frozenset()
-
-    def body(self, request: Request, lessons: frozenset[str]) -> dict[str, Any]:
-        body = chat_body(self._settings, request)
-        if "reasoning" in lessons and request != WARM_UP:
-            body["max_tokens"] = REASONING_TOKENS
-        if "max_tokens" in lessons:
-            body["max_completion_tokens"] = body["max_tokens"]
-        return {field: value for field, value in body.items() if field not in lessons}
-
-    def may_think_longer(self, body: dict[str, Any]) -> bool:
-        """A limit that the entry sets is kept to."""
-        limit = body.get("max_tokens") or body["max_completion_tokens"]
-        return not self._settings.max_tokens and WARM_UP.max_tokens < limit < REASONING_TOKENS
-
-    def lesson(self, fault: NoReplyError, body: dict[str, Any]) -> str | None:
-        """What to do otherwise next time: the field to leave out, or "reasoning" for room to think."""
-        if fault.cause == "reasoning":
-            return "reasoning" if self.may_think_longer(body) else None
-        words = str(fault)
-        if fault.cause == "refused":
-            if "max_tokens" in body and "max_completion_tokens" in words:
-                return "max_tokens"
-            for field in ("temperature", "seed"):
-                if field in body and field in words:
-                    return field
-        about_schema = fault.cause == "server" and any(word in words for word in _ABOUT_SCHEMA)
-        if "response_format" in body and (fault.cause in ("refused", "misfit") or about_schema):
-            return "response_format"
-        return None
 
 
 class RemoteModel:
     """A server that wasted a whole timeout is down. It is then sent one trial request at a time, which
     is waited for only briefly and finishes in the background; the first success brings it back.
 
+    `conceded` names each of the `CONCESSIONS` that any reply has needed.
     All state is touched on the client's own thread only.
     """
 
     def __init__(self, settings: Settings, report: OnProgress = silent) -> None:
         self._settings, self._report = settings, report
         self._http = HttpClient(str(settings.url), api_key(settings.api_key_env))
-        self._dialect = _Dialect(settings)
+        self._dialect = Dialect(settings)
+        self.conceded: frozenset[str] = frozenset()
         self._down: NoReplyError | None = None
         self._last_success = 0.0
         self._rest_until = 0.0
         self._trial: asyncio.Task[Completion | None] | None = None
         self._patient_until = 0.0
-
-    @property
-    def takes_schema(self) -> bool:
-        return "response_format" not in self._dialect.learnt
 
     def warm(self) -> None:
         """Have the server load the model, so that the first day is not spent on that."""
@@ -163,45 +123,56 @@ class RemoteModel:
             self._down, self._rest_until = fault, now + min(fault.retry_after, _LONGEST_RETRY_AFTER)
 
     async def _persist(self, request: Request, started: float, *, retry: bool) -> Completion:
-        """Adapt to what the server refuses, and wait out what will pass."""
-        lessons, pause, second_chance = self._dialect.learnt, _FIRST_PAUSE, True
-        doubted, for_now = False, set()
+        """Change the request only as far as this server is shown to need."""
+        dialect, changes, tried = self._dialect, self._dialect.kept, []
+        send = partial(self._send, request, started=started, retry=retry)
         while True:
-            body = self._dialect.body(request, lessons)
             try:
-                answer = await self._http.send(f"{self._settings.url}/chat/completions", body)
-                completion = completion_in(answer, body)
+                completion = await send(changes)
             except NoReplyError as fault:
-                lesson = self._dialect.lesson(fault, body)
-                if fault.cause == "misfit" and lesson:
-                    # The schema was taken, and only this reply fell short of it.
-                    for_now.add(lesson)
-                elif lesson == "response_format" and not doubted:
-                    # One refusal may be chance, and the schema is worth a second try.
-                    doubted = True
-                    continue
-                if lesson:
-                    lessons |= {lesson}
-                    continue
+                if not (change := dialect.remedy(fault, request, changes)):
+                    raise
+                if fault.cause in ("refused", "server"):
+                    tried.append(change)
+                changes |= {change}
+                continue
+            if not (
+                completion.cut_short and completion.reasoned and dialect.may_think_longer(request, changes)
+            ):
+                break
+            changes |= {"reasoning"}
+        # The fault may simply have passed, so each change is undone to see whether the refusal comes back.
+        for change in reversed(tried):
+            undone = changes - {change}
+            try:
+                if dialect.body(request, undone) != dialect.body(request, changes):
+                    completion = await send(undone)
+                changes = undone
+            except NoReplyError as fault:
+                if not dialect.remedy(fault, request, undone):
+                    raise
+        dialect.worked(request, changes, completion)
+        conceded, label = dialect.concessions(request, changes), self._settings.label
+        for name in sorted({*conceded} - self.conceded):
+            self._report(notice(label, f"The server of {label} {CONCESSIONS[name]}."))
+        self.conceded |= {*conceded}
+        return completion._replace(conceded=conceded)
+
+    async def _send(self, request: Request, changes: Changes, *, started: float, retry: bool) -> Completion:
+        """Send one unchanging request, and wait out the faults that may pass."""
+        body, pause, second_chance = self._dialect.body(request, changes), _FIRST_PAUSE, True
+        while True:
+            try:
+                return completion_in(
+                    await self._http.send(f"{self._settings.url}/chat/completions", body), body
+                )
+            except NoReplyError as fault:
                 if fault.cause in ("busy", "loading") or fault.retry_after:
                     wait, pause = max(fault.retry_after, pause), min(2 * pause, 2.0)
-                elif fault.cause in ("cut off", "server") and second_chance:
+                elif fault.cause in ("cut off", "server", "refused", "quota", "misfit") and second_chance:
                     wait, second_chance = 0.0, False
                 else:
                     raise
                 if not retry or time.monotonic() + wait + _FIRST_PAUSE > self._deadline(started):
                     raise
                 await asyncio.sleep(wait)
-            else:
-                if completion.cut_short and completion.reasoned and self._dialect.may_think_longer(body):
-                    lessons |= {"reasoning"}
-                    continue
-                self._learn(lessons - for_now)
-                return completion
-
-    def _learn(self, lessons: frozenset[str]) -> None:
-        """Lessons are kept only once they have worked."""
-        if self.takes_schema and "response_format" in lessons:
-            label = self._settings.label
-            self._report(notice(label, f"{label}: {NO_SCHEMA}."))
-        self._dialect.learnt |= lessons
