@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 import yaml
-from safetensors.numpy import load_file
+from safetensors.numpy import load_file, save_file
 from seat_helpers import council_of, eventually, free_port, program, run_command
 from tiny_models import tiny_adapter, tiny_model
 
@@ -39,13 +39,14 @@ def test_grand_fits_its_cards_and_starts_in_order(tmp_path, gigabytes, cards):
             flag(service, "--gpu-memory-utilization")
         )
         assert service.get("depends_on") == (before and {before: {"condition": "service_healthy"}})
-        assert ("--trust-remote-code" in service["command"]) == (name == "minicpm")
+        assert "--trust-remote-code" not in service["command"]
         assert flag(service, "--generation-config") == "vllm"
         assert int(flag(service, "--max-model-len")) <= 4096
         assert service["ports"][0].startswith("127.0.0.1:")
         entry = council.models[name]
         assert entry.url == f"http://127.0.0.1:{flag(service, '--port')}/v1"
         assert (entry.name, entry.api_key_env) == (flag(service, "--served-model-name"), "VLLM_API_KEY")
+        assert entry.gbnf
     assert len(shares) == cards
     assert max(shares.values()) < 0.95
     assert council.models["gpt-oss"].reasoning_effort == "low"
@@ -98,6 +99,63 @@ def test_adapters_templates_and_what_vllm_cannot_serve(tmp_path, server, capsys)
         load_file(at / "model.safetensors") for at in (out / services["gpt2"]["command"][0], gpt2)
     )
     assert np.allclose(merged[f"{layer}.weight"], base[f"{layer}.weight"] + change.T, atol=1e-3)
+
+
+def adapted(tmp_path, config=None, tensors=None, **entry):
+    """The service and the output folder for a tiny adapter with these additions."""
+    adapter = tmp_path / "a"
+    if not adapter.exists():
+        tiny_adapter(adapter, tiny_model(tmp_path / "llama"))
+    settings, weights = adapter / "adapter_config.json", adapter / "adapter_model.safetensors"
+    settings.write_text(json.dumps(json.loads(settings.read_bytes()) | (config or {})), encoding="utf-8")
+    save_file(load_file(weights) | (tensors or {}), weights)
+    services, _ = written(tmp_path / "out", "--council", council_of(tmp_path, m={"path": adapter} | entry))
+    return services["m"], tmp_path / "out"
+
+
+def test_the_largest_rank_of_any_layer_is_allowed(tmp_path):
+    service, _ = adapted(tmp_path, {"rank_pattern": {"q_proj": 48}})
+    assert flag(service, "--max-lora-rank") == "64"
+
+
+@pytest.mark.parametrize("declared", [["embed_tokens", "lm_head"], None])
+def test_an_adapter_that_replaces_weights_is_merged_into_its_base(tmp_path, declared):
+    base = load_file(tiny_model(tmp_path / "twin") / "model.safetensors")
+    rows, width = base["model.embed_tokens.weight"].shape
+    grown = {
+        name: np.full((rows + 2, width), number, np.float32)
+        for number, name in enumerate(("model.embed_tokens.weight", "lm_head.weight"), 1)
+    }
+    saved = {f"base_model.model.{name}": tensor for name, tensor in grown.items()}
+    service, out = adapted(tmp_path, {"modules_to_save": declared}, saved)
+    assert "--enable-lora" not in service["command"]
+    folder = out / service["command"][0]
+    merged, config = (
+        load_file(folder / "model.safetensors"),
+        json.loads((folder / "config.json").read_bytes()),
+    )
+    assert all(np.array_equal(merged[name], tensor) for name, tensor in grown.items())
+    assert (config["vocab_size"], config["tie_word_embeddings"]) == (rows + 2, False)
+
+
+@pytest.mark.parametrize(("prompt", "rendered"), [("instructed", "Q: Hi A:"), ("terse", "Hi\n")])
+def test_an_adapters_own_template_and_tokenizer_are_served(tmp_path, prompt, rendered):
+    import jinja2
+
+    adapter = tiny_adapter(tmp_path / "a", tiny_model(tmp_path / "llama"))
+    (adapter / "chat_template.jinja").write_text("Q: {{ messages[0].content }} A:", encoding="utf-8")
+    (adapter / "tokenizer.json").write_bytes(
+        tokens := (tmp_path / "llama/tokenizer.json").read_bytes() + b" "
+    )
+    service, out = adapted(tmp_path, prompt=prompt)
+    template = jinja2.Template((out / flag(service, "--chat-template")).read_text(encoding="utf-8"))
+    assert template.render(messages=[{"role": "user", "content": "Hi"}]) == rendered
+    assert (out / flag(service, "--tokenizer") / "tokenizer.json").read_bytes() == tokens
+
+
+def test_remote_code_is_trusted_where_an_entry_asks(tmp_path):
+    service, _ = adapted(tmp_path, vllm={"trust_remote_code": True})
+    assert "--trust-remote-code" in service["command"]
 
 
 @pytest.mark.parametrize(

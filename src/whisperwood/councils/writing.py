@@ -101,7 +101,7 @@ def _served(
         return keys
     where = {"url": f"{address(service)}/v1", "name": service.served_as}
     quirks = {name: value for name, value in keys.items() if name not in ("repo", "path", *EMBEDDED_ONLY)}
-    return where | {"api_key_env": key} | quirks
+    return where | {"api_key_env": key, "gbnf": True} | quirks
 
 
 def _plain_name(name: str, taken: Collection[str]) -> str:

@@ -38,9 +38,11 @@ def framed(message: str, template: str | None) -> str:
     return f"{before}{message}{after}"
 
 
-def jinja_template(model: Path) -> str:
+def jinja_template(model: Path, adapter: Path | None = None) -> str:
     """`framed`, for a server that takes a chat template."""
-    before, after = map(json.dumps, frame(chat_template(model)))
+    before, after = map(json.dumps, frame((adapter and chat_template(adapter)) or chat_template(model)))
+    if adapter and (adapter / "tokenizer.json").exists():
+        model = adapter
     # In training the tokenizer adds a model's first token. vLLM leaves that to the template.
     first = "{{ bos_token }}" if first_token(optional_json(model / "tokenizer.json")) else ""
     return f"{first}{{{{ {before} + messages[-1]['content'] + {after} }}}}"

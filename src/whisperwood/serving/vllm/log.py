@@ -18,8 +18,8 @@ _SIGNS = {
     ),
     r"requires the following packages that were not found|(importing|named) '?datamodel_code_gen": Diagnosis(
         "the model's own code imports a package that vLLM lacks",
-        "pip install the package that the log names (for MiniCPM3, datamodel-code-generator) "
-        f"beside vLLM; with Docker, in an image built FROM {IMAGE}",
+        "take trust_remote_code out of its entry (MiniCPM3 does not need it), or pip install the package "
+        f"that the log names beside vLLM; with Docker, in an image built FROM {IMAGE}",
     ),
     r"less than desired GPU memory utilization": Diagnosis(
         "lack of memory: the server's share of the card is not free",

@@ -2,19 +2,19 @@
 
 import json
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from whisperwood.serving.framing import jinja_template
 from whisperwood.serving.progress import OnProgress
 from whisperwood.serving.settings import Settings
+from whisperwood.serving.vllm.adapters import Files, lora_rank, merged, own_tokenizer
 from whisperwood.serving.weights import hub
 from whisperwood.serving.weights.adapters import CONFIG, WEIGHTS
 from whisperwood.serving.weights.folders import chat_template, read_json, weight_bytes
-from whisperwood.serving.weights.tensors import Checkpoint, blaming
 from whisperwood.support.errors import BadInputError
 
 VERSION = "0.35.0"
@@ -24,7 +24,6 @@ USABLE_SHARE = 0.92
 _MOST_SLACK = 1.25
 # Beside the weights: the context, CUDA graphs and working space.
 _CACHE_SHARE, _WORKING_GIGABYTES = 0.15, 2
-_LORA_RANKS = (8, 16, 32, 64, 128, 256, 320, 512)
 # A model held to a schema can otherwise write white space until its tokens run out.
 _STRUCTURED = json.dumps({"backend": "xgrammar", "disable_any_whitespace": True}, separators=(",", ":"))
 
@@ -33,8 +32,7 @@ _STRUCTURED = json.dumps({"backend": "xgrammar", "disable_any_whitespace": True}
 class Service:
     """`model` is a repo, a folder of the user's, or a folder under the output folder ("./...").
 
-    `files` are what its server reads from that folder, so that the folder can go to another machine. Each is
-    made only when called for, and is None if it turns out not to exist.
+    `files` are what its server reads from that folder, so that the folder can go to another machine.
     """
 
     name: str
@@ -42,7 +40,7 @@ class Service:
     served_as: str
     gigabytes: float
     flags: list[str] = field(default_factory=list)
-    files: dict[str, Callable[[], bytes | None]] = field(default_factory=dict)
+    files: Files = field(default_factory=dict)
     port: int = 0
     card: int = 0
     share: float = 0.0
@@ -86,29 +84,25 @@ def service_for(name: str, settings: Settings, report: OnProgress, *, tuned: boo
     flags += ["--generation-config", "vllm"]
     if settings.vllm.trust_remote_code:
         flags.append("--trust-remote-code")
-    if base and (tuned or not chat_template(base.folder)):
-        service.files[f"templates/{name}.jinja"] = jinja_template(base.folder).encode
+    adapter = Path(settings.adapter) if settings.adapter else None
+    if base and (template := _template(base.folder, adapter, tuned=tuned)):
+        service.files[f"templates/{name}.jinja"] = template.encode
         flags += ["--chat-template", f"./templates/{name}.jinja"]
-    gpt2 = config.get("model_type") == "gpt2"
-    if gpt2:
+    if config.get("model_type") == "gpt2":
         # Its logits lie near -100, where bfloat16 cannot tell them apart.
         flags += ["--dtype", "float16"]
-    if settings.adapter and gpt2:
-        # vLLM has no LoRA for this architecture.
-        folder = cache(lambda: hub.download(model, None, report) if isinstance(model, str) else model)
-        service.files[f"models/{name}/model.safetensors"] = cache(
-            partial(_merged, folder, Path(settings.adapter))
-        )
-        for file in ("config.json", "tokenizer.json", "tokenizer_config.json"):
-            service.files[f"models/{name}/{file}"] = partial(_copied, folder, file)
-        service.model = f"./models/{name}"
-    elif settings.adapter:
+    if adapter and (rank := lora_rank(adapter, config.get("model_type"))):
+        place, tokenizer = f"adapters/{name}", own_tokenizer(adapter)
+        files = tokenizer | {file: (adapter / file).read_bytes for file in (CONFIG, WEIGHTS)}
+        service.files |= {f"{place}/{file}": make for file, make in files.items()}
         service.served_as = f"{label}-tuned"
-        adapter = Path(settings.adapter)
-        for file in (CONFIG, WEIGHTS):
-            service.files[f"adapters/{name}/{file}"] = (adapter / file).read_bytes
-        flags += ["--enable-lora", "--max-lora-rank", str(_allowed_rank(adapter))]
-        flags += ["--lora-modules", f"{service.served_as}=./adapters/{name}"]
+        flags += ["--enable-lora", "--max-lora-rank", str(rank)]
+        flags += ["--lora-modules", f"{service.served_as}=./{place}"]
+        flags += ["--tokenizer", f"./{place}"] if tokenizer else []
+    elif adapter:
+        folder = cache(lambda: hub.download(model, None, report) if isinstance(model, str) else model)
+        service.files |= {f"models/{name}/{file}": make for file, make in merged(folder, adapter).items()}
+        service.model = f"./models/{name}"
     flags += settings.vllm.flags
     return service
 
@@ -118,25 +112,10 @@ def _base(model: str | Path) -> _Base:
     return _Base(read_json(folder / "config.json"), folder, size / 10**9)
 
 
-def _allowed_rank(adapter: Path) -> int:
-    """The least rank that vLLM can be told to allow for it."""
-    with blaming(adapter):
-        rank = read_json(adapter / CONFIG)["r"]
-        return min(choice for choice in _LORA_RANKS if choice >= rank)
-
-
-def _merged(folder: Callable[[], Path], adapter: Path) -> bytes:
-    from safetensors.numpy import save
-
-    with blaming(folder()):
-        model = Checkpoint(folder(), adapter)
-        tensors = {name: model.load(name).astype("float16") for name in model.tensors}
-    return save(tensors, metadata={"format": "pt"})
-
-
-def _copied(folder: Callable[[], Path], name: str) -> bytes | None:
-    file = folder() / name
-    return file.read_bytes() if file.exists() else None
+def _template(base: Path, adapter: Path | None, *, tuned: bool) -> str | None:
+    """The chat template to serve, unless the base's own will do. An adapter's is the one that it learnt."""
+    own = chat_template(adapter) if adapter else None
+    return jinja_template(base, adapter) if tuned or not (own or chat_template(base)) else own
 
 
 def place(services: Mapping[str, Service], card_gigabytes: float, first_port: int) -> list[Service]:
