@@ -153,6 +153,12 @@ def test_an_adapters_own_template_and_tokenizer_are_served(tmp_path, prompt, ren
     assert (out / flag(service, "--tokenizer") / "tokenizer.json").read_bytes() == tokens
 
 
+def test_vllm_fetches_the_revision_that_the_game_would(tmp_path):
+    entry = {"repo": "a/b", "revision": "v2", "vllm": {"repo": "a/b", "gpu_gigabytes": 4}}
+    services, _ = written(tmp_path / "out", "--council", council_of(tmp_path, m=entry))
+    assert flag(services["m"], "--revision") == "v2"
+
+
 def test_remote_code_is_trusted_where_an_entry_asks(tmp_path):
     service, _ = adapted(tmp_path, vllm={"trust_remote_code": True})
     assert "--trust-remote-code" in service["command"]

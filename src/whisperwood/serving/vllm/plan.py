@@ -15,6 +15,7 @@ from whisperwood.serving.vllm.adapters import Files, lora_rank, merged, own_toke
 from whisperwood.serving.weights import hub
 from whisperwood.serving.weights.adapters import CONFIG, WEIGHTS
 from whisperwood.serving.weights.folders import chat_template, read_json, weight_bytes
+from whisperwood.serving.weights.revisions import revision_of
 from whisperwood.support.errors import BadInputError
 
 VERSION = "0.35.0"
@@ -70,9 +71,10 @@ def why_not(settings: Settings) -> str | None:
 def service_for(name: str, settings: Settings, report: OnProgress, *, tuned: bool) -> Service:
     model: str | Path = settings.vllm.repo or settings.repo or Path(settings.label)
     label = model if isinstance(model, str) else model.name
+    revision = revision_of(settings, model) if isinstance(model, str) else None
     # An entry that gives its own figures needs no look at the hub.
     described = settings.vllm.repo and settings.vllm.gpu_gigabytes and not (tuned or settings.adapter)
-    base = None if described else _base(model)
+    base = None if described else _base(model, revision)
     config = base.config if base else {}
     longest = config.get("max_position_embeddings") or config.get("n_positions") or settings.context_cap
     estimate = (base.gigabytes if base else 0) * (1 + _CACHE_SHARE) + _WORKING_GIGABYTES
@@ -100,15 +102,21 @@ def service_for(name: str, settings: Settings, report: OnProgress, *, tuned: boo
         flags += ["--lora-modules", f"{service.served_as}=./{place}"]
         flags += ["--tokenizer", f"./{place}"] if tokenizer else []
     elif adapter:
-        folder = cache(lambda: hub.download(model, None, report) if isinstance(model, str) else model)
+        folder = cache(
+            lambda: hub.download(model, None, report, revision) if isinstance(model, str) else model
+        )
         service.files |= {f"models/{name}/{file}": make for file, make in merged(folder, adapter).items()}
         service.model = f"./models/{name}"
+    if revision and revision != "main" and service.model == model:
+        flags += ["--revision", revision]
     flags += settings.vllm.flags
     return service
 
 
-def _base(model: str | Path) -> _Base:
-    folder, size = hub.description(model) if isinstance(model, str) else (model, weight_bytes(model))
+def _base(model: str | Path, revision: str | None) -> _Base:
+    folder, size = (
+        hub.description(model, revision) if isinstance(model, str) else (model, weight_bytes(model))
+    )
     return _Base(read_json(folder / "config.json"), folder, size / 10**9)
 
 
