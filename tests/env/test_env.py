@@ -128,6 +128,20 @@ def test_the_teachers_reply_scores_nothing_and_going_hungry_less():
     assert sum(reward(["No."] * 10, states)) < -100
 
 
+def test_a_reply_scores_the_same_however_a_trainer_wraps_it():
+    state = [situations(games=1, days=3)[0]["state"]]
+    parts = [
+        {"type": "thinking", "thinking": "Hm."},
+        *({"type": "text", "text": it} for it in (SALE[:9], SALE[9:])),
+    ]
+    chats = [[{"role": "assistant", "content": content}] for content in (SALE, parts, None)]
+    plain, *wrapped, empty = reward([SALE, parts, *chats], state * 5)
+    assert wrapped == [plain] * 3
+    assert plain != empty == reward([""], state)[0]
+    with pytest.raises(BadInputError, match="a completion is text"):
+        reward([[101, 102]], state)
+
+
 @pytest.mark.parametrize(
     ("terms", "complaint"),
     [({"seat": "fen"}, "did you mean"), ({"patron": "schemr"}, "schemer"), ({"days": 0}, "days")],

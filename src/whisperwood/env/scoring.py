@@ -46,13 +46,25 @@ def _worth_after(episode: Episode, text: str | None) -> float:
     return worth_ahead(episode.game, who, {who: episode.read(who, text or "")} if replied else {})
 
 
-def reward(
-    completions: Sequence[str | Sequence[Mapping[str, Any]]], state: Sequence[str], **_: object
-) -> list[float]:
+def _text(completion: object) -> str:
+    """A completion is text or a chat, whose last message holds text or a list of parts."""
+    match completion:
+        case str():
+            return completion
+        case None | []:
+            return ""
+        case [*_, {"role": _} | {"content": _} as message] | ({"role": _} as message):
+            return _text(message.get("content"))
+        case [*parts] if all(isinstance(part, Mapping) and "type" in part for part in parts):
+            return "".join(part["text"] for part in parts if part["type"] == "text")
+    raise BadInputError(f"reward: a completion is text or a list of messages, not {completion!r:.60}")
+
+
+def reward(completions: Sequence[object], state: Sequence[str], **_: object) -> list[float]:
     """For each reply, the worth that it gains over the scripted mind's reply, when that mind plays on."""
     if len(completions) != len(state):
         raise BadInputError(f"reward: {len(completions)} completions came with {len(state)} states")
     states = {text: Episode(State.read(json.loads(text), "state")) for text in set(state)}
     usual = {text: _worth_after(it, None) for text, it in states.items()}
-    texts = (it if isinstance(it, str) else it[-1].get("content") or "" for it in completions)
+    texts = map(_text, completions)
     return [_worth_after(states[at], text) - usual[at] for text, at in zip(texts, state, strict=True)]
