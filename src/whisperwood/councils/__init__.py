@@ -1,1 +1,1 @@
-"""Who sits where: council files, opening their models, and the doctor. The built-in ones are here too."""
+"""Which model plays which creature: council files, the built-in councils, opening them, and the doctor."""

@@ -31,10 +31,10 @@ class Council:
         self._on_close = on_close
 
     def deal(self, luck: int) -> dict[str, str]:
-        """Fixed seats stay. The rest are dealt by `luck`, each entry once before any sits twice."""
+        """Fixed seats stay. The rest are shuffled by `luck`, and each entry sits once before any twice."""
         free = [who for who in CREATURES if who not in self.seats]
         random.Random(luck).shuffle(free)
-        # A scripted mind beside models takes only the seats that name it.
+        # In a council that has models, a scripted mind gets only the seats that name it.
         models = [entry for entry, mind in self.minds.items() if mind.slow] or list(self.minds)
         entries = sorted(models, key=lambda entry: entry in self.seats.values())
         dealt = {who: entries[turn % len(entries)] for turn, who in enumerate(free)} | dict(self.seats)
@@ -54,21 +54,22 @@ class Council:
 
 
 class Sitting:
-    """One game's seated minds. Slow ones think side by side, and may start while the player is deciding."""
+    """The minds seated in one game. Slow ones run in parallel, and may start during the player's turn."""
 
     def __init__(self, council: Council, seats: Seats, guests: Mapping[str, Mind] | None = None) -> None:
         """`guests` take some creatures' seats from the council."""
         self._minds = {who: council.minds[entry] for who, entry in seats.items()} | dict(guests or {})
-        # One thread a creature, so a changed whisper queues behind the stale thought and can be withdrawn.
+        # Each creature has one thread. A new question waits behind an outdated one, where it can still be
+        # cancelled, so a player who keeps changing a whisper cannot pile up requests.
         self._threads = {who: ThreadPoolExecutor(1) for who, mind in self._minds.items() if mind.slow}
         self._thoughts: dict[Question, Future[Answer]] = {}
         self._failed: dict[Question, float] = {}
         self._lock = threading.Lock()
 
     def ponder(self, questions: Sequence[Question], retry_before: float = 0.0) -> dict[str, Future[Answer]]:
-        """Set the slow minds thinking. An answer is reused only for the very same question.
+        """Start the slow minds on these questions in the background. Only an identical one reuses an answer.
 
-        One that failed before `retry_before`, on the monotonic clock, is asked for again.
+        A question that failed before `retry_before`, a time on the monotonic clock, is asked again.
         """
         with self._lock:
             for question, thought in list(self._thoughts.items()):
@@ -95,8 +96,8 @@ class Sitting:
     def ask(
         self, questions: Sequence[AnyQuestion], on_speech: OnSpeech | None = None
     ) -> dict[str, AnyAnswer]:
-        """By creature. A new question that comes alone is asked on the caller's thread, so that an answer in
-        a parley never queues behind that creature's thoughts of the market.
+        """The answers, by creature. A single new question is asked on the caller's thread, so that a parley
+        never waits behind that creature's market question.
         """
         threaded = self._threads and (len(questions) > 1 or any(it in self._thoughts for it in questions))
         pondering, answers = self.ponder(questions) if threaded else {}, {}

@@ -35,7 +35,7 @@ class Entrant:
 
     @property
     def built_in(self) -> str | None:
-        """A copy is named as in "scripted (2)"."""
+        """Which built-in mind this is, if any. A second copy of one has a name such as "scripted (2)"."""
         return None if self.entry or self.function else self.name.partition(" ")[0]
 
 
@@ -46,7 +46,7 @@ def _decisions() -> TypeAdapter[Decision]:
 
 @dataclass(frozen=True, slots=True)
 class FunctionMind:
-    """Unlike a model's, its mistakes are raised, so that its author sees them."""
+    """A user's Python function as a mind. Unlike a model's, its errors are raised for its author to see."""
 
     name: str
     function: Decide
@@ -69,7 +69,7 @@ class FunctionMind:
 def open_entrants(
     entrants: Sequence[Entrant], opened: ExitStack, report: OnProgress | None
 ) -> dict[str, Mind]:
-    """Their minds, by name. Closing `opened` unloads the models."""
+    """Open the entrants' minds, by name. Closing `opened` unloads the models."""
     models = CouncilFile("", {one.name: one.entry for one in entrants if one.entry})
     council = opened.enter_context(seat_council(models, report))
     minds = {name: insistent(mind) for name, mind in council.minds.items()}
@@ -101,7 +101,7 @@ def _model(typed: str, entries: list[str]) -> tuple[str, Entry]:
         return next(iter(models.items()))
     if typed and _exists(path):
         entry = located(Entry.read({"path": typed}, typed), Path.cwd(), typed)
-        # `train` and `export` teach the terse prompt.
+        # An adapter is assumed to want the terse prompt, since that is what `train` teaches.
         return path.resolve().name, entry.model_copy(
             update={"prompt": TUNED_FORM}
         ) if entry.adapter else entry
@@ -132,7 +132,7 @@ def _exists(path: Path) -> bool:
 
 
 def base_of(tuned: Entrant, prompt: Form | None = None) -> Entrant:
-    """The same model without its adapter. It gets the instructed prompt, as its best chance."""
+    """The same model without its adapter. By default it gets the instructed prompt, which suits it best."""
     if not (tuned.entry and tuned.entry.adapter):
         raise BadInputError(f"{tuned.name} has no adapter, and so no base; name the mind that it should meet")
     entry = Entry.read(

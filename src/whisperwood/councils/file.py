@@ -46,7 +46,8 @@ def _undotted(models: dict[str, Any]) -> dict[str, Any]:
     """TOML reads [models.qwen2.5] as a table 5 inside a table qwen2."""
     entries = {}
     for name, table in models.items():
-        # Beside an entry's own keys, a table is more likely a misspelt key than the rest of a name.
+        # If the table also has ordinary keys, a table inside it is more likely a misspelt key than the rest
+        # of a dotted name, unless its key starts with a digit.
         alone = all(isinstance(value, dict) for value in table.values())
         inner = {
             key: value
@@ -63,7 +64,7 @@ def _undotted(models: dict[str, Any]) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class CouncilFile:
-    """`name` reopens it. Paths in its entries are absolute. `notices` are for whoever opens it."""
+    """`read_council(name)` reads it again. Its entries' paths are absolute. `notices` are for the user."""
 
     name: str
     models: dict[str, Entry]
@@ -82,7 +83,7 @@ class CouncilFile:
         return replace(self, models={name: self.models[name]}, seats={})
 
     def in_play(self) -> dict[str, Entry]:
-        """An entry that can get no seat is not worth loading."""
+        """The entries that can get a seat. The others are not worth loading."""
         if len(self.seats) < len(CREATURES):
             return self.models
         return {name: entry for name, entry in self.models.items() if name in self.seats.values()}
@@ -142,7 +143,7 @@ def _as_trained(entry: Entry, base: str) -> Entry:
 
 
 def located(entry: Entry, folder: Path, where: str) -> Entry:
-    """`entry` with its paths, typed from `folder`, made absolute. A missing one is blamed on `where`."""
+    """`entry` with its paths made absolute, relative to `folder`. Error messages begin with `where`."""
     found: dict[str, str | None] = {}
     for key, typed in (("path", entry.path), ("adapter", entry.adapter)):
         if typed:
@@ -151,7 +152,8 @@ def located(entry: Entry, folder: Path, where: str) -> Entry:
                 whole_path = path.resolve(strict=True)
             except (OSError, ValueError):
                 raise BadInputError(f"{where}.{key}: there is no {path}") from None
-            # The hub's cache links to nameless blobs, and a build's parts find each other by name.
+            # In the hub's cache a file is a link to a blob named by its hash. The link's own name is kept,
+            # since the parts of a split GGUF file find each other by name.
             blob = whole_path.is_file() and not whole_path.suffix
             found[key] = str(path.parent.resolve() / path.name if blob else whole_path)
     if model := found.get("path"):
@@ -160,7 +162,7 @@ def located(entry: Entry, folder: Path, where: str) -> Entry:
         else:
             found["path"] = str(model_at(Path(model)))
     if (adapter := found.get("adapter")) and Path(adapter).is_dir():
-        # Here, so that it is never handed to vLLM either.
+        # Refuse an unsupported adapter here, so that it is refused for vLLM as well.
         adapter_config(Path(adapter))
     whole = entry.model_copy(update=found)
     whole._typed_path = entry.path
@@ -179,7 +181,7 @@ def _is_adapter(folder: Path) -> bool:
 
 
 def _base_of(adapter: Path, folder: Path) -> dict[str, str | None]:
-    """An adapter seated alone brings the model it was trained on."""
+    """The `repo` or `path` of the model that an adapter was trained on, for an entry that names no base."""
     base = str(adapter_config(adapter).get("base_model_name_or_path") or "")
     try:
         if base and (local := local_base(adapter, base, (folder, Path.cwd()))):

@@ -31,7 +31,7 @@ def seat_council(file: CouncilFile, progress: OnProgress | None = None) -> Counc
     with ExitStack() as opened:
         entries = file.in_play()
         minds = _model_minds(entries, report, opened) if entries else {}
-        # Last, so that free seats are dealt to the models first.
+        # These go last, so that free seats are dealt to the models first.
         minds |= {name: mind for name, mind in RULE_BOUND.items() if name in file.seats.values()}
         return Council(file.name, minds, file.seats, on_close=opened.pop_all().close)
 
@@ -46,7 +46,7 @@ def _model_minds(entries: dict[str, Entry], report: OnProgress, opened: ExitStac
     from whisperwood.serving.weights.folders import gguf_bytes
     from whisperwood.serving.weights.store import prepare
 
-    # Entered first and so left last: closing the models is what frees its threads after a failure.
+    # The pool is entered first to exit last: after a failure, closing the models unblocks its threads.
     warmers = opened.enter_context(ThreadPoolExecutor(len(entries), "warm"))
     models: dict[str, EmbeddedModel | RemoteModel] = {}
     for name, entry in entries.items():

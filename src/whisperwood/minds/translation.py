@@ -34,7 +34,7 @@ def _lines(names: tuple[str, ...]) -> tuple[re.Pattern[str], dict[str, str]]:
 
 
 def translations(text: str, names: tuple[str, ...]) -> dict[str, str]:
-    """By language, if any of it is known. `names` are the creatures'."""
+    """The text's translations by language, or {} if it has no stock line. `names` are the creatures'."""
     known, lines = _lines(names)
     said = known.sub(lambda found: lines[found[0]], text)
     return {"fr": said} if said != text else {}

@@ -1,4 +1,4 @@
-"""What the scripted temperaments think and say, and so what the tuned models learn to."""
+"""What the scripted temperaments think and say. The tuned models were trained on the same lines."""
 
 import random
 import re
@@ -50,7 +50,7 @@ def concern(view: View, belief: Belief | None) -> Good | None:
 
 
 def _plan(view: View, belief: Belief | None, good: Good) -> str:
-    """To hold is to sell only dearly, and to avoid is to buy only what is lacking."""
+    """The reason and the plan. "hold" means to sell only dear, and "avoid" to buy only what is lacking."""
     order = order_at(next(stall for stall in view.stalls if stall.good == good), view, belief)
     side = order and order.side
     if belief:
@@ -63,7 +63,10 @@ def _plan(view: View, belief: Belief | None, good: Good) -> str:
 
 
 def think(view: View, belief: Belief | None, sense: Sense | None = None) -> str:
-    """Reading, verdict, plan: a model taught by it has decided each before it writes an order."""
+    """The thought: what was heard, whether it is believed, and the plan.
+
+    A model trained on this has settled all three before it writes an order.
+    """
     steps = []
     if view.rumour:
         claim = view.rumour.claim
@@ -96,7 +99,7 @@ def words_behind(view: View, belief: Belief) -> str:
 
 
 def first_sentence(words: str) -> str:
-    """What a mind that cannot read takes for the heart of a story."""
+    """A scripted mind cannot summarise, so it retells a story's first sentence, unless it is a stock line."""
     found = words not in _STOCK_LINES and _FIRST_SENTENCE.match(words)
     return found[1].rstrip() if found else ""
 
@@ -111,7 +114,7 @@ def speak(
     *,
     book: Phrasebook = STOCK,
 ) -> str:
-    """A believer retells the story's `gist`, and a scoffer throws back its `topic`. Others talk shop."""
+    """A believer retells the story's `gist`, a scoffer quotes its `topic`, and others mention an order."""
     temperament = view.character.temperament
     voice, answers = book.voices[temperament], book.answers[temperament]
     if belief:

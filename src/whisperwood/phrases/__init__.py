@@ -1,4 +1,4 @@
-"""The one catalogue: every TOML file in a language's folder, merged. `{name}` marks a blank."""
+"""The phrase catalogue, merged from the TOML files in each language's folder. `{name}` marks a blank."""
 
 import re
 import tomllib
@@ -31,7 +31,7 @@ def _flatten(table: dict[str, Any], prefix: str, phrases: dict[str, str]) -> Non
 
 
 def phrase(key: str, language: str = "en", /, **facts: object) -> str:
-    """A good is in the singular after a count of one."""
+    """The phrase with its blanks filled. A good's name is put in the singular after a count of one."""
     phrases = catalogue(language)
     if facts.get("good"):
         count = re.search(r"\{(\w+)\} \{good\}", phrases[key])
@@ -48,6 +48,6 @@ def french(text: str) -> str:
 
 @cache
 def stock_whispers(claim: Claim) -> list[str]:
-    """In English whatever the player's language, since that is what the council reads."""
+    """Ready-made whispers. They are in English in every language, since models read that best."""
     lines = packaged_toml("phrases/stock_whispers.toml")[claim.direction]
     return [line.format(good=claim.good) for line in lines]

@@ -1,1 +1,1 @@
-"""Text in, text out. Knows nothing of the wood."""
+"""Running and calling language models. This package deals only in text, and knows no rule of the game."""

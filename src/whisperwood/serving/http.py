@@ -31,7 +31,7 @@ OnEvent = Callable[[dict[str, Any]], None]
 
 
 class GaveWayError(Exception):
-    """A call was dropped for a more pressing one."""
+    """A call was abandoned to make way for a more urgent one."""
 
 
 def is_local(url: str) -> bool:
@@ -43,9 +43,9 @@ def is_local(url: str) -> bool:
 
 
 def _is_near(host: str) -> bool:
-    """On this machine or its own network, where a proxy cannot follow."""
+    """Whether `host` is on this machine or its local network, which a proxy could not reach."""
     try:
-        # The older reader also takes short forms, such as 127.1.
+        # Unlike `ipaddress`, `inet_aton` also takes short forms such as 127.1.
         return not ipaddress.ip_address(host if ":" in host else socket.inet_aton(host)).is_global
     except (OSError, ValueError):
         endings = (".localhost", ".localdomain", ".local", ".lan", ".home.arpa", ".docker.internal")
@@ -65,9 +65,9 @@ class HttpClient:
         try:
             transport = httpx.AsyncHTTPTransport(
                 proxy=proxy and (proxy if "://" in proxy else f"http://{proxy}"),
-                # Certificates are slow to load.
+                # Certificates are slow to load, so they are skipped for plain HTTP.
                 verify=parts.scheme == "https",
-                # A kept connection that the server has meanwhile closed would pass for a crash.
+                # No keep-alive: a connection that the server had since closed would look like a crash.
                 limits=httpx.Limits(max_keepalive_connections=0),
             )
         except (ImportError, ValueError, httpx.InvalidURL):
@@ -98,7 +98,7 @@ class HttpClient:
         return await self.start(work)
 
     def start(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
-        """From the client's own thread: begin `work`, to be ended by `close` at the latest."""
+        """Start `work` as a task that `close` will cancel. Call this only on the client's own thread."""
         call = asyncio.create_task(work)
         self._calls.add(call)
         call.add_done_callback(self._calls.discard)
@@ -112,7 +112,7 @@ class HttpClient:
         on_event: OnEvent | None = None,
         give_way: Callable[[], bool] | None = None,
     ) -> dict[str, Any]:
-        """Once `give_way` is true it hangs up, and raises GaveWayError."""
+        """`send`, within `seconds`. As soon as `give_way()` is true, it hangs up and raises GaveWayError."""
 
         async def in_time() -> dict[str, Any]:
             sending = self.start(self.send(url, body, on_event))
@@ -133,9 +133,9 @@ class HttpClient:
     async def send(
         self, url: str, body: dict[str, Any] | None, on_event: OnEvent | None = None
     ) -> dict[str, Any]:
-        """POST `body`, or GET without one. Anything but a JSON object free of errors is raised.
+        """POST `body`, or GET without one. Raises unless the answer is a JSON object with no error in it.
 
-        Of a stream, `on_event` is told each event, and the last is the answer.
+        For a streamed answer, `on_event` is called with each event, and the last event is returned.
         """
         raw, event = b"", b""
         try:
@@ -153,7 +153,7 @@ class HttpClient:
         text = (raw or event).decode(errors="replace")
         try:
             answer = json.loads(text)
-            # What a server says is saved with the game.
+            # A server's answer is saved with the game, so the key is removed from it.
             safe = out_of_answer(self._key, answer)
         except (ValueError, RecursionError):
             answer = safe = text
@@ -163,14 +163,14 @@ class HttpClient:
         return dict(safe)
 
     def _routed(self, fault: NoReplyError) -> NoReplyError:
-        """What fails may be the proxy, and not the server."""
+        """Name the proxy in the message, if there is one, since the fault may be the proxy's."""
         return NoReplyError(fault.cause, f"{fault}{self._route}", fault.retry_after)
 
     def close(self) -> None:
         """Calls in flight end at once."""
 
         async def hang_up() -> None:
-            # Only our own are cancelled: each winds up the tasks that the HTTP library began for it.
+            # Cancel only our own tasks. Each then cleans up the tasks that httpx started for it.
             while unfinished := asyncio.all_tasks() - {asyncio.current_task()}:
                 for call in self._calls:
                     call.cancel()

@@ -1,4 +1,4 @@
-"""What is said while models are made ready, and while long work goes on."""
+"""Progress reports, for loading models and for other long work."""
 
 from collections.abc import Callable
 from typing import Literal, NamedTuple
@@ -23,7 +23,7 @@ Tell = Callable[[str, int, int], None]
 
 
 def silent(progress: Progress) -> None:
-    """The report for those who do not want one."""
+    """An `OnProgress` that shows nothing."""
 
 
 def notice(model: str, text: str) -> Progress:

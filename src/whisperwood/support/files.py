@@ -59,7 +59,7 @@ class Strict(BaseModel):
 
     @classmethod
     def read(cls, table: object, where: str) -> Self:
-        """Validate `table`, blaming `where` (a file, or a file and line) for the first mistake."""
+        """Validate `table`. The error names `where` (a file, or a file and line) and the first mistake."""
         try:
             return cls.model_validate(table)
         except ValidationError as error:
@@ -67,7 +67,7 @@ class Strict(BaseModel):
 
 
 def _flag_became_number(given: object, taken: object) -> bool:
-    """Python takes true for 1. A table within a table answers for itself."""
+    """Whether true or false was accepted as a number, as Python allows. A nested `Strict` checks itself."""
     if isinstance(given, dict) and isinstance(taken, dict):
         return any(map(_flag_became_number, given.values(), taken.values()))
     if isinstance(given, list | tuple) and isinstance(taken, list | tuple):
@@ -86,7 +86,7 @@ def fold_keys(table: dict[Any, Any]) -> dict[str, Any]:
 
 
 def unknown(what: str, word: str, choices: Iterable[str]) -> str:
-    """Say that `word` is no known `what`, with the likeliest intention."""
+    """The message that `word` is not a known `what`, with the closest choice or else the list of choices."""
     known = list(choices)
     close = difflib.get_close_matches(word.lower(), known, n=1)
     hint = f"did you mean {close[0]!r}?" if close else f"choose from {', '.join(known)}"

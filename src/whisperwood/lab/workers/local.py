@@ -1,4 +1,4 @@
-"""The ways to a worker on this machine: in the command's own process, or in a child."""
+"""Workers on this machine: in the command's own process, or in a child process."""
 
 import multiprocessing
 import os
@@ -19,7 +19,7 @@ from whisperwood.support.container import cpu_quota
 
 
 class WorkerHandle(Protocol):
-    """The way to one worker. After `close`, the next `send` starts another."""
+    """A handle on one worker. After `close`, the next `send` starts a new worker."""
 
     def send(self, matches: Sequence[Match]) -> Future[Delivery]: ...
 
@@ -50,15 +50,15 @@ class InProcess:
 _child_worker: Worker
 
 
-def _start_child(study: Study, lanes: int, cores: list[int], leash: Connection) -> None:
+def _start_child(study: Study, lanes: int, cores: list[int], parent_pipe: Connection) -> None:
     global _child_worker
 
     def end_with_parent() -> None:
         with suppress(EOFError, OSError):
-            leash.recv()
+            parent_pipe.recv()
         os._exit(0)
 
-    # Again, for Windows, where it is not inherited.
+    # The parent ignored SIGINT while it started this child, but Windows does not pass that on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
     if cores:
@@ -73,7 +73,7 @@ def _exchange_in_child(matches: Sequence[Match]) -> Delivery:
 
 
 class InChild:
-    """A worker in a child process, which ends when its leash is dropped, however the parent goes."""
+    """A worker in a child process, which exits when its pipe closes, and so even if the parent is killed."""
 
     def __init__(self, study: Study, lanes: int, cores: list[int]) -> None:
         self._orders = (study, lanes, cores)
@@ -82,9 +82,9 @@ class InChild:
     def send(self, matches: Sequence[Match]) -> Future[Delivery]:
         if self._child is None:
             context = multiprocessing.get_context("spawn")
-            self._collar, self._leash = context.Pipe(duplex=False)
-            self._child = ProcessPoolExecutor(1, context, _start_child, (*self._orders, self._collar))
-            # The child inherits this. Ctrl-C reaches the whole group, and is for the parent to act on.
+            self._child_end, self._parent_end = context.Pipe(duplex=False)
+            self._child = ProcessPoolExecutor(1, context, _start_child, (*self._orders, self._child_end))
+            # The child inherits this, and so leaves Ctrl-C, which reaches both, for the parent to act on.
             hearing = signal.signal(signal.SIGINT, signal.SIG_IGN)
             try:
                 return self._child.submit(_exchange_in_child, matches)
@@ -103,8 +103,8 @@ class InChild:
     def close(self) -> None:
         if child := self._child:
             self._child = None
-            self._leash.close()
-            self._collar.close()
+            self._parent_end.close()
+            self._child_end.close()
             child.shutdown(cancel_futures=True)
 
 
@@ -117,7 +117,7 @@ def child_workers(study: Study, lanes: int, jobs: int, report: OnProgress) -> li
         from whisperwood.serving.embedded.capacity import check_capacity
         from whisperwood.serving.weights.store import prepare
 
-        # Fetched here, where progress can be shown. The children then find the files ready.
+        # The models are fetched here, where progress can be shown, so the children find the files ready.
         check_capacity(embedded, report)
         for entry in embedded:
             prepare(entry, report)

@@ -1,4 +1,4 @@
-"""Before anything is fetched or loaded: refuse what cannot play or fit, and announce the downloads."""
+"""Checks made before anything is fetched or loaded: that the models can be run, and fit disk and memory."""
 
 import math
 import shutil
@@ -20,7 +20,7 @@ from whisperwood.support.errors import BadInputError
 _GB = 10**9
 # Q8_0 takes 34 bytes for every 32 weights, which are two bytes or more each in safetensors.
 _CONVERTED_SHARE = 34 / 64
-# Working buffers, beside the weights.
+# A loaded model takes this multiple of its weights, because of its working buffers.
 _LOADED_SHARE = 1.1
 _PROCESS_BYTES = 10**8
 
@@ -32,7 +32,7 @@ def check_capacity(models: Sequence[Settings], report: OnProgress) -> None:
     for settings in models:
         if (target := store.converted(settings)) and not target.exists():
             store.discard_damaged(settings, report)
-    # An entry that gives its size is announced before the hub is asked about it.
+    # Entries that give their size are inspected later, so that their download is announced without the hub.
     contexts = sum(_context(settings) for settings in models if not settings.gigabytes)
     for settings in models:
         target = store.converted(settings)
@@ -60,7 +60,7 @@ def _context(settings: Settings) -> int:
 
 
 def _source_size(settings: Settings) -> tuple[float, float | None]:
-    """The bytes of the model as it was published, and how many are still to come, unless it is here."""
+    """The published size of the model in bytes, and how many are still to download, or None if it is here."""
     from whisperwood.serving.weights import hub, hub_cache
 
     wanted = settings.label, settings.file, revision_of(settings)
@@ -95,7 +95,7 @@ def _check_memory(needed: float, models: Sequence[Settings], report: OnProgress)
     available = min(memory.available, total)
     if needed <= available:
         return
-    # Asking about graphics cards loads llama.cpp into this very process.
+    # Asking about graphics cards loads llama.cpp into this process, so first check that it will not crash.
     check_runtime()
     graphics = 0 if all(settings.gpu is False for settings in models) else graphics_bytes(separate=True)
     if needed > total + graphics:

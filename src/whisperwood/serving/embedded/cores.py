@@ -1,7 +1,8 @@
-"""The processor, shared among a council's embedded models.
+"""Sharing the processor's cores among a council's embedded models.
 
-Models side by side on a thread each beat one model on every thread, and more threads than cores is slower
-than either. A day ends with its slowest model, so the largest go first and get the spare threads.
+Running models in parallel on one thread each is faster than running each in turn on all threads, and using
+more threads than cores is slower than either. A day waits for its slowest model, so the largest go first and
+get the spare threads.
 """
 
 import threading
@@ -15,7 +16,7 @@ import psutil
 
 from whisperwood.support.container import cpu_quota
 
-# Another thread is worth having for about this many bytes of weights.
+# A model gains from one more thread for about this many bytes of weights.
 _BYTES_A_THREAD = 50 * 10**6
 # A day's questions arrive in no order, so a smaller model waits this long to let a larger one go first.
 _GATHERING_SECONDS = 0.01

@@ -1,4 +1,4 @@
-"""The memory that a model takes, reckoned from its GGUF header, and how much of it fits on a GPU."""
+"""The memory that a model takes, estimated from its GGUF header, and how much of it fits on a GPU."""
 
 from itertools import accumulate
 from pathlib import Path
@@ -15,7 +15,7 @@ def context_tokens(header: dict[str, Any], cap: int) -> int:
 
 
 def context_bytes(header: dict[str, Any], cap: int) -> list[int]:
-    """For each block: a key and a value for every head and token, in 16 bits."""
+    """The size of each block's KV cache: a key and a value for every head and token, in 16 bits."""
     arch = header.get("general.architecture")
 
     def told(key: str, block: int) -> int:
@@ -34,7 +34,7 @@ def context_bytes(header: dict[str, Any], cap: int) -> list[int]:
 
 
 def layer_bytes(model: Path, cap: int) -> list[int]:
-    """In the order in which llama.cpp moves layers to a GPU: the head, then the blocks from the last."""
+    """Each layer's size, in llama.cpp's order of offloading: the head, then the blocks from the last."""
     tensors = tensor_bytes(model)
     blocks = [
         cache + sum(size for name, size in tensors.items() if name.startswith(f"blk.{block}."))
@@ -44,7 +44,7 @@ def layer_bytes(model: Path, cap: int) -> list[int]:
 
 
 def graphics_bytes(*, separate: bool) -> int:
-    """What is free for layers. A `separate` card adds to the machine's memory; a built-in one borrows."""
+    """Free GPU memory for layers. With `separate`, cards that share the machine's memory are left out."""
     import xllamacpp
 
     kinds, devices = xllamacpp.ggml_backend_dev_type, xllamacpp.get_device_info()

@@ -22,7 +22,7 @@ _BROKEN = ("unreachable", "cut off")
 
 
 class EmbeddedModel:
-    """`tuned` models get the short frame they were trained on, in place of their chat template."""
+    """A `tuned` model's prompt is wrapped as in training (see `framing`), not in its chat template."""
 
     def __init__(self, settings: Settings, files: ModelFiles, cores: CoreShare, *, tuned: bool) -> None:
         header = read_header(files.model)
@@ -35,21 +35,21 @@ class EmbeddedModel:
         self.runtime = Runtime(files, self.context, cores.threads, gpu=settings.gpu)
         self._http = HttpClient("http://127.0.0.1", self.runtime.key)
         self._recent: deque[str] = deque(maxlen=64)
-        self._busy, self._pressing, self._slot = threading.Lock(), threading.Lock(), threading.Lock()
+        self._busy, self._urgent, self._slot = threading.Lock(), threading.Lock(), threading.Lock()
 
     def warm(self) -> None:
         self.post("/completion", {"prompt": WARM_UP.message, "n_predict": WARM_UP.max_tokens})
 
     def complete(self, request: Request, watch: OnText | None = None) -> Completion:
-        """A watched request interrupts any other, which then starts again."""
+        """A request with a `watch` interrupts the one under way, which is restarted afterwards."""
         asked = time.monotonic()
         if watch:
-            with self._pressing, self._cores.seize(), self._slot:
+            with self._urgent, self._cores.seize(), self._slot:
                 return self._persist(request, watch)
-        # Its own lock first, so that a second asker does not hold a core while it queues.
+        # Take this model's lock first, so that a second caller does not hold a core while it queues.
         with self._busy:
             while True:
-                with self._pressing:
+                with self._urgent:
                     pass
                 with self._cores.turn(), self._slot, suppress(GaveWayError):
                     queued = time.monotonic() - asked
@@ -74,15 +74,16 @@ class EmbeddedModel:
         return str(self.post("/apply-template", self._chat(request._replace(schema=None)))["prompt"])
 
     def _complete(self, request: Request, watch: OnText | None) -> Completion:
-        give_way = None if watch else self._pressing.locked
+        give_way = None if watch else self._urgent.locked
         call = partial(self._http.call, seconds=self._settings.seconds, give_way=give_way)
         if not self._framed and (self._settings.reasons or not request.gbnf):
-            # The chat endpoint knows where reasoning ends, and holds back the schema until then.
+            # The chat endpoint knows where the reasoning ends, and applies the schema only after that.
             body = self._chat(request)
             return completion_in(call(f"{self.runtime.address()}/v1/chat/completions", body), body)
         prompt = self.prompt(request)
         body = {"prompt": prompt, "seed": request.seed, "n_predict": request.max_tokens}
-        # Of a wholly cached prompt the last token is run again alone, and a lone token is rounded otherwise.
+        # If a whole prompt is cached, llama.cpp recomputes its last token alone, which rounds differently and
+        # could change the reply. So a repeated prompt does not use the cache.
         body["cache_prompt"] = prompt not in self._recent
         self._recent.append(prompt)
         if request.gbnf:
@@ -94,7 +95,7 @@ class EmbeddedModel:
             if watch:
                 watch("".join(pieces))
 
-        # The server learns that it has been hung up on only when it next has something to send.
+        # Streaming with progress lets an interruption work: the server notices a hang-up only when it sends.
         body |= self._settings.sampling() | {"stream": True, "return_progress": True}
         answer = call(f"{self.runtime.address()}/completion", body, on_event=grow)
         if not answer.get("stop"):
@@ -103,13 +104,13 @@ class EmbeddedModel:
         return Completion("".join(pieces), answer["tokens_evaluated"], answer["tokens_predicted"], cut_short)
 
     def _chat(self, request: Request) -> dict[str, Any]:
-        # It is the model's own template that words the effort, or closes the reasoning before it begins.
+        # The model's chat template is what applies the reasoning effort, or switches reasoning off.
         effort = {"reasoning_effort": self._settings.reasoning_effort}
         for_template = effort if self._settings.reasons else {"enable_thinking": False}
         return {"chat_template_kwargs": for_template} | chat_body(self._settings, request)
 
     def post(self, endpoint: str, body: dict[str, Any]) -> dict[str, Any]:
-        """Any endpoint of llama.cpp's server."""
+        """Call any endpoint of llama.cpp's server."""
         return self._http.call(self.runtime.address() + endpoint, body, self._settings.seconds)
 
     def close(self) -> None:

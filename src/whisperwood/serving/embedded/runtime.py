@@ -28,11 +28,11 @@ _HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 
 class Runtime:
     def __init__(self, files: ModelFiles, context: int, threads: int, *, gpu: bool | None = None) -> None:
-        """Unless `gpu` says otherwise, a small model stays on the CPU, where its replies repeat."""
+        """Unless `gpu` says otherwise, a small model stays on the CPU, where its replies are reproducible."""
         self.key = secrets.token_urlsafe(24)
         layers = layer_bytes(files.model, context)
         large = sum(layers) > _LARGE_BYTES
-        # Sent down a pipe, since anyone on the machine can read a command line.
+        # This holds the key, so it goes down a pipe: anyone on the machine can read a command line.
         self._orders = {
             "model": str(files.model),
             "adapter": files.adapter and str(files.adapter),
@@ -52,7 +52,7 @@ class Runtime:
         self.gpu_failure = ""
 
     def address(self) -> str:
-        """Where the model listens. It is started first if it is not running, or no longer."""
+        """The address of the model's server, which is first started if it is not running."""
         with self._lock:
             if not self._closed and (self.process is None or self.process.poll() is not None):
                 self.stop()
@@ -75,9 +75,9 @@ class Runtime:
                 env=_HUGE_PAGES | os.environ,
             )
             assert process.stdin and process.stdout
-            impatience = threading.Timer(_LOAD_SECONDS, process.kill)
-            impatience.daemon = True
-            impatience.start()
+            load_timeout = threading.Timer(_LOAD_SECONDS, process.kill)
+            load_timeout.daemon = True
+            load_timeout.start()
             try:
                 with suppress(OSError, ValueError), process.stdout:
                     process.stdin.write(json.dumps(self._orders).encode() + b"\n")
@@ -87,10 +87,10 @@ class Runtime:
                             self.gpu_failure = _NO_GPU
                         return address
             finally:
-                impatience.cancel()
+                load_timeout.cancel()
             self.stop()
             log.seek(0)
-            why = _complaint(log.read(2**16).decode(errors="replace")) or f"exit code {process.returncode}"
+            why = _first_error(log.read(2**16).decode(errors="replace")) or f"exit code {process.returncode}"
         if not on_gpu or self._closed:
             raise NoReplyError("server", f"llama.cpp could not load {self._orders['model']}: {why}")
         self._orders["layers"], self.gpu_failure = [], why
@@ -117,7 +117,7 @@ def _scratch_file() -> IO[bytes]:
         return Path(os.devnull).open("w+b")
 
 
-def _complaint(log: str) -> str:
+def _first_error(log: str) -> str:
     """The first error is the cause; the rest are its consequences."""
     lines = [line for line in log.splitlines() if line.strip()]
     errors = [line for line in lines if re.search("error|failed", line, re.IGNORECASE)]

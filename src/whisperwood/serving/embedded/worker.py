@@ -47,21 +47,21 @@ def _parameters(llama: Any, orders: dict[str, Any], on_gpu: int) -> Any:
     params.n_threads_http = 2
     # Room for the prompts of a few creatures, where the default would grow to 8 GB.
     params.cache_ram_mib = 16
-    # llama.cpp's own fitting gives up without a buffer that xllamacpp does not pass, and loads every layer.
+    # llama.cpp's own fitting needs a buffer that xllamacpp does not pass, and would offload every layer.
     params.fit_params = False
     params.n_gpu_layers = on_gpu
     # A card that is too full may fail only when it is first used, and that should count as failing to load.
     params.warmup = bool(on_gpu)
     if not orders["large"]:
-        # A mapped file gets no huge pages, and stays in memory beside the weights repacked from it.
+        # Do not mmap: a mapped file gets no huge pages, and stays in memory beside the repacked weights.
         params.load_mode = llama.llama_load_mode.LLAMA_LOAD_MODE_NONE
     if not on_gpu:
-        # No device at all: it would otherwise still hand large batches to a card.
+        # Select no device at all, or llama.cpp would still hand large batches to a card.
         params.split_mode, params.main_gpu = llama.llama_split_mode.LLAMA_SPLIT_MODE_NONE, -1
     if not (on_gpu and orders["large"]):
         # A prompt can be interrupted only between batches.
         params.n_batch = params.n_ubatch = 64
-        # Flash attention rounds by how a prompt was batched, so a reply would depend on what was cached.
+        # Flash attention's rounding varies with batching, so a reply would depend on what was cached.
         params.flash_attn_type = llama.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     return params
 
@@ -75,7 +75,7 @@ def main() -> None:
     # Native code may print, so the address gets a pipe to itself.
     to_parent = os.dup(1)
     os.dup2(2, 1)
-    # A thread that spins for long while its partner has no core makes a busy machine many times slower.
+    # Limit OpenMP's busy-waiting. On a loaded machine, long spins make a model many times slower.
     os.environ.setdefault("GOMP_SPINCOUNT", "2000")
     import xllamacpp
 

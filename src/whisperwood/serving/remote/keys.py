@@ -17,7 +17,7 @@ def api_key(variable: str | None) -> str:
         return ""
     key = os.environ.get(variable, "").strip()
     if not key:
-        # Keys such as "hf_abc" pass for a variable's name, and must not be repeated.
+        # A key such as "hf_abc", pasted here by mistake, looks like a variable's name and must not be shown.
         named = variable if variable.isupper() else "the variable named in api_key_env"
         raise BadInputError(f"{named} is not set; put the API key in that environment variable")
     if not (key.isascii() and key.isprintable()):
@@ -26,7 +26,7 @@ def api_key(variable: str | None) -> str:
 
 
 def _is_ordinary(key: str) -> bool:
-    """A placeholder such as "none" or "1" is also a word or a number that a creature may say."""
+    """Whether the key is a placeholder such as "none" or "1", which a creature might also happen to say."""
     return len(key) < 8 and (key.isalpha() or key.isdigit() or len(key) < 3)
 
 
@@ -46,7 +46,7 @@ def out_of_error(key: str, words: str) -> str:
 
 
 def out_of_answer(key: str, value: Any) -> Any:
-    """An ordinary key is blanked only where it is called one, so that it spoils no reply."""
+    """Blank the key in an answer. A placeholder key is blanked only after "Bearer" or "api key"."""
     if isinstance(value, dict):
         return {name: out_of_answer(key, item) for name, item in value.items()}
     if isinstance(value, list):

@@ -1,4 +1,4 @@
-"""A plan as a Modal app. Each model has a rented card to itself, so none pays while another plays."""
+"""A plan as a Modal app. Each model rents its own card, so an idle one costs nothing while another plays."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -86,7 +86,7 @@ def _gpu(service: Service) -> str:
 
 
 def modal_app(services: Sequence[Service], council: str) -> str:
-    """`council` is a council file with each server's `address_to_come`."""
+    """`council` is the text of a council file, with an `address_to_come` placeholder for each server."""
     servers = []
     for number, service in enumerate(services, 1):
         folder = str(service.model) if isinstance(service.model, Path) else None

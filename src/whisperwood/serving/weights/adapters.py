@@ -1,4 +1,4 @@
-"""What a PEFT adapter's folder says of itself: whether it can be played, and on which model."""
+"""Reading a PEFT adapter's folder: whether the adapter is supported, and which model it is for."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,14 +11,14 @@ from whisperwood.support.errors import BadInputError
 CONFIG, WEIGHTS = "adapter_config.json", "adapter_model.safetensors"
 MERGE_IT = "merge it into its base with PEFT's merge_and_unload(), save that, and give it as path"
 
-# Any other way of starting, such as PiSSA, OLoRA or LoftQ, also rewrites the base's weights.
+# Any other initialisation, such as PiSSA, OLoRA or LoftQ, also rewrites the base's weights.
 _PLAIN_STARTS = (None, True, False, "gaussian", "eva", "orthogonal", "mica", "nora")
-# These make an adapter more than a sum of weights.
+# With any of these options, an adapter cannot be applied by just adding to the base's weights.
 _VARIANTS = ("use_dora", "use_qalora", "use_bdlora", "arrow_config", "kasa_config", "layer_replication")
 
 
 def adapter_config(folder: Path) -> dict[str, Any]:
-    """Refuses whatever would play as another model than the one that was trained."""
+    """Read the configuration, and refuse any adapter that would not play here as it was trained."""
     if not (folder / CONFIG).exists():
         raise BadInputError(f"{folder}: it has no {CONFIG}, so this is no PEFT adapter")
     config = read_json(folder / CONFIG)
@@ -51,6 +51,6 @@ def learnt_four_bits(adapter: Path) -> bool:
 
 
 def local_base(adapter: Path, base: str, others: Iterable[Path]) -> Path | None:
-    """A relative path counts from wherever the trainer ran: most often a folder above the adapter."""
+    """Find a base on disk. A relative path starts where the trainer ran, most often above the adapter."""
     places = (locate(base, start) for start in (adapter, *adapter.parents, *others))
     return next((place.resolve() for place in places if (place / "config.json").exists()), None)

@@ -21,7 +21,7 @@ _ARCHITECTURES = {name: arch for arch, name in gguf.MODEL_ARCH_NAMES.items()}
 _BLOCK = 32
 
 
-# In between, "lean" has only its hardiest matrices in four bits.
+# "lean" is between the other two: only the matrices that tolerate it best are in four bits.
 Precision = Literal["q8_0", "lean", "q4_0"]
 
 
@@ -43,7 +43,7 @@ class _Layout:
         self._names = gguf.get_tensor_name_map(_ARCHITECTURES[arch], header[f"{arch}.block_count"])
 
     def names(self, theirs: str) -> list[str]:
-        """Several if its rows are to be split evenly among them, and none if the model has no such tensor."""
+        """llama.cpp's names for a tensor: several if its rows are split among them, none if it is unknown."""
         name = plain_name(theirs).replace("shared_mlp.output_linear", "mlp.down_proj")
         if (fused := "shared_mlp.input_linear") in name:
             return [
@@ -60,8 +60,8 @@ class _Layout:
         """GPT-2 stores its linear layers input first."""
         return self.arch == "gpt2" and name.startswith("blk.")
 
-    def hardy(self, name: str) -> bool:
-        """Whether four bits barely move a reply's odds. In attention or the feed-forward outputs they do."""
+    def tolerates_four_bits(self, name: str) -> bool:
+        """Whether this tensor tolerates four bits. Attention and the feed-forward outputs do not."""
         return ".ffn_gate." in name or ".ffn_up." in name or (self.arch, name) == ("gpt2", "output.weight")
 
     def arranged(self, name: str, names: list[str], rows: Weights) -> Weights:
@@ -69,17 +69,17 @@ class _Layout:
         rows = np.split(rows, len(names))[names.index(name)]
         heads = self._heads if ".attn_q." in name else self._key_heads if ".attn_k." in name else 0
         if heads and self.arch in ("llama", "granite", "smollm3"):
-            # It rotates neighbouring pairs where transformers rotates two halves.
+            # llama.cpp's RoPE rotates neighbouring pairs, where transformers rotates two halves.
             return rows.reshape(heads, 2, -1, *rows.shape[1:]).swapaxes(1, 2).reshape(rows.shape)
         if self.arch == "gptneox" and ".attn_qkv." in name:
-            # All queries, then keys, then values, where transformers goes head by head.
+            # llama.cpp wants all queries, then keys, then values, where transformers goes head by head.
             return rows.reshape(self._heads, 3, -1, *rows.shape[1:]).swapaxes(0, 1).reshape(rows.shape)
-        # Gemma stores each gain less one.
+        # Gemma stores each norm weight minus one.
         return rows + np.float32(1) if self.arch == "gemma3" and name.endswith("norm.weight") else rows
 
 
 def check_model(folder: Path, adapter: Path | None, where: Path | str, *, weights: bool) -> Config:
-    """Refuse what cannot be converted, as far as shows with or without the `weights`. Gives its header."""
+    """Refuse a model that cannot be converted, checking its `weights` too if told to. Returns its header."""
     with blaming(where):
         config, header = describe(folder)
         rows = config["vocab_size"]
@@ -127,8 +127,8 @@ def model_to_gguf(
         if layout.arch == "gptneox":
             tensors |= _steadier_keys(tensors, header)
         if rope(config)["rope_type"] == "llama3":
-            slowing = _slowing(rope(config), header["llama.rope.dimension_count"])
-            tensors["rope_freqs.weight"] = _Tensor(slowing.shape, lambda: slowing)
+            factors = _rope_factors(rope(config), header["llama.rope.dimension_count"])
+            tensors["rope_freqs.weight"] = _Tensor(factors.shape, lambda: factors)
         with closing(gguf.GGUFWriter(out, header.pop("general.architecture"))) as writer:
             writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
             writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
@@ -138,10 +138,10 @@ def model_to_gguf(
                 )
                 writer.add_key_value(key, value, kind_of)
             kinds, sizes = {}, {}
-            # Embeddings that are also the head are read whole for every token.
+            # Tied embeddings are read whole for every token, so they too are worth storing in four bits.
             blocks = ("blk.",) if "output.weight" in tensors else ("blk.", "token_embd.")
             for name, (shape, _) in tensors.items():
-                narrow = precision != "q8_0" and layout.hardy(name)
+                narrow = precision != "q8_0" and layout.tolerates_four_bits(name)
                 narrow |= precision == "q4_0" and name.startswith(blocks)
                 kinds[name] = kind = _storage(name, shape, narrow)
                 block, block_bytes = gguf.GGML_QUANT_SIZES[kind]
@@ -175,8 +175,8 @@ def _planned(model: Checkpoint, layout: _Layout) -> dict[str, _Tensor]:
     return tensors
 
 
-def _slowing(scaling: Config, width: int) -> Weights:
-    """Llama 3 slows its long waves by `factor`, leaves its short ones, and blends those between."""
+def _rope_factors(scaling: Config, width: int) -> Weights:
+    """Llama 3's RoPE scaling divides low frequencies by `factor`, keeps high ones, and blends the rest."""
     waves = 2 * np.pi * scaling["rope_theta"] ** (np.arange(0, width, 2) / width)
     turns = scaling["original_max_position_embeddings"] / waves
     speed = np.interp(
@@ -186,10 +186,10 @@ def _slowing(scaling: Config, width: int) -> Weights:
 
 
 def _steadier_head(tensors: dict[str, _Tensor]) -> dict[str, _Tensor]:
-    """The same odds from numbers that bear rounding.
+    """An equivalent head and final norm that lose less to quantisation.
 
-    GPT-2's last norm stretches a few channels tenfold, and all its logits share a huge offset, as do
-    Pythia's. The stretch is moved into the head, and the offset is taken out.
+    GPT-2's last norm scales a few channels tenfold, and all its logits share a huge offset, as do Pythia's.
+    The scale is moved into the head, and the offset is removed. Neither changes the probabilities.
     """
     words = tensors.get("output.weight", tensors["token_embd.weight"])
     gain, bias = tensors["output_norm.weight"], tensors["output_norm.bias"]
@@ -216,7 +216,7 @@ def adapter_to_gguf(folder: Path, base: Path, out: Path) -> None:
         with closing(gguf.GGUFWriter(out, layout.arch)) as writer:
             writer.add_type(gguf.GGUFType.ADAPTER)
             writer.add_string(gguf.Keys.Adapter.TYPE, "lora")
-            # The layers are scaled already, and llama.cpp takes 0 to mean that.
+            # The layers are scaled already, and an alpha of 0 tells llama.cpp not to scale them.
             writer.add_float32(gguf.Keys.Adapter.LORA_ALPHA, 0)
             for theirs, (down, up) in adapter.layers.items():
                 for name in (names := layout.names(theirs)):
@@ -238,7 +238,7 @@ def _storage(name: str, shape: tuple[int, ...], four_bits: bool) -> Kind:
 
 
 def _steadier_keys(tensors: dict[str, _Tensor], header: Config) -> dict[str, _Tensor]:
-    """Pythia's keys have a huge bias where they are not rotated. Softmax cancels it, but not its rounding."""
+    """Zero the huge bias in the unrotated part of Pythia's keys. Softmax cancels it, but not its rounding."""
 
     def unbiased(bias: _Tensor) -> Weights:
         parts = bias.load().reshape(3, header["gptneox.attention.head_count"], -1).copy()

@@ -27,7 +27,7 @@ def _sizes(config: Config) -> Config:
 
 
 def rope(config: Config) -> Config:
-    """How positions are rotated. transformers 5 gathers in one table what 4 kept under several keys."""
+    """The RoPE settings. transformers 5 keeps in one table what version 4 had under several keys."""
     given = config.get("rope_scaling") or config.get("rope_parameters") or {}
     given = given.get("full_attention") or given
     return {
@@ -165,7 +165,7 @@ def describe(folder: Path) -> tuple[Config, Config]:
         method = packed.get("quant_method") or f"{packed.get('bits')} bits"
         raise ValueError(f"it is already quantised ({method}); give the 16-bit model, or a GGUF build")
     family = FAMILIES[config["model_type"]]
-    # A model that also sees pictures keeps its language half apart.
+    # A multimodal model keeps its language model's settings under `text_config`.
     config = {"rms_norm_eps": 1e-6} | family.defaults | config | (config.get("text_config") or {})
     named = (config.get(key) for key in ("hidden_activation", "hidden_act", "activation_function"))
     activation = next(filter(None, named), family.activation)

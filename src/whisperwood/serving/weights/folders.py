@@ -11,7 +11,7 @@ from typing import Any
 from whisperwood.support.errors import BadInputError
 
 INDEX = "model.safetensors.index.json"
-# Put before the default of several named templates. To Jinja it is a comment.
+# Put before the default template of a model that has several, so `framing` can tell. It is a Jinja comment.
 ONE_OF_SEVERAL = "{# one of several #}"
 
 _WHOLE = "model.safetensors"
@@ -65,7 +65,7 @@ def parts(name: str) -> list[str]:
 
 
 def weight_names(names: Collection[str], index: dict[str, Any], where: Path | str) -> list[str]:
-    """Which of the files `names` are the model, as transformers would choose. Older saves leave others."""
+    """The weight files among `names`, as transformers would choose them. Others may be from older saves."""
     if _WHOLE in names:
         return [_WHOLE]
     sets = [_indexed(index)] if index else []
@@ -131,7 +131,7 @@ def gguf_bytes(file: Path) -> int:
 
 
 def _builds(names: Collection[str]) -> list[str]:
-    """Each GGUF model by its first part. A projector for pictures is none."""
+    """The first part of each GGUF model among `names`. A vision projector (mmproj) is not a model."""
     return sorted({parts(name)[0] for name in names if re.fullmatch(r"(?!.*mmproj).*\.gguf", name, re.I)})
 
 

@@ -24,7 +24,7 @@ def read_header(path: Path) -> dict[str, Any]:
 
 
 def header_in(beginning: bytes) -> dict[str, Any]:
-    """As much of it as the first bytes of a file hold. A model's sizes come before its vocabulary."""
+    """As much of the header as a file's first bytes hold. A model's sizes come before its vocabulary."""
     header: dict[str, Any] = {}
     with suppress(*_GARBLED):
         _read_keys(beginning, header)
@@ -32,7 +32,7 @@ def header_in(beginning: bytes) -> dict[str, Any]:
 
 
 def tensor_bytes(path: Path) -> dict[str, int]:
-    """Of the whole build that `path` is a part of."""
+    """The size of each tensor, over all the parts of the build that `path` belongs to."""
     return {name: size for part in gguf_parts(path) for name, size in _read(part)[1].items()}
 
 
@@ -58,7 +58,7 @@ def _read(path: Path) -> tuple[dict[str, Any], dict[str, int]]:
 
 @lru_cache(maxsize=16)
 def _parsed(path: Path, _version: object) -> tuple[dict[str, Any], dict[str, int]]:
-    """Kept, since a start asks several times, and stepping over a vocabulary is slow."""
+    """Cached, since one start reads a header several times, and stepping over a vocabulary is slow."""
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
         header: dict[str, Any] = {}
         return header, _tensor_sizes(data, *_read_keys(data, header))
@@ -77,7 +77,7 @@ def _read_keys(data: mmap.mmap | bytes, header: dict[str, Any]) -> tuple[int, in
 
 
 def _tensor_sizes(data: mmap.mmap, at: int, tensors: int) -> dict[str, int]:
-    """Each is listed by name, dimensions, type and offset from the end of the list."""
+    """Sizes are the gaps between offsets. Each tensor is listed by name, dimensions, type and offset."""
     starts = []
     for _ in range(tensors):
         name, at = _value(data, at, _STRING)

@@ -31,7 +31,7 @@ from whisperwood.support.files import unknown
 
 _HEADER_BYTES = 2**18
 
-# Its retries and advice would be printed through the progress bars; failures reach us as exceptions.
+# The library's warnings would be printed through the progress bars, and failures raise exceptions anyway.
 logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
 
 
@@ -59,7 +59,7 @@ def listing(repo: str, file: str | None, revision: str) -> dict[str, int]:
 
 
 def _fetch(repo: str, name: str, revision: str, on_bytes: Callable[[int], None] = lambda _: None) -> Path:
-    """`hf_hub_download` neither resumes nor checks a file, so we fetch the blob, and it makes the links."""
+    """`hf_hub_download` neither resumes nor verifies, so we fetch the blob and it only makes the links."""
 
     class Bar(tqdm):
         def __init__(self, *args: Any, **options: Any) -> None:

@@ -38,7 +38,7 @@ def _names(folder: Path) -> set[str]:
 
 
 def spelt(file: str, names: Collection[str]) -> str | None:
-    """Publishers change the letter case of a build's name, and people mistype it."""
+    """The one of `names` that is `file`, ignoring case, which publishers change and people mistype."""
     return file if file in names else next((name for name in names if name.lower() == file.lower()), None)
 
 
@@ -93,7 +93,7 @@ def matches(file: Path, checksum: str) -> bool:
 
 
 def draft_of(repo: str, name: str) -> Path:
-    """Where a file grows while it is downloaded. It goes by name, so a new version strands no old bytes."""
+    """Where a partial download is kept. It is named after the file, so a new version leaves no stale one."""
     return repo_folder(repo) / "blobs" / f"{hashlib.sha1(name.encode()).hexdigest()}.incomplete"
 
 

@@ -23,7 +23,7 @@ from whisperwood.support.home import home
 if TYPE_CHECKING:
     from whisperwood.serving.weights.convert import Precision
 
-# Raise it when `convert` changes what it writes.
+# Increase this when `convert` changes what it writes, so that cached files are made again.
 _FORMAT = "v3"
 
 
@@ -79,7 +79,7 @@ def discard_damaged(settings: Settings, report: OnProgress) -> None:
 
 
 def vet(settings: Settings) -> dict[str, Any]:
-    """Refuse what can be seen not to play, before any weights are fetched. Gives its GGUF header."""
+    """Refuse an unusable model before its weights are fetched, where possible. Returns its GGUF header."""
     target, peft = converted(settings), _peft_folder(settings)
     if settings.adapter and not peft:
         _need_kind(read_header(Path(settings.adapter)), "adapter", settings.adapter)
@@ -94,7 +94,7 @@ def vet(settings: Settings) -> dict[str, Any]:
             folder = here or hub.description(label, revision)[0]
             return convert.check_model(folder, peft, label, weights=bool(here))
         except BadInputError as error:
-            # An adapter seated alone names its base, which the user may never have typed.
+            # The base may come from the adapter's configuration and not from the user, so say that.
             of_base = peft and str(error).startswith(label)
             hint = f" (it is the base of the adapter {peft}; repo or path, with adapter, names another)"
             raise BadInputError(f"{error}{hint if of_base else ''}") from None
@@ -153,7 +153,7 @@ def _precision(settings: Settings) -> "Precision":
 
 
 def _merged(settings: Settings) -> Path | None:
-    """The adapter to merge in. A four-bit one stays apart, or the rounding that it corrects would change."""
+    """The adapter to merge in. One trained on four bits is kept apart: merging would change the rounding."""
     return None if _precision(settings) == "q4_0" else _peft_folder(settings)
 
 
@@ -175,7 +175,7 @@ def _named(name: str, identity: list[bytes], kind: str) -> Path:
 
 
 def _once(target: Path, write: Callable[[Path], None]) -> Path:
-    """`target` appears whole or not at all, however many copies of the game want it."""
+    """Write `target` atomically if it is missing, and only once, however many copies of the game want it."""
     if is_whole(target):
         return target
     draft = target.with_suffix(".part")

@@ -19,7 +19,7 @@ Weights = NDArray[np.float32]
 
 HEAD = "lm_head.weight"
 
-# Masks and tables that older saves hold, the parts that see pictures, and PEFT's spare copies.
+# Tensors to skip: masks and RoPE tables in older saves, vision components, and PEFT's spare copies.
 _UNUSED = re.compile(
     r"\.(attn|attention)\.(masked_)?bias$|\.inv_freq$|vision_tower\.|multi_modal_projector\.|\.original_module\."
 )

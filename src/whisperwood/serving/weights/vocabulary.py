@@ -13,7 +13,7 @@ _SPACE = "▁"
 
 
 def vocabulary(folder: Path, adapter: Path | None, config: Config, rows: int) -> Config:
-    """For a model with `rows` embeddings. An adapter's own tokenizer and template are the ones it learnt."""
+    """The tokenizer keys for a model with `rows` embeddings. An adapter's own tokenizer and template win."""
     template = (adapter and chat_template(adapter)) or chat_template(folder)
     if adapter and (adapter / "tokenizer.json").exists():
         folder = adapter
@@ -27,7 +27,10 @@ def vocabulary(folder: Path, adapter: Path | None, config: Config, rows: int) ->
     first = first_token(tokenizer)
     roles["bos"] = first or roles["bos"]
     tokens, kinds = _tokens(tokenizer, options, rows, f"{template} {roles['eos']}")
-    keys = _cutting(tokenizer, tokens, kinds) | {"tokens": tokens, "token_type": list(map(int, kinds))}
+    keys = _splitting_rules(tokenizer, tokens, kinds) | {
+        "tokens": tokens,
+        "token_type": list(map(int, kinds)),
+    }
     for role, token in roles.items():
         number = tokens.index(token) if token in tokens else config.get(f"{role}_token_id")
         if number is not None:
@@ -56,7 +59,7 @@ def _tokens(tokenizer: Config, options: Config, rows: int, needed: str) -> tuple
     for number, token in (
         added | {token["id"]: token for token in tokenizer.get("added_tokens", [])}
     ).items():
-        # Padding and picture tokens are often added without a row, and never met.
+        # Padding and image tokens are often added without an embedding, and never occur, so they are skipped.
         if number < rows or not token["special"] or token["content"] in needed:
             known[number] = (
                 token["content"],
@@ -72,18 +75,18 @@ def _tokens(tokenizer: Config, options: Config, rows: int, needed: str) -> tuple
     return [token for token, _ in table], [kind for _, kind in table]
 
 
-def _cutting(tokenizer: Config, tokens: list[str], kinds: list[TokenType]) -> Config:
-    """How llama.cpp is to cut text into these tokens. It may correct `kinds`."""
+def _splitting_rules(tokenizer: Config, tokens: list[str], kinds: list[TokenType]) -> Config:
+    """The keys that tell llama.cpp how to split text into these tokens. This may also correct `kinds`."""
     model = tokenizer["model"]
     merges = [merge.split(" ") if isinstance(merge, str) else merge for merge in model["merges"]]
     rules = json.dumps([tokenizer.get("pre_tokenizer"), tokenizer.get("normalizer")])
     if "ByteLevel" in rules:
         splitter = "smollm" if "Digits" in rules else "qwen2" if "Split" in rules else "gpt-2"
         if "{1,3}" in rules:
-            # These two cut alike, but the first takes a word whole if the vocabulary has it.
+            # These two split text alike, but the first keeps a word whole if the vocabulary has it.
             splitter = "llama-bpe" if model.get("ignore_merges") else "dbrx"
         return {"model": "gpt2", "pre": splitter, "merges": list(map(" ".join, merges))}
-    # A space put before every text would part the tokens of training from those of play.
+    # A tokenizer that puts a space before every text would give different tokens in training and in play.
     if not model.get("byte_fallback") or "Prepend" in rules or "Metaspace" in rules:
         raise ValueError(f"its tokenizer is neither byte-level nor like Gemma's; {USE_GGUF}")
     # SentencePiece joins first the pair whose token scores best.
