@@ -1,4 +1,4 @@
-"""Ask each seat of a council for one real decision, and say how to mend whatever is wrong."""
+"""Ask each seat of a council for one real decision, and say how to fix whatever is wrong."""
 
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -30,7 +30,7 @@ _CHARACTERS_A_TOKEN = 5.5
 
 @dataclass
 class Checkup:
-    """One entry's turn in one seat. There is no `answer` if its model could not be opened."""
+    """The result of trying one entry in one seat. There is no `answer` if its model could not be opened."""
 
     creature: str
     entry: str
@@ -42,7 +42,7 @@ class Checkup:
 
 
 class _Watched:
-    """A model whose last outcome is kept, since an `Answer` holds only the words for it."""
+    """Wraps a model to keep its last completion or error, of which an `Answer` has only the text."""
 
     def __init__(self, model: Model) -> None:
         self._model = model
@@ -88,7 +88,7 @@ def _examine_entry(
     file: CouncilFile, name: str, creatures: Sequence[str], report: OnProgress
 ) -> list[Checkup]:
     def without_repeats(step: Progress) -> None:
-        # A server's silence is about to be reported with its fix.
+        # Drop the notice that a server is not answering, since the doctor reports that with its fix.
         if not (step.stage == "notice" and step.model):
             report(step)
 
@@ -170,7 +170,7 @@ def _served_context(entry: Entry) -> int | None:
 
 
 def _check_ollamas(file: CouncilFile, working: Sequence[Checkup]) -> None:
-    """Every model has just answered, so one that is no longer in memory was pushed out."""
+    """Find models that Ollama evicts. All have just answered, so any that is not loaded was pushed out."""
     by_server: dict[tuple[str, str | None], list[Checkup]] = {}
     for checkup in working:
         if url := (entry := file.models[checkup.entry]).url:

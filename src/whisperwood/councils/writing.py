@@ -1,4 +1,4 @@
-"""Writing council files: from a server's list of models, and for vLLM servers that take a council over."""
+"""Writing council files: one of a server's models, or one that moves a council's models to vLLM servers."""
 
 import re
 from collections.abc import Callable, Collection, Mapping
@@ -105,7 +105,7 @@ def _served(
 
 
 def _plain_name(name: str, taken: Collection[str]) -> str:
-    """Fit to name an entry, a container or a file."""
+    """A form of `name` that is not `taken`, and is safe for an entry, a container or a file."""
     last = re.split(r"[/\\]", name.lower())[-1].removesuffix(".gguf").removesuffix(":latest")
     stem = plain = re.sub("[^a-z0-9]+", "-", last)[:40].strip("-") or "model"
     number = 1

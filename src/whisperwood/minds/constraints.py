@@ -1,4 +1,4 @@
-"""Pieces of the grammars and JSON schemas that hold a model to a reply's form."""
+"""Building blocks for the GBNF grammars and JSON schemas that constrain a model's reply."""
 
 import json
 import re
@@ -24,17 +24,17 @@ def grammar(rules: dict[str, str]) -> str:
 # Both kinds of text are ASCII, so a character costs at most one token. Both leave out brackets, so that a
 # model cannot spell a special token.
 def free_text(most: int, *, colons: bool = True) -> str:
-    """For a tuned model, which stops by itself."""
+    """A rule for any text of up to `most` characters. It suits a tuned model, which stops by itself."""
     return f"[ !#-9{':' * colons};=?-Z^-z|~]{{0,{most}}}"
 
 
 def sentence(most: int, first: str = "[A-Z]", *, several: bool = False) -> str:
-    """For an untuned model, which rambles until it is stopped."""
+    """A rule for text that must end as a sentence does. An untuned model rambles until it is stopped."""
     return f"{first} [a-zA-Z0-9 ,'{'.!?' * several}-]{{1,{most - 2}}} [.!?]"
 
 
 def between(low: int, high: int) -> str:
-    """The whole numbers from `low` to `high`, as runs that differ in one digit and what follows it."""
+    """A rule for the whole numbers from `low` to `high`: 8 to 25 is [8-9] | "1" [0-9] | "2" [0-5]."""
     runs = []
     while low <= high:
         free = 0

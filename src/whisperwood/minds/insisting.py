@@ -1,4 +1,4 @@
-"""For measuring a model: a question that its server fails to answer is asked again."""
+"""Retrying failed requests, so that a server's hiccup does not count against a model being measured."""
 
 import copy
 import time
@@ -9,7 +9,7 @@ from whisperwood.serving.exchange import Completion, Model, NoReplyError, OnText
 
 PAUSES = (0.2, 1.0, 3.0)
 
-# Asking again would change nothing.
+# After these faults, asking again would change nothing.
 _LASTING = ("key", "model", "context", "closed")
 
 
@@ -27,12 +27,12 @@ class Insistent:
             try:
                 return self._model.complete(request, watch)
             except NoReplyError as fault:
-                # Thinking until the tokens run out is the model's own doing, and no outage.
+                # Reasoning until the tokens run out is the model's own failure, so it counts as a reply.
                 if fault.cause == "reasoning":
                     return Completion("", cut_short=True)
                 if fault.cause not in _LASTING and (pause := next(pauses, None)) is not None:
                     time.sleep(pause)
-                # So is saying nothing every time, in an answer that is otherwise whole.
+                # So does an empty message from a working server, if every retry is empty too.
                 elif fault.cause == "empty" and "content" in str(fault):
                     return Completion("")
                 else:
@@ -43,7 +43,7 @@ class Insistent:
 
 
 def insistent(mind: Mind) -> Mind:
-    """The same mind, whose answer is "failed" only when its server stays at fault."""
+    """A copy of the mind that retries, so that its answer is "failed" only if its server keeps failing."""
     if isinstance(mind, ModelMind):
         mind = copy.copy(mind)
         mind.model = Insistent(mind.model)

@@ -29,7 +29,7 @@ class ModelMind:
         return self.fitted(kind_of(question).request(question, Wording(self.entry.prompt, template, grammar)))
 
     def fitted(self, request: Request) -> Request:
-        """With as many tokens as this entry may write."""
+        """The request with this entry's token limit: its `max_tokens`, or a larger one if it reasons."""
         usual = REASONING_TOKENS if self.entry.reasons else request.max_tokens
         return request._replace(max_tokens=self.entry.max_tokens or usual)
 
@@ -42,8 +42,8 @@ class ModelMind:
         try:
             completion = self.model.complete(request, watch)
         except Exception as error:
-            # Nothing a model or its server does may end the game. An unforeseen error is named by its
-            # kind alone, since its words could hold a key.
+            # Nothing that a model or its server does may end the game. An unforeseen error is reported by its
+            # type alone, since its message could contain an API key.
             why = str(error) if isinstance(error, NoReplyError) else f"unexpected {type(error).__name__}"
             cause = error.cause if isinstance(error, NoReplyError) else ""
             seconds = time.monotonic() - started

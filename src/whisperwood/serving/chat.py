@@ -27,7 +27,7 @@ def chat_body(settings: Settings, request: Request) -> dict[str, Any]:
 
 
 def completion_in(answer: dict[str, Any], body: dict[str, Any]) -> Completion:
-    """The answer to the request `body`. A draft in the reasoning is no reply."""
+    """Read the server's answer to the request `body`. A draft inside the reasoning is not a reply."""
     try:
         choice = answer["choices"][0]
         message, cut_short = choice["message"], choice.get("finish_reason") == "length"
@@ -35,7 +35,8 @@ def completion_in(answer: dict[str, Any], body: dict[str, Any]) -> Completion:
         if isinstance(text, list):
             text = "".join(part["text"] for part in text if part.get("type") == "text")
         reasoning = message.get("reasoning") or message.get("reasoning_content")
-        # Held to a schema from its first token, a model cannot close its reasoning, and replies inside it.
+        # A model that is constrained from its first token cannot write the tag that ends its reasoning, so
+        # the server returns its whole reply as reasoning.
         held = "response_format" in body or "structured_outputs" in body
         if held and not (text.strip() or cut_short) and _is_one_object(reasoning):
             text = reasoning

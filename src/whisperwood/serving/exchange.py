@@ -1,4 +1,4 @@
-"""Text in, text out: what every way of serving a model has in common."""
+"""The request, completion and error types that embedded and remote models have in common."""
 
 from collections.abc import Callable
 from typing import Any, Literal, NamedTuple, Protocol
@@ -16,15 +16,15 @@ FaultKind = Literal[
     "context",
     "reasoning",  # it thought until its tokens ran out
     "empty",
-    "misfit",  # the server held one reply against the schema, and threw it away
-    "refused",  # the server dislikes the request
+    "misfit",  # the server discarded a reply because it did not match the schema
+    "refused",  # the server rejects the request as invalid
     "server",
     "closed",
 ]
 
 
 class NoReplyError(Exception):
-    """A failure is never text, so it cannot be taken for a reply. Its message is safe to store."""
+    """A failure is raised, so it cannot be mistaken for a reply. The message has no API key in it."""
 
     def __init__(self, cause: FaultKind, message: str, retry_after: float = 0.0) -> None:
         super().__init__(message)
@@ -58,7 +58,7 @@ class Completion(NamedTuple):
     conceded: tuple[str, ...] = ()
 
 
-# Told all the text so far, each time that it grows.
+# Called with all the text so far, each time that it grows.
 OnText = Callable[[str], None]
 
 
@@ -66,7 +66,7 @@ class Model(Protocol):
     """Safe to call from several threads. A failure is a `NoReplyError`, and no wait is endless."""
 
     def complete(self, request: Request, watch: OnText | None = None) -> Completion:
-        """Somebody is waiting on a request with a `watch`, so it goes ahead of all others."""
+        """A player is waiting on a request that has a `watch`, so it goes first where that is possible."""
 
     def close(self) -> None: ...
 

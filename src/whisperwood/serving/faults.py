@@ -1,4 +1,4 @@
-"""Naming what went wrong, from the many ways in which servers say it."""
+"""Classifying a failed call, from the many ways in which servers report an error."""
 
 import html
 import math
@@ -26,12 +26,12 @@ _NO_ENDPOINT = re.compile("unexpected endpoint", re.I)
 _MISFIT = re.compile(r"json_validate_failed|failed_generation|failed to (generate|validate) json", re.I)
 _LIMIT_REACHED = re.compile(r"(max_tokens|output limit).{0,40} reached", re.I)
 _MARKUP = re.compile(r"<(style|script)\b.*?(</\1>|\Z)|<[^<>]*>", re.I | re.S)
-# Where an error keeps its words. What lies under other keys may be the request, repeated.
+# The keys that hold an error's message. Other keys may only echo the request.
 _WORDY = ("error", "errors", "loc", "title", "message", "msg", "detail", "details", "metadata", "raw")
 
 
 def fault_of(error: Exception) -> NoReplyError:
-    """For a call that got no whole response."""
+    """The fault for a call that got no complete response."""
     if not isinstance(error, httpx.ConnectError | httpx.ProxyError | httpx.InvalidURL):
         return NoReplyError("cut off", "the connection broke before the answer was whole")
     cause: BaseException | None = error
@@ -47,7 +47,7 @@ def fault_of(error: Exception) -> NoReplyError:
 def fault_in(
     status: int, retry_after: str | None, answer: Any, without_key: Callable[[str], str]
 ) -> NoReplyError | None:
-    """For a response. LM Studio and OpenRouter put their errors inside a 200."""
+    """The fault in a response, if it has one. LM Studio and OpenRouter report errors with a status of 200."""
     error = _error_of(answer)
     if status == 200 and not error:
         if isinstance(answer, dict):
@@ -67,7 +67,7 @@ def fault_in(
 
     if status in (401, 403):
         return NoReplyError("key", f"the API key is missing or was refused {said}")
-    # The words of a mere rate limit often advertise a paid plan.
+    # A plain rate limit (429) often advertises a paid plan, so talk of credit counts only in a 400.
     if status == 402 or "insufficient_quota" in clues or (status == 400 and _NO_CREDIT.search(clues)):
         return NoReplyError("quota", f"the account is out of credit {said}")
     if status == 429:
@@ -84,7 +84,7 @@ def fault_in(
         return NoReplyError("address", f"no chat API was found at this address {said}")
     if status == 503:
         return NoReplyError("loading", f"the server is loading or overloaded {said}", _seconds(retry_after))
-    # A time-out, a clash, too early and a cancelled call say nothing against the request.
+    # These four (timeout, conflict, too early, cancelled) do not mean that the request itself is bad.
     if 400 <= status < 500 and status not in (408, 409, 425, 499):
         return NoReplyError("refused", f"the request was refused {said}")
     return NoReplyError("server", f"the server failed {said}", _seconds(retry_after))
@@ -103,7 +103,7 @@ def _error_of(answer: Any) -> Any:
 
 
 def _words(error: Any, depth: int = 8) -> str:
-    """What an error says, whether it is text, a page, or any nest of lists and objects."""
+    """An error's message, whether the error is text, an HTML page, or nested lists and objects."""
     if isinstance(error, str):
         return html.unescape(_MARKUP.sub(" ", error)) if error.lstrip().startswith("<") else error
     if isinstance(error, dict):

@@ -1,6 +1,6 @@
 """The exact text around a message, for a tuned model or one with no chat template.
 
-Training and play both use this, so an adapter meets the very tokens it learnt from.
+Training and play both use this, so that an adapter is given the same tokens that it was trained on.
 """
 
 import json
@@ -15,7 +15,7 @@ _OURS = "{# The frame in which Whisperwood plays this model. #}"
 
 
 def frame(template: str | None) -> tuple[str, str]:
-    """What goes before and after. The model's own template is passed over: it may add a system turn."""
+    """The text before and after a message. The model's own template is not used: it may add a system turn."""
     template = template or ""
     # Adapters for a model with several templates have all learnt the plain frame.
     return _CHATML if "<|im_start|>" in template and not template.startswith(ONE_OF_SEVERAL) else _PLAIN
@@ -39,10 +39,10 @@ def framed(message: str, template: str | None) -> str:
 
 
 def jinja_template(model: Path, adapter: Path | None = None) -> str:
-    """`framed`, for a server that takes a chat template."""
+    """A Jinja chat template that gives the same text as `framed`, for a server that takes a template."""
     before, after = map(json.dumps, frame((adapter and chat_template(adapter)) or chat_template(model)))
     if adapter and (adapter / "tokenizer.json").exists():
         model = adapter
-    # In training the tokenizer adds a model's first token. vLLM leaves that to the template.
+    # In training, the tokenizer adds the model's BOS token. vLLM leaves that to the template.
     first = "{{ bos_token }}" if first_token(optional_json(model / "tokenizer.json")) else ""
     return f"{first}{{{{ {before} + messages[-1]['content'] + {after} }}}}"

@@ -1,4 +1,4 @@
-"""A comparison's answers, in plain words. Nothing is claimed that its interval does not bear out."""
+"""A comparison's findings in plain words. A difference is claimed only if its interval excludes zero."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Finding:
 
 
 class Contrast(NamedTuple):
-    """What changes when `mind` plays all five seats: each seed's figure, less the mixed council's."""
+    """What changes when `mind` plays all five seats: its figure minus the mixed council's, on each seed."""
 
     mind: str
     measure: Measure
@@ -41,7 +41,7 @@ def shown(results: Results, sitter: Sitter) -> str:
 
 
 def cautions(results: Results) -> list[str]:
-    """What a reader must know before any figure."""
+    """Warnings that a reader should see before any figure."""
     notes = [
         f"{name} got no reply ({why}). The games in which that happened are in no figure, and the same "
         "command plays them."
@@ -94,7 +94,7 @@ def _best(results: Results, sitters: list[Sitter]) -> Finding:
         where = side if edge.beyond_noise else "within noise of"
         return Finding(question, f"{label(leader)} is {where} the scripted mind", evidence)
     leads = {other: results.sitters[leader]["edge"] - results.sitters[other]["edge"] for other, _ in rest}
-    # The leader was chosen for its lead, so every pair that might have been tested counts.
+    # The leader was picked after seeing the results, so the correction counts every possible pair.
     close = [label(other) for other in leads if not _clear(mean(leads[other], comb(len(order), 2)))]
     runner_up, _ = rest[0]
     if lead := mean(leads[runner_up]):

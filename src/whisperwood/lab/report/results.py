@@ -1,4 +1,4 @@
-"""A journal's games as arrays, one number a seed, and as the rows of results.csv."""
+"""A journal's games as arrays with one number for each seed, and as the rows of results.csv."""
 
 import heapq
 import math
@@ -22,7 +22,7 @@ from whisperwood.support.sheets import Cell
 Rounds = Iterable[tuple[int, dict[str, GameRecord]]]
 Columns = dict[str, PerGame]
 
-# The CSV has the market's figures where `seconds` would be, since timings differ from run to run.
+# The CSV leaves out `seconds`, which differs from run to run, and has the market's figures in its place.
 _BEFORE, _AFTER = COUNTS[: COUNTS.index("seconds")], COUNTS[COUNTS.index("seconds") + 1 :]
 _FIGURES = tuple(figure.name for figure in fields(MarketFigures))
 _QUARRELS_SHOWN = 4
@@ -38,12 +38,11 @@ class Sitter(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Results:
-    """A sitter's counts are summed over its seats. `edge` and `raw_edge` are their mean, or NaN.
+    """A sitter's counts are summed over its seats. `edge` and `raw_edge` are averaged over them, or are NaN.
 
-    `uneven` counts the games that an exile made longer or shorter than the scripted table's. `conceded`
-    pairs a model with each of the `CONCESSIONS` that its server needed. `notes` and `outages` tell how the
-    latest run went. `examples` has the first few replies, with their seeds, that raised each count of each
-    sitter.
+    `uneven` counts the games that an exile made longer or shorter than the scripted table's. `unbound` names
+    the models whose servers refused the grammar. `notes` and `outages` tell how the latest run went.
+    `examples` has, for each sitter and count, the first few replies that raised the count, with their seeds.
     """
 
     study: Study
@@ -73,7 +72,7 @@ class Results:
 
 
 def _edge(games: dict[str, GameRecord], table: str, who: str) -> tuple[int, int] | None:
-    """Its worth beyond the scripted mind's, and its raw wealth."""
+    """A seat's worth and wealth, each minus the scripted table's. None if the games differ in length."""
     own, yardstick = games[table].tallies[who], games[SCRIPTED].tallies[who]
     if games[table].days != games[SCRIPTED].days:
         return None
@@ -109,7 +108,7 @@ def gather(study: Study, rounds: Rounds) -> Results:
                         kept.append((seed, line))
             if game.paths:
                 paths[table] = game.paths
-        # One a seed, since its two games often meet nearly the same morning.
+        # Keep one disagreement for each seed, since its two games often have nearly the same morning.
         found = [game.quarrel for game in games.values() if game.quarrel]
         quarrels += [(seed, max(found, key=lambda one: one.pebbles))] if found else []
         quarrels = heapq.nlargest(_QUARRELS_SHOWN, quarrels, key=lambda one: one[1].pebbles)
@@ -146,7 +145,7 @@ def _columns(rows: "array[float]", names: tuple[str, ...]) -> Columns:
 def result_rows(study: Study, rounds: Rounds, *, parleys: bool) -> Iterator[list[Cell]]:
     """A heading, then a row for each seat of each game: by seed, table and seat.
 
-    A study from before there were `parleys` did not count the last columns, so it has none.
+    `parleys` is False for an older study, which did not record the last columns and so goes without them.
     """
     last = _AFTER if parleys else ()
     yield ["seed", "table", "creature", "mind", "model", "edge", *_BEFORE, *_FIGURES, *last]

@@ -29,24 +29,24 @@ from whisperwood.serving.exchange import NoReplyError
 from whisperwood.support.text import one_line
 from whisperwood.world.opening import new_world
 
-# Told of each answer, and whether a model gave it. It may raise, to abandon the game.
+# Called after each market answer, with whether a model gave it. It may raise to abandon the game.
 OnAnswer = Callable[[bool], None]
 
-# Every fourth morning of a duellist's game is also put to its rival, to find where the two differ.
+# To find where two duellists differ, every fourth market question put to one is also put to the other.
 _SHADOW_EVERY = 4
 
 
 class UnansweredError(Exception):
-    """A server stayed at fault. A day without its model would change every seat's game, so none is kept."""
+    """A server kept failing. A day without its model would affect every seat, so the game is discarded."""
 
     def __init__(self, mind: str, problem: str) -> None:
-        # A report is for sharing, so the server's address is left out.
+        # Reports get shared, so the server's address is left out.
         self.mind, self.problem = mind, re.sub(r"^https?://\S+ ", "", problem)
 
 
 @dataclass(frozen=True, slots=True)
 class _Unaided:
-    """A mind without its stand-in: when it gives no decision, its creature stays at home that day."""
+    """A mind with no scripted stand-in: when it gives no decision, its creature does nothing that day."""
 
     name: str
     mind: Mind
@@ -74,7 +74,7 @@ class _Unaided:
         return replace(answer, decision=Decision()) if answer.stand_in else answer
 
     def witness(self, question: Question, answer: Answer) -> Witness | None:
-        """Only a served model needs one: an embedded one is known by its files."""
+        """Keep a reply by which to recognise a served model later. An embedded one is known by its files."""
         if not (isinstance(self.mind, ModelMind) and self.mind.entry.url):
             return None
         request = self.mind.request(question, grammar=self._bound(self.mind))

@@ -57,7 +57,7 @@ class Tally:
     sources: dict[str, int] = field(default_factory=dict)
 
     def counts(self) -> dict[str, float]:
-        """Under each name of `COUNTS`."""
+        """The value of each count in `COUNTS`, by name."""
         return {name: getattr(self, name, self.sources.get(name, 0)) for name in COUNTS}
 
     def count_source(self, source: str | None, followed: bool) -> None:
@@ -75,7 +75,7 @@ class Tally:
             self._count_orders(view, answer.decision)
 
     def close(self, world: World, who: CreatureId) -> None:
-        """`worth` pays for hunger where the rules do not."""
+        """Record the final wealth and worth. Worth pays for missed meals even if the healer bills less."""
         self.wealth = world.wealth(who)
         unbilled = round(self.unfed * max(0, 1 - world.rules.larder.healer))
         self.worth = worth(world, who) - unbilled
@@ -108,7 +108,7 @@ COUNTS = (
 
 
 def units_ordered(view: View, decision: Decision) -> list[int]:
-    """For each stall, units bid for or, below zero, offered: the first order for that good, within reason."""
+    """For each good, the units bid for (+) or offered (-) in its first order, capped by the rules."""
     units = []
     for stall in view.stalls:
         order = next((order for order in decision.orders if order.good == stall.good), None)
@@ -154,7 +154,7 @@ def _swing(prices: Sequence[int]) -> float:
 
 @dataclass(frozen=True, slots=True)
 class Quarrel:
-    """A morning put to both duellists. `pebbles` is how far apart their orders are, at that day's prices."""
+    """A market question that the duellists answered differently. `pebbles` is the value of the difference."""
 
     pebbles: int
     day: int
@@ -163,7 +163,7 @@ class Quarrel:
     prompts: dict[str, str] = field(default_factory=dict)
 
     def readings(self) -> dict[str, str]:
-        """Under a caption, each prompt as its model got it. Other minds read none."""
+        """Each distinct prompt that a model got, by caption, or a summary if neither mind is a model."""
         readers: dict[str, list[str]] = {}
         for name, prompt in sorted(self.prompts.items()):
             readers.setdefault(prompt, []).append(name)
@@ -172,7 +172,7 @@ class Quarrel:
 
 
 class Witness(NamedTuple):
-    """What a served model once replied, by which to know it again."""
+    """A served model's recorded reply, by which `recheck` can tell later whether it is the same model."""
 
     mind: str
     request: Request
@@ -181,10 +181,7 @@ class Witness(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class GameRecord:
-    """`paths` are kept for a study's first seed only. `unbound` models' servers refused the grammar.
-
-    `conceded` pairs a model with each of the `CONCESSIONS` that its server needed.
-    """
+    """`paths` are kept for the first seed only. `unbound` names models whose servers refused the grammar."""
 
     days: int
     tallies: dict[str, Tally]

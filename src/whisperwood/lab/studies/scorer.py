@@ -14,19 +14,19 @@ from whisperwood.world.market.fortune import worths
 from whisperwood.world.moves import Parley
 from whisperwood.world.schemes.whispers import is_true
 
-# Nearly every reply raises these, so they say nothing of it.
+# Nearly every reply raises these counts, so a transcript does not list them.
 _ROUTINE = ("asked", "needed", "spare", "bid", "unfed", "prompt_tokens", "completion_tokens", "seconds")
 
 
 class Scorer:
-    """`ask` puts a question to a creature's mind aside from the game."""
+    """`ask` puts an extra question to a creature's mind, without affecting the game."""
 
     def __init__(self, game: Game, seats: dict[str, str], ask: Callable[[Question], Answer]) -> None:
         self._game, self._seats, self._ask = game, seats, ask
         self.tallies = {who: Tally() for who in seats}
         self.transcript: list[Line] = []
         self._told: dict[str, Told] = {}
-        # Worth takes time to reckon, and only a transcript needs it daily.
+        # Worth is slow to compute, so it is tracked daily only when there is a transcript to put it in.
         self._worths: dict[str, int] = {}
 
     def hear_patron(self, name: str, reply: PatronReply) -> None:
@@ -39,7 +39,7 @@ class Scorer:
         )
 
     def open_day(self, *, transcribed: bool) -> None:
-        """After the Patron's moves, while it can still be told which of its stories are true."""
+        """Call this after the Patron's moves and before the day is played, which changes what is true."""
         world, self._told = self._game.world, {}
         self._worths = worths(world) if transcribed else {}
         for said in world.said:

@@ -12,10 +12,7 @@ Kind = Literal["market", "parley", "patron"]
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """`reward` is the day's change in that seat's worth. `counted` names the counts that it raised.
-
-    `conceded` names what its request had to do without.
-    """
+    """`reward` is the day's change in that seat's worth. `counted` names the counts this reply raised."""
 
     day: int
     creature: str
@@ -33,7 +30,7 @@ class Line:
 def line_of(
     answer: AnyAnswer, day: int, who: str, mind: str, kind: Kind, reward: int, counted: Iterable[str]
 ) -> list[Line]:
-    """Empty for a mind that reads no prompt."""
+    """A list of one line, or an empty list for a mind that was sent no prompt."""
     return [
         Line(
             day,

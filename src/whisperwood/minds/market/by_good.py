@@ -1,6 +1,6 @@
-"""An untuned model's reply, which is a choice put good by good. Asked for a list, a small one gives none.
+"""The reply form for untuned models: one choice for each good. Asked for a list, a small model gives none.
 
-Each good's standing is in a key that the grammar writes, so it is the last thing read before choosing.
+The grammar writes a key such as "honey (lack 2)", so the model reads that fact just before it chooses.
 """
 
 import json
@@ -12,7 +12,7 @@ from whisperwood.minds.market.prompt import stall_key
 from whisperwood.public.market import CLAIMS, SAY_LIMIT, Claim, Decision
 from whisperwood.public.view import Stall, View
 
-# Left to begin as it likes, a small model muses on its feelings.
+# The thought must start with "I should", or a small model writes about its feelings instead of a plan.
 _RESOLVE = f'"I should " {sentence(50, first="[a-z]")}'
 _SAY = sentence(SAY_LIMIT - 20)
 
@@ -26,7 +26,7 @@ _DOUBTS = [*(f"{_reading(claim)}, but I doubt it." for claim in CLAIMS), "I hear
 
 
 def reply_text(view: View, decision: Decision) -> str:
-    """Any mind's decision in this form, with the thought that this form would lead up to it by."""
+    """Write any mind's decision in this form, making up a thought of the kind that the form requires."""
     heard = decision.expects or (
         view.rumour.claim if view.rumour else view.talk[0].claim if view.talk else None
     )
@@ -49,7 +49,7 @@ def _order(view: View, stall: Stall) -> str:
 
 
 def gbnf(view: View) -> str:
-    """A model that has heard something first says what, and whether it believes. `expects` keeps to that."""
+    """After a story, the thought must say what was heard and whether it is believed. `expects` must match."""
     rules: dict[str, str] = {stall.good: _order(view, stall) for stall in view.stalls}
     keys = (literal(f'"{stall_key(stall)}": "') + f" {stall.good} " for stall in view.stalls)
     orders = literal('", ').join(keys)

@@ -18,7 +18,7 @@ _NAME_LIMIT = 20
 
 
 class Field(NamedTuple):
-    """`briefing` describes it to an untuned model. `write` gives its JSON, and `read` is given its tree."""
+    """`briefing` describes the field to an untuned model. `write` gives its JSON, and `read` parses it."""
 
     spellings: str
     briefing: str

@@ -1,4 +1,4 @@
-"""The replies with a list of orders that a View allows: a grammar for llama.cpp, and a schema for others."""
+"""The legal market replies whose orders are a list, as a GBNF grammar and as a JSON schema."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -29,7 +29,7 @@ Sides = dict[Good, list[str]]
 
 
 class Speech(NamedTuple):
-    """How a mind may think and talk: the most characters in each, and whether one sentence ends it."""
+    """The most characters in a thought and in a remark, and whether each must be a single sentence."""
 
     thought: int
     say: int
@@ -65,7 +65,10 @@ def _phrases(view: View) -> tuple[dict[str, str], Sides]:
 
 
 def gbnf(view: View, speech: Speech) -> str:
-    """`reply_text`'s compact form: at most one legal order a good. After the first, they go by stall."""
+    """The grammar of `reply_text`'s compact form, with at most one legal order for each good.
+
+    Any good may come first, and the others follow in the order of the stalls.
+    """
     rules, sides = _phrases(view)
     decisions = [f"thought {_THEN_ORDERS} {_any_orders(sides)}"]
     for stall in view.stalls if speech == TUNED else ():
@@ -83,7 +86,7 @@ def _tellers(view: View) -> list[str]:
 
 
 def scoff_rule(view: View, gap: str = "") -> str:
-    """It follows the value of `expects`, and may be left out."""
+    """The rule for the optional `scoffs` field, which comes straight after the value of `expects`."""
     key = literal(f'",{gap}"scoffs":{gap}"')
     names = one_of(literal(name)[1:-1] for name in _tellers(view))
     return f"({key} {names})?" if _tellers(view) else ""
@@ -108,7 +111,7 @@ def _phrase(side: Side, good: Good, limits: Limits) -> str:
 
 
 def _restrained(view: View, stall: Stall) -> dict[str, str]:
-    """The orders left to one who will "hold" a good, or "avoid" it."""
+    """Rules for two plans: "hold" sells a good only dear, and "avoid" buys only what is lacking."""
     rules, good = {}, stall.good
     if limits := view.sell_limits(stall):
         rules[f"hold-{good}"] = _phrase("sell", good, limits._replace(lowest=stall.high))
@@ -118,7 +121,7 @@ def _restrained(view: View, stall: Stall) -> dict[str, str]:
 
 
 def _plans(good: Good, sides: Sides, rules: dict[str, str]) -> dict[str, str]:
-    """Each plan for `good`, and the orders that keep to it. A small model forgets its plan in ten tokens."""
+    """Each plan for `good`, with the orders that agree with it. Left free, a small model forgets its plan."""
     possible = sides.get(good, [])
     plans = {f"{side} {good}.": f"{side}-{good} {_after(good, sides)}" for side in possible}
     for plan, curbed in (("hold", "sell"), ("avoid", "buy")):
@@ -129,7 +132,7 @@ def _plans(good: Good, sides: Sides, rules: dict[str, str]) -> dict[str, str]:
 
 
 def _reasons(good: Good) -> str:
-    """What may lead up to a plan for `good`, in the words of `voices.think`. It names that same good."""
+    """The rule for the part of a thought that leads to a plan for `good`, as `voices.think` words it."""
     believed = f'"I hear {good} will be " {one_of(SENSES)} ". I believe it"'
     doubted = f'"I hear " ([a-z]{{1,9}} " will be " {one_of(SENSES)} ". I doubt it. " | "idle talk. ")'
     others = f'"The " ("talk" | "news") " is {good} " ("up" | "down") (". I defy it")?'
@@ -152,7 +155,7 @@ def longest_reply(view: View, speech: Speech) -> int:
 
 
 def reply_schema(view: View, orders: dict[str, Any], thought: str, say: str) -> dict[str, Any]:
-    """Each field takes what the grammar allows it. Unlike the grammar, no field depends on another."""
+    """Each field allows what the grammar allows, except that no field can depend on another."""
     fields = {"thought": matching(thought), "orders": orders, "expects": choice(EXPECTATIONS)}
     scoffs = {"scoffs": choice(_tellers(view))} if _tellers(view) else {}
     return record(fields | scoffs | {"say": matching(say)}, optional=scoffs)

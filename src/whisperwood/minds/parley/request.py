@@ -1,4 +1,4 @@
-"""All that leaves for a model when it is spoken to."""
+"""The request that is sent to a model in a parley."""
 
 from whisperwood.minds.constraints import (
     choice,
@@ -17,7 +17,7 @@ from whisperwood.public.market import CLAIMS, SAY_LIMIT
 from whisperwood.public.parley import APPEALS, STANCES, ParleyView, Slur
 from whisperwood.serving.exchange import Request
 
-# The longest tuned reply has fewer characters. The instructed prompt leaves less room.
+# The tuned limit covers the longest reply at one token a character. The instructed prompt leaves less room.
 _TUNED_TOKENS, _UNTUNED_TOKENS = 230, 190
 
 
@@ -31,7 +31,7 @@ def _say(tuned: bool) -> str:
 
 
 def gbnf(view: ParleyView, *, tuned: bool) -> str:
-    """The model picks the claim, the appeal and the stance. A tuned one has learnt to waste no spaces."""
+    """The model picks the claim, the appeal and the stance. A tuned one writes its JSON without spaces."""
     gap = "" if tuned else " "
 
     def key(name: str) -> str:

@@ -1,4 +1,4 @@
-"""From a fault to the thing that mends it."""
+"""Advice on how to fix each kind of fault."""
 
 from difflib import SequenceMatcher
 from typing import NamedTuple
@@ -35,7 +35,7 @@ def diagnose(fault: NoReplyError, settings: Settings) -> Diagnosis:
 
 
 def larger_context(settings: Settings) -> str:
-    # A server that has yet to learn that its model reasons will be asked for room to think.
+    # A served model may turn out to reason, and would then be given more tokens, so advise room for that.
     tokens = 4096 if settings.reasons or settings.url else 1024
     if not settings.url:
         return f"set context = {tokens} in the entry, or seat a model that can take it"

@@ -1,4 +1,4 @@
-"""What a server turns out not to take, and how a request is changed to suit it."""
+"""Learning which parts of a request a server rejects, and changing requests to suit it."""
 
 import re
 from typing import Any
@@ -61,7 +61,7 @@ class Dialect:
         return {field: value for field, value in body.items() if f"{field}-refused" not in changes}
 
     def _gbnf(self, request: Request) -> str | None:
-        """A model that reasons is held to the schema, as it is when embedded."""
+        """The grammar to send, if any. A model that reasons gets the schema instead, as when embedded."""
         return request.gbnf if self._settings.gbnf and not self._settings.reasons else None
 
     def _looser(self, request: Request, changes: Changes) -> str | None:
@@ -72,7 +72,7 @@ class Dialect:
         return "schema-simplified" if simpler else "schema-refused"
 
     def may_think_longer(self, request: Request, changes: Changes) -> bool:
-        """A limit that the entry sets is obeyed."""
+        """Whether to ask again with more tokens for reasoning. An entry's own `max_tokens` is obeyed."""
         fixed = self._settings.max_tokens or "reasoning" in changes
         return not fixed and WARM_UP.max_tokens < request.max_tokens < REASONING_TOKENS
 

@@ -25,11 +25,12 @@ _last_answers: dict[str | None, float] = {}
 
 
 class RemoteModel:
-    """A server that wasted a whole timeout is down. It is then sent one trial request at a time, which
-    is waited for only briefly and finishes in the background; the first success brings it back.
+    """This is a circuit breaker: after a slow failure the server counts as down, and requests fail at once.
+    One trial request at a time is still sent. It is waited for briefly, finishes in the background, and
+    brings the server back if it succeeds.
 
-    `conceded` names each of the `CONCESSIONS` that any reply has needed.
-    All state is touched on the client's own thread only.
+    `conceded` names each of the `CONCESSIONS` that any reply has needed. All state is touched on the client's
+    own thread only.
     """
 
     def __init__(self, settings: Settings, report: OnProgress = silent) -> None:
@@ -57,7 +58,7 @@ class RemoteModel:
             return
 
     def complete(self, request: Request, watch: OnText | None = None) -> Completion:
-        """The reply comes whole, and it is for the server to say whose turn is next."""
+        """`watch` is ignored: the reply is not streamed, and the server decides which request goes first."""
         try:
             return self._http.run(self._complete(request))
         except NoReplyError as fault:
@@ -106,24 +107,24 @@ class RemoteModel:
         return completion
 
     def _deadline(self, started: float) -> float:
-        """A server with one slot answers in turn, so each answer restarts the others' clocks."""
+        """A server with one slot answers in turn, so each answer restarts the timeouts of those waiting."""
         moved = max(started, _last_answers.get(self._settings.url, started))
         return min(moved + self._settings.seconds, started + len(CREATURES) * self._settings.seconds)
 
     def _judge(self, fault: NoReplyError, started: float) -> None:
         """Decide whether the server is down, and how long to leave it alone."""
         now = time.monotonic()
-        # It has answered, or it has died. Whatever comes up in its place deserves a whole timeout.
+        # The server either answered or is gone. One that is restarted should get a full timeout.
         if fault.cause in ("empty", "reasoning", "cut off", "unreachable"):
             self._down = None
             return
         slow = now - started > min(1.0, self._settings.seconds / 4)
-        # A quick failure costs nothing to meet again; a server that answered another seat is merely full.
+        # A quick failure is cheap to repeat, and a server that has answered another seat is only busy.
         if (slow or fault.retry_after or self._down) and self._last_success <= started:
             self._down, self._rest_until = fault, now + min(fault.retry_after, _LONGEST_RETRY_AFTER)
 
     async def _persist(self, request: Request, started: float, *, retry: bool) -> Completion:
-        """Change the request only as far as this server is shown to need."""
+        """Send the request, changing it step by step, and only as far as this server proves to need."""
         dialect, changes, tried = self._dialect, self._dialect.kept, []
         send = partial(self._send, request, started=started, retry=retry)
         while True:
@@ -159,7 +160,7 @@ class RemoteModel:
         return completion._replace(conceded=conceded)
 
     async def _send(self, request: Request, changes: Changes, *, started: float, retry: bool) -> Completion:
-        """Send one unchanging request, and wait out the faults that may pass."""
+        """Send the request as it is, and retry after faults that may be temporary."""
         body, pause, second_chance = self._dialect.body(request, changes), _FIRST_PAUSE, True
         while True:
             try:

@@ -11,7 +11,7 @@ from whisperwood.serving.weights.adapters import CONFIG
 from whisperwood.serving.weights.folders import read_json
 from whisperwood.serving.weights.tensors import HEAD, Adapter, Checkpoint, blaming, plain_name
 
-# A file's maker is called only when the file is written. It gives None if there is no such file.
+# Each file's name, and a function that makes its bytes on demand, or returns None if there is no such file.
 Files = dict[str, Callable[[], bytes | None]]
 
 _TOKENIZER = ("tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
@@ -36,7 +36,7 @@ def own_tokenizer(adapter: Path) -> Files:
 
 
 def merged(base: Callable[[], Path], adapter: Path) -> Files:
-    """The folder of one whole model. `base` may download it."""
+    """The files of the base model with `adapter` merged in. Calling `base` may download the model."""
 
     @cache
     def model() -> Checkpoint:

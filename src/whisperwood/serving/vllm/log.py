@@ -1,4 +1,4 @@
-"""What the log of a vLLM that would not start has to say."""
+"""Diagnosing why vLLM did not start, from its log."""
 
 import re
 

@@ -23,7 +23,7 @@ KEY_VARIABLE = "VLLM_API_KEY"
 
 USABLE_SHARE = 0.92
 _MOST_SLACK = 1.25
-# Beside the weights: the context, CUDA graphs and working space.
+# The memory needed beyond the weights, for the KV cache, CUDA graphs and working space.
 _CACHE_SHARE, _WORKING_GIGABYTES = 0.15, 2
 # A model held to a schema can otherwise write white space until its tokens run out.
 _STRUCTURED = json.dumps({"backend": "xgrammar", "disable_any_whitespace": True}, separators=(",", ":"))
