@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import get_args
 
 import pytest
-from gbnf import unfolded
+from gbnf import accepts
 
 from whisperwood.minds.market.grammar import TUNED, gbnf, longest_reply
 from whisperwood.minds.market.reply import reply_text
@@ -30,7 +30,7 @@ OONA = replace(
 
 
 def admits(view, reply):
-    return bool(unfolded(gbnf(view, TUNED)).fullmatch(reply))
+    return accepts(gbnf(view, TUNED), reply)
 
 
 def reply(thought, *orders):
