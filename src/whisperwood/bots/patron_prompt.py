@@ -1,4 +1,4 @@
-"""What a model is asked when it plays the Patron. It is written from the Desk, and so holds no secret."""
+"""The prompts for a model that plays the Patron. They are built from the Desk, so they hold no secret."""
 
 from collections.abc import Mapping, Sequence
 

@@ -22,14 +22,14 @@ def frame(template: str | None) -> tuple[str, str]:
 
 
 def training_template(template: str | None, adds_bos: bool) -> str:
-    """The frame as a chat template that also writes a reply, ended as `train` ends one."""
+    """The frame as a chat template for trainers: it also writes the reply, and ends it as `train` does."""
     before, after = map(json.dumps, frame(template))
     turn = f"m['content'] + eos_token if m['role'] == 'assistant' else {before} + m['content'] + {after}"
     return _OURS + "{{ bos_token }}" * adds_bos + "{% for m in messages %}{{ " + turn + " }}{% endfor %}"
 
 
 def learnt_own_template(folder: Path) -> bool:
-    """Whether a Hugging Face trainer, such as TRL's, saved it. Those put every chat through its template."""
+    """Whether a trainer such as TRL's saved this folder, and so trained on the model's own chat template."""
     return (folder / "training_args.bin").exists() and not (chat_template(folder) or _OURS).startswith(_OURS)
 
 

@@ -1,4 +1,4 @@
-"""Where a model is, and its quirks: the part of a council's entry that serving needs."""
+"""Where a model is, and how it is sampled: the part of a council's entry that serving needs."""
 
 import json
 import re
@@ -15,7 +15,7 @@ Gigabytes = Annotated[float, Field(gt=0, le=10_000)]
 
 EMBEDDED_ONLY = ("revision", "file", "adapter", "lean", "gpu", "context", "gigabytes", "vllm")
 _REMOTE_ONLY = ("name", "api_key_env", "gbnf")
-# A study knows a model by a dump of its entry, and must still know it when entries gain a key.
+# A study identifies a model by a dump of its entry, which must not change when entries gain a new key.
 _UNLESS_UNSET = Field(exclude_if=lambda value: value is None)
 
 
@@ -32,7 +32,7 @@ def api_address(typed: str) -> str:
     if "@" in parts.netloc or parts.query:
         raise ValueError("should hold no password or query; name a key's variable in api_key_env")
     path = re.sub(r"(?i)(/+(chat/completions|models))?/*$", "", parts.path, count=1)
-    # A server that listens on every address prints one that Windows cannot call.
+    # A server that listens on every address prints 0.0.0.0, which Windows cannot connect to.
     host = re.sub(r"^0\.0\.0\.0\b", "127.0.0.1", parts.netloc).replace("[::]", "[::1]")
     return urlunsplit((parts.scheme, host, re.sub("/V1$", "/v1", path), "", ""))
 
@@ -166,7 +166,7 @@ class Settings(Strict):
         return self.context or (4096 if self.reasons else 2048)
 
     def sampling(self) -> dict[str, Any]:
-        """The quirks, as fields of a request."""
+        """The entry's sampling options, as fields of a request."""
         fields: dict[str, Any] = {"temperature": self.temperature}
         if self.stop:
             fields["stop"] = list(self.stop)

@@ -73,7 +73,7 @@ class Standing:
 
     @property
     def notes(self) -> list[str]:
-        """What its server would not take, which makes its score less comparable."""
+        """What the mind's server refused, such as the grammar, which makes its score less comparable."""
         return sorted({note for it in (self.traded, self.pitched) if it for note in it.concessions})
 
     def shares(self) -> dict[str, Estimate | None]:

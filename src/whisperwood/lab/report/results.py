@@ -40,9 +40,9 @@ class Sitter(NamedTuple):
 class Results:
     """A sitter's counts are summed over its seats. `edge` and `raw_edge` are averaged over them, or are NaN.
 
-    `uneven` counts the games that an exile made longer or shorter than the scripted table's. `unbound` names
-    the models whose servers refused the grammar. `notes` and `outages` tell how the latest run went.
-    `examples` has, for each sitter and count, the first few replies that raised the count, with their seeds.
+    `uneven` counts the games that an exile made longer or shorter than the scripted table's. `conceded` pairs
+    each model with what its server refused. `notes` and `outages` tell how the latest run went. `examples`
+    has, for each sitter and count, the first few replies that raised the count, with their seeds.
     """
 
     study: Study

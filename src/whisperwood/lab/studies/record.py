@@ -181,7 +181,9 @@ class Witness(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class GameRecord:
-    """`paths` are kept for the first seed only. `unbound` names models whose servers refused the grammar."""
+    """`paths` are kept for the first seed only. `conceded` pairs each model with what its server refused, and
+    `unbound` names those for which that was the grammar.
+    """
 
     days: int
     tallies: dict[str, Tally]

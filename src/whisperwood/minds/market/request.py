@@ -1,4 +1,4 @@
-"""All that leaves for a model when it is asked the market question."""
+"""The request that is sent to a model for the market question."""
 
 from dataclasses import replace
 from string import Template
@@ -11,7 +11,8 @@ from whisperwood.public.market import SAY_LIMIT
 from whisperwood.public.view import View
 from whisperwood.serving.exchange import Request
 
-# The instructed form is long, so its answer and its hearsay share what is left. A byte can cost a token.
+# The instructed prompt is long, so the reply and the hearsay share what is left of the context. Hearsay is
+# measured in bytes, since at worst each byte costs a token.
 _ANSWER_TOKENS = 280
 _HEARSAY_BYTES = 360
 # The most that a terse prompt takes, apart from the words that it quotes.
@@ -19,14 +20,14 @@ _TERSE_TOKENS = 250
 
 
 def _within_earshot(view: View) -> View:
-    """The whisper is always heard, and then as many of yesterday's stories as there is room for."""
+    """Drop yesterday's stories, last first, until the hearsay fits. The whisper is always kept."""
     while view.hearsay and len(prompt.fields(view)["hearsay"].encode()) > _HEARSAY_BYTES:
         view = replace(view, hearsay=view.hearsay[:-1])
     return view
 
 
 def _tuned_tokens(view: View) -> int:
-    """Room for the longest reply, unless long hearsay needs some of it. A usual reply takes a quarter."""
+    """The token limit: enough for the longest reply, unless long hearsay leaves less of the context."""
     words = [quoted(story.words, SAY_LIMIT) for story in view.hearsay]
     words += [quoted(view.rumour.words, WHISPER_BYTES)] if view.rumour else []
     return min(longest_reply(view, TUNED), MOST_TOKENS - _TERSE_TOKENS - len("".join(words).encode()))

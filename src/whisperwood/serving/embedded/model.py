@@ -22,7 +22,7 @@ _BROKEN = ("unreachable", "cut off")
 
 
 class EmbeddedModel:
-    """A `tuned` model's prompt is wrapped as in training (see `framing`), not in its chat template."""
+    """With `tuned`, the prompt is wrapped as in training (see `framing`), not in the chat template."""
 
     def __init__(self, settings: Settings, files: ModelFiles, cores: CoreShare, *, tuned: bool) -> None:
         header = read_header(files.model)
