@@ -55,7 +55,7 @@ def test_prompt_and_answer_stay_under_the_limit_at_their_longest(pocket, form):
     for seated in pocket.minds.values():
         mind = ModelMind(seated.entry.model_copy(update={"prompt": form}), seated.model)
         for letter in ("\U00010348", "7", "<", "é"):
-            for whisper_length in (160, 30, 1):
+            for whisper_length in (160, 50, 1):
                 words, parley = letter * whisper_length, sample_parley()
                 earlier = tuple(replace(turn, words=words) for turn in parley.earlier[-1:] * 2)
                 for question in (

@@ -4,9 +4,10 @@ import json
 import threading
 
 import pytest
-from fake_server import HANG, FakeServer
+from fake_server import HANG, FakeServer, error
 from playwright.sync_api import expect
-from web.remote_game import SHORT_GAME, RemoteGame, musing
+from seat_helpers import eventually
+from web.remote_game import SHORT_GAME, WHISPER, RemoteGame, musing
 
 from whisperwood.minds.parley.reply import speech_so_far
 from whisperwood.serving.remote.model import RemoteModel
@@ -119,6 +120,33 @@ def test_by_keyboard_alone_in_french_on_a_phone(serve, visit):
     assert player.page.evaluate("document.querySelector('.parley').scrollWidth <= innerWidth")
     player.page.keyboard.press("Escape")
     expect(player.control("parley-fenn")).to_be_focused()
+
+
+@pytest.mark.parametrize(("letter", "most"), [("я", 160), ("蜜", 106), ("🍯", 80)])
+def test_words_reach_the_model_whole_or_are_refused(serve, tmp_path, letter, most):
+    with FakeServer(talkers) as minds:
+        game = RemoteGame(serve(minds.council(tmp_path)), seed=1)
+        for move in ({"move": "parley", "to": "pip"}, WHISPER):
+            assert game.make(move | {"words": letter * (most + 1)}).status_code in (409, 422)
+            game.make(move | {"words": letter * most}).raise_for_status()
+        game.end_day()
+    for heard in ("says", "whispers"):
+        assert any(f'The Patron {heard} "{letter * most}"' in prompt for prompt in minds.prompts)
+
+
+@pytest.mark.parametrize(("fault", "cause"), [("Blub blub.", "dropped"), (error(400, "no"), "refused")])
+def test_the_lamp_follows_a_parley_that_fails_and_a_server_that_is_mended(
+    serve, tmp_path, monkeypatch, fault, cause
+):
+    monkeypatch.setattr("whisperwood.web.outages._CHECK_SECONDS", 0.05)
+    with FakeServer(talkers) as minds:
+        game = RemoteGame(serve(minds.council(tmp_path)), seed=1)
+        eventually(lambda: all(game.get("/pulse")["decided"].values()))
+        minds.reply = lambda _: fault
+        game.make({"move": "parley", "to": "pip", "words": BEAR})
+        assert game.get("/pulse")["council"]["outages"] == [cause]
+        minds.reply = talkers
+        eventually(lambda: not game.get("/pulse")["council"]["outages"])
 
 
 def test_the_moves_route_waits_for_the_answer_and_tells_no_secret(serve, tmp_path):

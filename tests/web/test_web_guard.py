@@ -81,7 +81,7 @@ def test_no_path_leads_out_of_the_page(serve):
 @pytest.mark.parametrize(
     ("move", "field", "limit"),
     [
-        (WHISPER, "words", "🍯" * WHISPER_LIMIT),
+        (WHISPER, "words", "я" * WHISPER_LIMIT),
         ({"move": "buy", "good": "honey", "price": 1}, "qty", MAX_QTY),
         ({"move": "buy", "good": "honey", "qty": 1}, "price", MAX_PRICE),
     ],

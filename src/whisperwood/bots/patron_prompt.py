@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from whisperwood.minds.constraints import choice, grammar, literal, matching, one_of, record, sentence
 from whisperwood.minds.parley.reply import heard_as
-from whisperwood.minds.prompting import WHISPER_BYTES, quoted
+from whisperwood.minds.prompting import quoted
 from whisperwood.public.cast import CreatureId
 from whisperwood.public.market import CLAIMS, GOODS, SAY_LIMIT, WHISPER_LIMIT, Claim
 from whisperwood.public.parley import APPEALS
@@ -81,7 +81,7 @@ def again(desk: Desk, who: CreatureId, claim: Claim, luck: int) -> Request:
     lines = [_AGAIN.format(name=who, urge=heard_as(claim, tuned=False)), "", _creature(who, them)]
     for turn in them.parley:
         lines += [
-            f"You said {quoted(turn.words, WHISPER_BYTES)}",
+            f"You said {quoted(turn.words)}",
             f"{who} said {quoted(turn.response.say, SAY_LIMIT)}",
         ]
     return _request(lines, {"appeal": [*APPEALS]}, luck)

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from typing import Literal
 
 from whisperwood.public.cast import Temperament
+from whisperwood.public.market import WHISPER_BYTES
 from whisperwood.public.view import Feeling, Regard
-from whisperwood.support.text import one_line
+from whisperwood.support.text import for_prompt
 
 Form = Literal["terse", "instructed"]
 # The form that `train` teaches.
@@ -13,8 +14,8 @@ TUNED_FORM: Form = "terse"
 
 # Prompt and answer together stay below this, so they fit GPT-2's context.
 MOST_TOKENS = 1000
-# Counted in bytes, since an emoji costs a small model as many tokens as it has bytes.
-WHISPER_BYTES = 200
+# A story that was told over several turns of a parley is remembered up to this many characters.
+_STORY_LIMIT = 200
 
 NATURES: dict[Temperament, str] = {
     "hoarder": "You hoard, and sell late and dear.",
@@ -23,9 +24,6 @@ NATURES: dict[Temperament, str] = {
     "follower": "You are anxious, and follow the crowd.",
     "contrarian": "You bet against the crowd, and hold grudges.",
 }
-
-# Every known special token is fenced by angle or square brackets, so look-alikes keep it plain text.
-_DEFANGED = str.maketrans({"<": "‹", ">": "›", "[": "(", "]": ")", '"': "'"})
 
 _REGARDS: dict[Regard, str] = {
     "hostile": "hostile to",
@@ -37,10 +35,9 @@ _REGARDS: dict[Regard, str] = {
 }
 
 
-def quoted(words: str, limit: int) -> str:
-    """Someone else's words, fit to stand inside a prompt."""
-    plain = one_line(words).translate(_DEFANGED).encode()[:limit].decode(errors="ignore")
-    return f'"{plain}"'
+def quoted(words: str, most_bytes: int = WHISPER_BYTES) -> str:
+    """Someone else's words, fit to stand inside a prompt. By default a whisper or a pitch is kept whole."""
+    return f'"{for_prompt(words, most_bytes)[:_STORY_LIMIT]}"'
 
 
 def memory_line(feelings: Iterable[Feeling]) -> str:

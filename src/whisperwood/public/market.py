@@ -16,6 +16,8 @@ MAX_PRICE = 1_000_000
 
 # In characters.
 WHISPER_LIMIT = 160
+# A byte can cost a small model a whole token. This is the most that its context has room for.
+WHISPER_BYTES = 320
 SAY_LIMIT = 120
 THOUGHT_LIMIT = 400
 

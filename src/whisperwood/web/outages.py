@@ -1,4 +1,4 @@
-"""Whether a model is answering just now."""
+"""Whether a model is giving usable answers just now."""
 
 import threading
 import time
@@ -7,27 +7,37 @@ from whisperwood.minds.mind import AnyAnswer, AnyQuestion, Mind, OnSpeech, Quest
 from whisperwood.minds.sample import sample_view
 
 RETRY_SECONDS = 4.0
+# This is later than a game's own retry, so that a question which a game is retrying is not asked twice.
+_CHECK_SECONDS = 1.5 * RETRY_SECONDS
+# A model that fails in these ways still writes tokens, which may cost money. It is checked ever less often.
+_COSTLY = ("dropped", "empty", "reasoning")
+_SLOWEST_CHECK_SECONDS = 60.0
+_NEVER = float("inf")
 
 
 class WatchedMind:
-    """It keeps the cause of its last answer's failure, if that failed."""
+    """A mind that remembers why its last answer, of any kind, had to be a stand-in's."""
 
     def __init__(self, mind: Mind, answering: bool) -> None:
         self.name, self.slow, self._mind = mind.name, mind.slow, mind
         self._cause = "" if answering else "failed"
-        self._retry_at = float("inf") if answering else 0.0
+        self._last: AnyQuestion = Question(sample_view(), 0)
+        self._check_at = _NEVER if answering else 0.0
+        self._wait = _CHECK_SECONDS
 
     def decide(self, question: AnyQuestion, on_speech: OnSpeech | None = None) -> AnyAnswer:
-        self._retry_at = float("inf")
+        self._check_at = _NEVER
         answer = self._mind.decide(question, on_speech)
-        self._cause = (answer.cause or "failed") if answer.status == "failed" else ""
-        # Later than a game's own retry, which then does the work.
-        self._retry_at = time.monotonic() + 1.5 * RETRY_SECONDS if answer.worth_retrying else float("inf")
+        cause = (answer.cause or answer.status) if answer.stand_in else ""
+        again = cause in _COSTLY and question == self._last
+        self._wait = min(2 * self._wait, _SLOWEST_CHECK_SECONDS) if again else _CHECK_SECONDS
+        self._cause, self._last = cause, question
+        self._check_at = time.monotonic() + self._wait if cause else _NEVER
         return answer
 
     def outage(self) -> str:
-        """Empty while it answers. If no game is asking it, it is tried now and then, to see if it is back."""
-        if time.monotonic() > self._retry_at:
-            self._retry_at = float("inf")
-            threading.Thread(target=self.decide, args=[Question(sample_view(), 0)], daemon=True).start()
+        """Empty while it answers. Otherwise the question that failed is asked again now and then."""
+        if time.monotonic() > self._check_at:
+            self._check_at = _NEVER
+            threading.Thread(target=self.decide, args=[self._last], daemon=True).start()
         return self._cause

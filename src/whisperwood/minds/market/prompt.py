@@ -4,7 +4,7 @@ from string import Template
 
 from whisperwood.minds.market.fields import FIELDS
 from whisperwood.minds.mind import Message
-from whisperwood.minds.prompting import NATURES, TUNED_FORM, WHISPER_BYTES, Form, memory_line, quoted
+from whisperwood.minds.prompting import NATURES, TUNED_FORM, Form, memory_line, quoted
 from whisperwood.public.market import SAY_LIMIT
 from whisperwood.public.view import BASKET, Conviction, Stall, View
 
@@ -44,7 +44,7 @@ def _hearsay(view: View) -> list[str]:
             lines.append(f"{teller}{f' and {others} more' * bool(others)} said {quoted(words, SAY_LIMIT)}")
     if view.rumour:
         source = view.rumour.source
-        lines.append(f"{source[0].upper()}{source[1:]} whispers {quoted(view.rumour.words, WHISPER_BYTES)}")
+        lines.append(f"{source[0].upper()}{source[1:]} whispers {quoted(view.rumour.words)}")
         if view.conviction:
             lines.append(f"{CONVICTIONS[view.conviction]}: {view.rumour.claim}.")
     return lines

@@ -6,7 +6,7 @@ from string import Template
 from whisperwood.minds.market import by_good, prompt
 from whisperwood.minds.market.grammar import TUNED, UNTUNED, gbnf, json_schema, longest_reply
 from whisperwood.minds.mind import Question
-from whisperwood.minds.prompting import MOST_TOKENS, TUNED_FORM, WHISPER_BYTES, Form, quoted
+from whisperwood.minds.prompting import MOST_TOKENS, TUNED_FORM, Form, quoted
 from whisperwood.public.market import SAY_LIMIT
 from whisperwood.public.view import View
 from whisperwood.serving.exchange import Request
@@ -29,7 +29,7 @@ def _within_earshot(view: View) -> View:
 def _tuned_tokens(view: View) -> int:
     """The token limit: enough for the longest reply, unless long hearsay leaves less of the context."""
     words = [quoted(story.words, SAY_LIMIT) for story in view.hearsay]
-    words += [quoted(view.rumour.words, WHISPER_BYTES)] if view.rumour else []
+    words += [quoted(view.rumour.words)] if view.rumour else []
     return min(longest_reply(view, TUNED), MOST_TOKENS - _TERSE_TOKENS - len("".join(words).encode()))
 
 

@@ -3,11 +3,12 @@
 Neither shows the pitch's `claim` or `appeal`. The model has to work them out from the words.
 """
 
-from whisperwood.minds.prompting import NATURES, WHISPER_BYTES, memory_line, quoted
+from whisperwood.minds.prompting import NATURES, memory_line, quoted
 from whisperwood.public.parley import ParleyView, Retort
 
 # Earlier pitches are cut shorter, so that the briefing and three turns fit the context whatever was typed.
-_EARLIER_BYTES = 100
+# They give up more of their room to a pitch of over 200 bytes, which is always quoted whole.
+_EARLIER_BYTES, _ALL_BYTES = 100, 402
 _VERBS = {"believes": "believe", "doubts": "doubt", "refuses": "refuse"}
 
 # A small model follows examples better than definitions.
@@ -30,9 +31,11 @@ def _recalled(response: Retort) -> str:
 
 def _conversation(view: ParleyView) -> list[str]:
     lines = [f"Prices: {', '.join(f'{good} {price}' for good, price in view.prices)}."]
+    pitch = quoted(view.pitch.words)
+    room = min(_EARLIER_BYTES, (_ALL_BYTES - len(pitch.encode())) // max(1, len(view.earlier)))
     for turn in view.earlier:
-        lines += [f"The Patron said {quoted(turn.words, _EARLIER_BYTES)}", _recalled(turn.response)]
-    return [*lines, f"The Patron says {quoted(view.pitch.words, WHISPER_BYTES)}"]
+        lines += [f"The Patron said {quoted(turn.words, room)}", _recalled(turn.response)]
+    return [*lines, f"The Patron says {pitch}"]
 
 
 def terse(view: ParleyView) -> str:

@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from whisperwood.public.cast import CreatureId
+from whisperwood.public.market import WHISPER_BYTES
 from whisperwood.public.parley import Slur
+from whisperwood.support.text import for_prompt
 from whisperwood.world.legends import lands_today
 from whisperwood.world.market import trading
 from whisperwood.world.moves import (
@@ -57,6 +59,9 @@ def check_new_move(world: World, move: Move) -> None:
     check_move(world, move)
     if isinstance(move, Trade) and move.move == "short" and move.good == lands_today(world):
         raise RefusedError("short_too_late", good=move.good)
+    words = move.words if isinstance(move, Whisper | Parley | Bribe) else ""
+    if (fit := len(for_prompt(words, WHISPER_BYTES))) < len(words):
+        raise RefusedError("too_wordy", most=fit, length=len(words))
     if isinstance(move, Parley) and move.against:
         _check_slur(world, move.to, move.against)
     for who in whispers.hearers(world, move):
