@@ -15,6 +15,8 @@ from whisperwood.serving.exchange import Request
 # measured in bytes, since at worst each byte costs a token.
 _ANSWER_TOKENS = 280
 _HEARSAY_BYTES = 360
+# A whisper is quoted whole. Its bytes beyond these come out of the answer, which usually needs only half.
+_ROOMY_WHISPER_BYTES = 202
 # The most that a terse prompt takes, apart from the words that it quotes.
 _TERSE_TOKENS = 250
 
@@ -33,11 +35,16 @@ def _tuned_tokens(view: View) -> int:
     return min(longest_reply(view, TUNED), MOST_TOKENS - _TERSE_TOKENS - len("".join(words).encode()))
 
 
+def _untuned_tokens(view: View) -> int:
+    whisper = quoted(view.rumour.words) if view.rumour else ""
+    return _ANSWER_TOKENS - max(0, len(whisper.encode()) - _ROOMY_WHISPER_BYTES)
+
+
 def market_request(question: Question, form: Form | Template, *, grammar: bool) -> Request:
     tuned = form == TUNED_FORM
     view, speech = (question.view, TUNED) if tuned else (_within_earshot(question.view), UNTUNED)
     (message,) = prompt.messages(view, form)
-    request = Request(message["content"], question.luck, _tuned_tokens(view) if tuned else _ANSWER_TOKENS)
+    request = Request(message["content"], question.luck, (_tuned_tokens if tuned else _untuned_tokens)(view))
     if not grammar:
         return request
     if form == "instructed":
