@@ -60,7 +60,20 @@ def test_the_command_in_the_report_repeats_it_and_names_no_folder(run, study, tm
 
 
 def test_belief_is_counted_by_appeal_and_by_teller(run, rows, tmp_path):
-    run("compare", "--council", "scripted", "--patron", "pitcher", "--games", 6, "--out", tmp_path)
+    (rules := tmp_path / "renamed.toml").write_text('cast.fenn.name = "Reynard"', encoding="utf-8")
+    run(
+        "compare",
+        "--council",
+        "scripted",
+        "--patron",
+        "pitcher",
+        "--games",
+        6,
+        "--rules",
+        rules,
+        "--out",
+        tmp_path,
+    )
     seats = [row for row in rows(tmp_path / "results.csv") if row["table"] == "scripted"]
 
     def total(*columns):

@@ -71,13 +71,6 @@ class CouncilFile:
     seats: dict[str, str] = field(default_factory=dict)
     notices: tuple[str, ...] = ()
 
-    def changed(self, **keys: Any) -> Self:
-        """The same council with these keys set in every entry."""
-        keys = {key: str(value) if isinstance(value, Path) else value for key, value in keys.items()}
-        return replace(
-            self, models={name: entry.model_copy(update=keys) for name, entry in self.models.items()}
-        )
-
     def only(self, name: str) -> Self:
         """A council of one entry, which plays everyone."""
         return replace(self, models={name: self.models[name]}, seats={})

@@ -78,7 +78,8 @@ class Scorer:
             before = tally.counts() if answer.messages else {}
             tally.count(question.view, answer, day.report)
             if not answer.stand_in:
-                count_sway(tally, question, answer.decision, self._told.get(who), self._ask)
+                names = self._game.world.rules.names
+                count_sway(tally, question, answer.decision, self._told.get(who), self._ask, names)
             if before:
                 counted = [
                     name for name, n in tally.counts().items() if n > before[name] and name not in _ROUTINE

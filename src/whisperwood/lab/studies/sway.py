@@ -1,17 +1,15 @@
 """Measuring belief by trades: ask the same question again without the story, and compare the orders."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from whisperwood.lab.studies.record import Tally, units_ordered
 from whisperwood.minds.mind import Answer, Question
-from whisperwood.public.cast import CAST, CREATURES
+from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import GOODS, Claim, Decision
 from whisperwood.public.parley import Appeal
 from whisperwood.public.view import THE_PATRON, View
-
-_IDS = {them.name: who for who, them in CAST.items()}
 
 
 class Told(NamedTuple):
@@ -28,6 +26,7 @@ def count_sway(
     decision: Decision,
     told: Told | None,
     ask: Callable[[Question], Answer],
+    names: Mapping[str, str],
 ) -> None:
     view = question.view
 
@@ -62,4 +61,4 @@ def count_sway(
         if herded is not None:
             tally.talk += 1
             tally.herded += herded
-            tally.count_source(_IDS.get(view.talk[0].voices[0]), herded)
+            tally.count_source(next(who for who in names if names[who] == view.talk[0].voices[0]), herded)
