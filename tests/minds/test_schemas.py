@@ -1,4 +1,4 @@
-"""A schema admits the same replies as its grammar, except that it cannot tie one field to another."""
+"""A schema admits the same replies as its grammar, as far as a schema can."""
 
 import json
 import re
@@ -33,58 +33,53 @@ def views(draw):
     return draw(st.sampled_from([view, replace(view, hearsay=()), replace(view, hearsay=(), rumour=None)]))
 
 
-def fitting(schema, defs):
-    """A strategy for the values that a schema admits. A keyword that it does not know is an error."""
-    known = {
-        "type",
-        "enum",
-        "pattern",
-        "$ref",
-        "$defs",
-        "anyOf",
-        "prefixItems",
-        "items",
-        "minItems",
-        "maxItems",
-    }
-    assert schema.keys() <= known | {"properties", "required", "additionalProperties"}
+KEYWORDS = {
+    "type",
+    "enum",
+    "pattern",
+    "$ref",
+    "$defs",
+    "anyOf",
+    "properties",
+    "required",
+    "additionalProperties",
+}
+KEYWORDS |= {"prefixItems", "items", "minItems", "maxItems"}
+
+
+def fitting(schema, root):
+    """A strategy for what a schema admits to a server that, like llama.cpp, reads nothing beside `anyOf`."""
+    assert schema.keys() <= KEYWORDS
     if "$ref" in schema:
-        return fitting(defs[schema["$ref"].removeprefix("#/$defs/")], defs)
+        _, section, name = schema["$ref"].split("/")
+        return fitting(root[section][name], root)
     if "anyOf" in schema:
-        return st.sampled_from(schema["anyOf"]).flatmap(lambda one: fitting(one, defs))
+        return st.sampled_from(schema["anyOf"]).flatmap(lambda one: fitting(one, root))
     if schema["type"] == "array":
         assert schema["maxItems"] == len(schema.get("prefixItems", ())) == schema.get("minItems", 0)
-        return st.tuples(*(fitting(item, defs) for item in schema.get("prefixItems", ())))
+        return st.tuples(*(fitting(item, root) for item in schema.get("prefixItems", ())))
     if schema["type"] == "object":
-        assert schema["additionalProperties"] is False
-        fields = {name: fitting(it, defs) for name, it in schema["properties"].items()}
-        optional = {name: fields.pop(name) for name in list(fields) if name not in schema["required"]}
-        drawn = st.fixed_dictionaries(fields, optional=optional)
-        return drawn.map(lambda got: {name: got[name] for name in schema["properties"] if name in got})
-    return (
-        st.sampled_from(schema["enum"])
-        if "enum" in schema
-        else st.from_regex(schema["pattern"], fullmatch=True)
-    )
+        assert (schema["required"], schema["additionalProperties"]) == (list(schema["properties"]), False)
+        values = st.tuples(*(fitting(field, root) for field in schema["properties"].values()))
+        return values.map(lambda drawn: dict(zip(schema["properties"], drawn, strict=True)))
+    if "enum" in schema:
+        return st.sampled_from(schema["enum"])
+    return st.from_regex(schema["pattern"], fullmatch=True)
 
 
-def untied(reply, form):
-    """The reply, changed only where the grammar makes one field depend on another."""
-    thought = reply.get("thought", "")
+def untied(reply):
+    """The reply, changed only in the two places where a field depends on another in the grammar alone."""
     if reply.get("heard") == "none":
         return reply | {"appeal": "reason", "stance": "doubts"}
-    if form == "terse" and (plan := re.search(r": (\w+) (\w+)\.$", thought)):
+    if plan := re.search(r": (\w+) (\w+)\.$", reply.get("thought", "")):
         return reply | {"orders": [f"{plan[1]} 1 {plan[2]} at ?"] if plan[1] in ("buy", "sell") else []}
-    if belief := form == "instructed" and re.fullmatch(r"I hear that (\w+) will go (\w+), and .*", thought):
-        reply.pop("scoffs", None)
-        return reply | {"expects": f"{belief[1]} {belief[2]}"}
-    return reply | {"expects": "none"} if form == "instructed" and thought.startswith("I hear") else reply
+    return reply
 
 
 def assert_same_replies(request, form, data):
     grammar, schema = unfolded(request.gbnf), request.schema
     jsonschema_rs.validate(schema, json.loads(data.draw(st.from_regex(grammar, fullmatch=True))))
-    reply = untied(data.draw(fitting(schema, schema.get("$defs"))), form)
+    reply = untied(data.draw(fitting(schema, schema)))
     text = json.dumps(reply, separators=None if form == "instructed" else (",", ":"))
     prices = range(1, 1000) if ' at ?"]' in text else [0]
     assert any(grammar.fullmatch(text.replace(' at ?"]', f' at {price}"]')) for price in prices), text

@@ -6,7 +6,16 @@ The grammar writes a key such as "honey (lack 2)", so the model reads that fact 
 import json
 from typing import Any
 
-from whisperwood.minds.constraints import between, grammar, literal, matching, one_of, record, sentence
+from whisperwood.minds.constraints import (
+    between,
+    choice,
+    grammar,
+    literal,
+    matching,
+    one_of,
+    record,
+    sentence,
+)
 from whisperwood.minds.market.grammar import EXPECTS, choices, reply_schema, scoff_rule
 from whisperwood.minds.market.prompt import stall_key
 from whisperwood.public.market import CLAIMS, SAY_LIMIT, Claim, Decision
@@ -67,6 +76,10 @@ def gbnf(view: View) -> str:
 
 
 def json_schema(view: View) -> dict[str, Any]:
-    thought = one_of([*_BELIEFS.values(), *_DOUBTS]) if view.rumour or view.hearsay else _RESOLVE
     orders = record({stall_key(stall): matching(_order(view, stall)) for stall in view.stalls})
-    return reply_schema(view, orders, thought, _SAY)
+    fields = {"thought": matching(_RESOLVE), "orders": orders, "say": matching(_SAY)}
+    if not (view.rumour or view.hearsay):
+        return reply_schema(view, fields)
+    doubts = {"thought": choice(_DOUBTS), "expects": choice(["none"])}
+    beliefs = [{"thought": choice([it]), "expects": choice([str(claim)])} for claim, it in _BELIEFS.items()]
+    return reply_schema(view, fields | {"thought": choice([*_BELIEFS.values(), *_DOUBTS])}, doubts, beliefs)

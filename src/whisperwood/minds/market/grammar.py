@@ -1,6 +1,6 @@
 """The legal market replies whose orders are a list, as a GBNF grammar and as a JSON schema."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -15,7 +15,7 @@ from whisperwood.minds.constraints import (
     record,
     sentence,
 )
-from whisperwood.minds.market.fields import EXPECTATIONS
+from whisperwood.minds.market.fields import EXPECTATIONS, FIELDS
 from whisperwood.minds.market.reply import reply_text
 from whisperwood.minds.voices import SENSES
 from whisperwood.public.market import SAY_LIMIT, Decision, Good, Side
@@ -26,6 +26,8 @@ EXPECTS = one_of(EXPECTATIONS)
 
 # For each good, the names of the rules for the orders that the creature can place.
 Sides = dict[Good, list[str]]
+# The schemas of some fields of a reply, by name.
+Fields = dict[str, Any]
 
 
 class Speech(NamedTuple):
@@ -154,14 +156,26 @@ def longest_reply(view: View, speech: Speech) -> int:
     return skeleton + sum(orders) + max(0, len(orders) - 1) + speech.thought + speech.say + 1
 
 
-def reply_schema(view: View, orders: dict[str, Any], thought: str, say: str) -> dict[str, Any]:
-    """Each field allows what the grammar allows, except that no field can depend on another."""
-    fields = {"thought": matching(thought), "orders": orders, "expects": choice(EXPECTATIONS)}
+def reply_schema(
+    view: View, fields: Fields, plain: Fields | None = None, others: Iterable[Fields] = ()
+) -> dict[str, Any]:
+    """`fields` describe the thought, orders and speech of any reply, in keywords that every server reads.
+
+    Under `anyOf`, `plain` narrows them for the kind of reply that may scoff, and `others` for the rest.
+    """
     scoffs = {"scoffs": choice(_tellers(view))} if _tellers(view) else {}
-    return record(fields | scoffs | {"say": matching(say)}, optional=scoffs)
+    known = fields | {"expects": choice(EXPECTATIONS)} | scoffs
+    schema = record({name: known[name] for name in FIELDS if name in known}, optional=scoffs)
+    # Each kind is listed whole, because llama.cpp would move an optional field to the end of the reply.
+    common = {name: {"$ref": f"#/properties/{name}"} for name in schema["required"]}
+    quiet = common | (plain or {})
+    kinds = [*(common | other for other in others), quiet, *([quiet | scoffs] if scoffs else [])]
+    listed = [record({name: kind[name] for name in FIELDS if name in kind}) for kind in kinds]
+    return schema | {"anyOf": listed} if kinds != [common] else schema
 
 
 def json_schema(view: View, speech: Speech) -> dict[str, Any]:
+    """It admits what `gbnf` does, but does not hold the orders to the plan in the thought."""
     rules, sides = _phrases(view)
     words = speech.rules()
     if speech == TUNED:
@@ -178,8 +192,11 @@ def json_schema(view: View, speech: Speech) -> dict[str, Any]:
         {"type": "array", "prefixItems": it, "minItems": len(it), "maxItems": len(it)} for it in sequences
     ]
     nothing = {"type": "array", "items": {"type": "string"}, "maxItems": 0}
-    # `items` and `maxItems` are for the servers that do not read `prefixItems`.
+    fields = {name: matching(rule) for name, rule in words.items()}
+    if not sides:
+        return reply_schema(view, fields | {"orders": nothing})
     orders = {"type": "array", "items": matching(" | ".join(rules.values())), "maxItems": len(sides)}
-    schema = reply_schema(view, orders | {"anyOf": [nothing, *lists]} if sides else nothing, **words)
     by_good = {good: " | ".join(rules[f"{side}-{good}"] for side in ways) for good, ways in sides.items()}
-    return schema | {"$defs": {good: matching(rule) for good, rule in by_good.items()}}
+    defs = {good: matching(rule) for good, rule in by_good.items()} | {"orders": {"anyOf": [nothing, *lists]}}
+    schema = reply_schema(view, fields | {"orders": orders}, {"orders": {"$ref": "#/$defs/orders"}})
+    return schema | {"$defs": defs}

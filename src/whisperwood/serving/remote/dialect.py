@@ -22,14 +22,10 @@ _ABOUT_SCHEMA = re.compile(r"response.format|schema|grammar|structured.output", 
 
 
 def simplified(schema: dict[str, Any]) -> dict[str, Any]:
-    """The nearest schema that OpenAI's strict mode takes. An optional field is required, but may be null."""
-    if schema["type"] == "array":
-        return {key: value for key, value in schema.items() if key != "anyOf"}
-    if schema["type"] != "object":
-        return schema
+    """The nearest schema that OpenAI's strict mode takes: no `anyOf` at the top, and no optional field."""
     fields = {
-        name: simplified(it) if name in schema["required"] else {"anyOf": [{"type": "null"}, simplified(it)]}
-        for name, it in schema["properties"].items()
+        name: field if name in schema["required"] else {"anyOf": [{"type": "null"}, field]}
+        for name, field in schema["properties"].items()
     }
     return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
