@@ -22,6 +22,7 @@ from whisperwood.world.patron.forecast import forecast
 from whisperwood.world.patron.preview import preview
 from whisperwood.world.rulebook import load_rules
 from whisperwood.world.schemes.magistrate import heat_in
+from whisperwood.world.state import Plea
 
 RULINGS = ("inquiry", "dismissed", "fined", "frozen", "exiled")
 
@@ -198,6 +199,14 @@ def test_a_summons_after_a_conviction_is_told_as_exile():
     assert (case.verdict.ruling, case.verdict.sentence) == ("inquiry", "exiled")
     wait(world, 2)
     assert world.outcome == "exiled"
+
+
+def test_blackmail_that_falls_due_with_the_inquiry_counts_toward_its_sentence():
+    world = wood()
+    world.patron.heat, world.creatures["fenn"].plea = 130, Plea("hush", 25, until=2)
+    (case,) = forecast(world).cases
+    assert (case.verdict.sentence, case.looming.sentence) == ("fined", "frozen")
+    assert [event.amount for event in happened(wait(world, 2), "frozen")] == [case.looming.fine]
 
 
 def test_a_short_is_told_that_the_card_would_void_it_and_who_will_resent_it():

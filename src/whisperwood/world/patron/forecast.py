@@ -62,8 +62,8 @@ class Verdict:
 class Case(Supposing):
     """`heat` is what the magistrate weighs tonight. `verdict` is at the likely heat, `worst` at the most.
 
-    `later` is about how much more the Patron's holdings would draw at their legends' height, and `looming`
-    is a hearing after that. `fortune` is given on the last day, and `fill` for the order on a slip.
+    `later` is about how much more is on its way, and `looming` is what a hearing would make of it all.
+    `fortune` is given on the last day, and `fill` for the order on a slip.
     """
 
     heat: Span
@@ -199,7 +199,7 @@ def _case(world: World, given: Supposing, evenings: list[Evening], order: int | 
 
 
 def _heat_later(world: World, coming: Claim | None) -> int:
-    """With each legend that the Patron holds a stake in, or will, at its height."""
+    """The heat from unpaid blackmail, and from each stake, held or `coming`, at its legend's height."""
     tomorrow, pack = world.copy(), world.rules.legends
     for good, running in tomorrow.running.items():
         if running.course[0] == pack[running.card].course[0]:
@@ -210,4 +210,6 @@ def _heat_later(world: World, coming: Claim | None) -> int:
         heights = [legends.height(legend) for legend in pack.values() if legend.claim == coming]
         furthest = max(heights, key=lambda factor: abs(factor - 1))
         tomorrow.prices[coming.good] = round(tomorrow.prices[coming.good] * furthest)
-    return magistrate.heat_to_come(tomorrow)
+    pleas = (creature.plea for creature in world.creatures.values() if creature.plea)
+    unpaid = sum(plea.kind == "hush" and plea.until <= world.last_day for plea in pleas)
+    return magistrate.heat_to_come(tomorrow) + unpaid * world.rules.pleas.informing

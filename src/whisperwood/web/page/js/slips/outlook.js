@@ -30,9 +30,11 @@ function estimate(likely, bounds) {
 
 /** @param {Case} one */
 function warnings({ verdict, worst, later, looming, margin_call }) {
+  const convicts = verdict.sentence !== "dismissed";
   return [
-    verdict.sentence !== "dismissed" && t("outlook.tonight", { verdict: verdictWords(verdict) }),
-    worst.sentence !== verdict.sentence && t("outlook.at_worst", { verdict: verdictWords(worst) }),
+    convicts && t("outlook.tonight", { verdict: verdictWords(verdict) }),
+    worst.sentence !== verdict.sentence &&
+      t("outlook.at_worst", { verdict: (convicts ? sentenceWords : verdictWords)(worst) }),
     later > 0 &&
       looming.sentence !== "dismissed" &&
       t("outlook.looming", { verdict: sentenceWords(looming) }),
@@ -94,7 +96,8 @@ export function outlook({ desk, state }, move, seen) {
     move.move === "whisper" && line("stake", lower("outlook.trust")),
   );
   const cases = seen.forecast.cases.map((one) => tonight(move, one));
-  return move.qty ? [cases, terms] : [terms, cases];
+  // After several cases, the terms would seem to belong to the last one.
+  return move.qty && cases.length === 1 ? [cases, terms] : [terms, cases];
 }
 
 /** The slip covers the ledger, so it repeats what matters: the creature, or else the price. @param {Scene} scene @param {Move} move */

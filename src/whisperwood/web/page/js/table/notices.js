@@ -27,7 +27,11 @@ function inCourt(cases, tried) {
   });
   const { worst } = cases.reduce((one, other) => (other.heat.high > one.heat.high ? other : one));
   const graver = cases.every(({ verdict }) => verdict.sentence !== worst.sentence);
-  return [...told, graver && t("outlook.at_worst", { verdict: verdictWords(worst) })];
+  const convicts = cases.some(({ verdict }) => verdict.sentence !== "dismissed");
+  return [
+    ...told,
+    graver && t("outlook.at_worst", { verdict: (convicts ? sentenceWords : verdictWords)(worst) }),
+  ];
 }
 
 /** @param {State} state @returns {Notice[]} */
