@@ -77,6 +77,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, raw):
         (PLAIN, '[models.a]\npath = "tuned\\"', "single quotes"),
         (PLAIN, '[models.a]\npath = "C:\\temp\\new.gguf"', "path: .*single quotes"),
         (PLAIN, '[models.a]\nrepo = "a/b"\nrevision = "../c"', "a commit, a tag or a branch"),
+        ("timeout = 30", "extra = { top_p = 0.9, }", "remove the comma"),
         (PLAIN, "", "names no model"),
         (PLAIN, '[models.a]\npath = "gone.gguf"', "there is no .*gone.gguf"),
     ],

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 from contextlib import suppress
 
 import psutil
@@ -145,3 +146,20 @@ def test_no_model_process_outlives_the_game(tmp_path, tiny, how):
             return model.status() != psutil.STATUS_ZOMBIE
 
     eventually(lambda: not any(map(alive, models)))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere a name's encoding does not follow the locale")
+@pytest.mark.parametrize(("folder", "locale"), [("Věra 模型".encode(), "C"), (b"Zo\xeb", "C.UTF-8")])
+def test_a_model_plays_whatever_the_letters_of_its_path_and_the_locale(
+    tiny, tmp_path, monkeypatch, folder, locale
+):
+    folder = tmp_path / os.fsdecode(folder)
+    folder.mkdir()
+    model_to_gguf(tiny, folder / "modèle.gguf")
+    council = council_of(folder, m={"path": "modèle.gguf"})
+    for name, value in {"LC_ALL": locale, "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(name, value)
+    words = ("duel", folder / "modèle.gguf", f"{council}:m", "--days", 1, "--games", 1, "--seat", "pip")
+    code, said = ending(start_python(PLAY, *words, "--out", folder / "duel"))
+    assert code == 0, said
+    assert "modèle.gguf" in (folder / "duel" / "results.csv").read_text(encoding="utf-8")

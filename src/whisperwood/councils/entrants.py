@@ -21,6 +21,7 @@ from whisperwood.serving.progress import OnProgress
 from whisperwood.serving.settings import locate
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.files import first_mistake, unknown
+from whisperwood.support.text import readable
 
 Decide = Callable[[View], Decision]
 
@@ -89,7 +90,9 @@ def entrant(typed: str | Decide, council: CouncilFile | None = None, prompt: For
     if word in MODEL_FREE:
         return Entrant(word)
     name, entry = (word, own[word]) if word in own else _model(typed.strip(), list(own))
-    return Entrant(name, entry.model_copy(update={"prompt": prompt, "template": None}) if prompt else entry)
+    if prompt:
+        entry = entry.model_copy(update={"prompt": prompt, "template": None})
+    return Entrant(readable(name), entry)
 
 
 def _model(typed: str, entries: list[str]) -> tuple[str, Entry]:
@@ -102,9 +105,7 @@ def _model(typed: str, entries: list[str]) -> tuple[str, Entry]:
     if typed and _exists(path):
         entry = located(Entry.read({"path": typed}, typed), Path.cwd(), typed)
         # An adapter is assumed to want the terse prompt, since that is what `train` teaches.
-        return path.resolve().name, entry.model_copy(
-            update={"prompt": TUNED_FORM}
-        ) if entry.adapter else entry
+        return path.resolve().name, entry.model_copy(update={"prompt": TUNED_FORM} if entry.adapter else {})
     if "://" in typed and not typed.startswith("https://huggingface.co/"):
         raise BadInputError(
             "a served model needs a council file, with its url and name; then give FILE:ENTRY"

@@ -20,6 +20,7 @@ from whisperwood.serving.vllm import modal_app, plan
 from whisperwood.serving.vllm.launchers import compose_file, shell_script
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.outputs import Outputs
+from whisperwood.support.text import readable
 
 # Servers list these beside the models that can hold a conversation.
 _NO_CHAT = re.compile(r"embed|rerank|whisper-|\btts\b|dall-e|moderation|\bbge\b|minilm", re.IGNORECASE)
@@ -77,7 +78,7 @@ def write_vllm(
         makers = {
             out / "council.toml": council(lambda it: f"http://{host}:{it.port}", plan.KEY_VARIABLE).encode,
             out / "compose.yaml": compose_file(ordered, listen).encode,
-            out / "serve.sh": shell_script(ordered, listen).encode,
+            out / "serve.sh": lambda: shell_script(ordered, listen).encode(errors="surrogateescape"),
         } | {out / name: make for service in ordered for name, make in service.files.items()}
         if modal:
             rented = council(modal_app.address_to_come, modal_app.KEY_VARIABLE)
@@ -116,4 +117,5 @@ def _plain_name(name: str, taken: Collection[str]) -> str:
 
 
 def _as_toml(models: Mapping[str, dict[str, Any]], seats: Mapping[str, str]) -> str:
-    return tomli_w.dumps({"models": models} | ({"seats": seats} if seats else {}), multiline_strings=True)
+    tables = {"models": models} | ({"seats": seats} if seats else {})
+    return readable(tomli_w.dumps(tables, multiline_strings=True))

@@ -12,6 +12,7 @@ from whisperwood.minds.sample import sample_view
 from whisperwood.serving.framing import learnt_own_template
 from whisperwood.serving.settings import Settings
 from whisperwood.support.files import AnyCase, unknown
+from whisperwood.support.text import readable
 
 
 class Entry(Settings):
@@ -52,4 +53,4 @@ class Entry(Settings):
     @property
     def shown_as(self) -> str:
         """Its repo, name or path, as the file has it."""
-        return self._typed_path or self.label
+        return readable(self._typed_path or self.label)

@@ -6,6 +6,7 @@ from typing import Any
 
 from whisperwood.serving.exchange import Completion, NoReplyError, Request
 from whisperwood.serving.settings import Settings
+from whisperwood.support.text import readable
 
 # Reasoning that a server has left in the content: a think block, or an analysis or thought channel.
 _THINKING = re.compile(r"\s*(<think>|(<\|channel\|>)?analysis|(<\|channel>)?thought\r?\n)")
@@ -14,7 +15,7 @@ _DONE_THINKING = re.compile(r"</think>|assistantfinal|<\|channel\|>final|<channe
 
 def chat_body(settings: Settings, request: Request) -> dict[str, Any]:
     body: dict[str, Any] = {
-        "model": settings.label,
+        "model": readable(settings.label),
         "messages": [{"role": "user", "content": request.message}],
         "seed": request.seed,
         "max_tokens": request.max_tokens,

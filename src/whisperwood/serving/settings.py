@@ -1,6 +1,7 @@
 """Where a model is, and how it is sampled: the part of a council's entry that serving needs."""
 
 import json
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -67,8 +68,9 @@ class Settings(Strict):
     repo: Word | None = None
     revision: Annotated[Word | None, _UNLESS_UNSET] = None
     file: Word | None = None
-    path: Word | None = None
-    adapter: Word | None = None
+    # These are plain strings, since pydantic's constraints refuse a file name that is not valid Unicode.
+    path: str | None = None
+    adapter: str | None = None
     lean: bool = False
     gpu: Annotated[bool | None, _UNLESS_UNSET] = None
     context: Annotated[int, Field(ge=256, le=2**20)] | None = None
@@ -94,11 +96,13 @@ class Settings(Strict):
 
     @field_validator("path", "adapter", "file", "name")
     @classmethod
-    def _unescaped(cls, path: str | None) -> str | None:
+    def _as_typed(cls, path: str | None) -> str | None:
         """TOML reads the start of "C:\\temp" or "C:\\new" as a tab or a new line, without complaint."""
         if path and re.search("[\b\t\n\f\r]", path):
             raise ValueError(BACKSLASH_CURE)
-        return path
+        if path is not None and not path.strip():
+            raise ValueError("is empty")
+        return path and path.strip()
 
     @field_validator("revision")
     @classmethod
@@ -177,7 +181,8 @@ class Settings(Strict):
 
 def locate(typed: str, folder: Path) -> Path:
     """A path as typed in a file that lies in `folder`. Windows separators work everywhere."""
-    try:
-        return folder / Path(typed.replace("\\", "/")).expanduser()
-    except RuntimeError:
-        return folder / typed
+    typed = typed.replace("\\", "/")
+    # Names on disk are most often UTF-8, even where the locale says that they are not.
+    in_utf8 = os.fsdecode(typed.encode(errors="surrogateescape"))
+    places = [folder / os.path.expanduser(name) for name in (typed, in_utf8)]  # noqa: PTH111
+    return next(filter(os.path.exists, places), places[0])

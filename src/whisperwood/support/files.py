@@ -134,6 +134,8 @@ def _obstacle(line: str, column: int) -> str:
         for kind, cure in _LOOKALIKES.items():
             if re.match(kind, character):
                 return f"; that line has a {unicodedata.name(character).lower()}: {cure}"
+    if re.search(r",\s*[}\]]$", line[:column]) or re.match(r",\s*[}\]]", line[column - 1 :]):
+        return "; remove the comma before the closing bracket"
     fence_or_comment = re.match("```|#|//", line) if column == 1 else None
     return f"; remove the line, which starts with {fence_or_comment[0]}" if fence_or_comment else ""
 

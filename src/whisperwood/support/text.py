@@ -17,3 +17,8 @@ def one_line(text: str, limit: int | None = None) -> str:
 def for_prompt(text: str, most_bytes: int | None = None) -> str:
     """`text` as it stands inside a prompt, with as many whole characters as fit in `most_bytes`."""
     return one_line(text).translate(_DEFANGED).encode()[:most_bytes].decode(errors="ignore")
+
+
+def readable(path: str) -> str:
+    """A path as text that can be stored and sent. Python keeps bytes that it cannot decode as surrogates."""
+    return path.encode(errors="surrogateescape").decode(errors="replace")

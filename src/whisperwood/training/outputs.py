@@ -16,6 +16,7 @@ from whisperwood.serving.weights.adapters import CONFIG, WEIGHTS
 from whisperwood.serving.weights.folders import chat_template
 from whisperwood.serving.weights.store import prepare
 from whisperwood.support.outputs import Outputs
+from whisperwood.support.text import readable
 from whisperwood.training.recipe import Recipe
 
 _CONTEXT = 1024
@@ -48,7 +49,7 @@ def write_outputs(
     before, after = frame(chat_template(folder))
     texts = {
         CONFIG: (work / CONFIG).read_text(encoding="utf-8"),
-        "council.toml": tomli_w.dumps({"models": {"trained": entry}}),
+        "council.toml": readable(tomli_w.dumps({"models": {"trained": entry}})),
         "template.jinja": jinja_template(folder),
         "Modelfile": (
             "FROM ./model.gguf\n"

@@ -12,6 +12,7 @@ from typing import Any
 import yaml
 
 from whisperwood.serving.vllm.plan import KEY_VARIABLE, VERSION, Service
+from whisperwood.support.text import readable
 
 # It holds nvcc, which vLLM's sampler needs at start-up and a plain Python image lacks.
 IMAGE = f"vllm/vllm-openai:v{VERSION}"
@@ -104,4 +105,4 @@ def _mount(source: str, target: str) -> object:
 
 def _literal(word: str) -> str:
     """Compose would take `$name` for a variable."""
-    return word.replace("$", "$$")
+    return readable(word).replace("$", "$$")

@@ -65,10 +65,10 @@ def converted(settings: Settings) -> Path | None:
 
 def discard_damaged(settings: Settings, report: OnProgress) -> None:
     """Remove downloads that fail their checksums, and what was converted from them, to be made again."""
-    from whisperwood.serving.weights import hub_cache
-
     if not settings.repo:
         return
+    from whisperwood.serving.weights import hub_cache
+
     for link in hub_cache.damaged(settings.repo, settings.file, revision_of(settings)):
         report(notice("", f"{settings.repo}: {link.name} is damaged, so it is downloaded again."))
         made = re.escape(settings.repo.replace("/", "--")) + rf"(\.[0-9a-f]{{16}})?\.{_FORMAT}\.\w+\.gguf"
