@@ -141,6 +141,15 @@ def test_a_pinned_model_stays_when_its_maker_replaces_it(hub, tiny, tmp_path, mo
     assert prepare(settings).model.read_bytes() == right
 
 
+@pytest.mark.slow
+def test_training_records_the_commit_of_its_base(hub, tmp_path):
+    pytest.importorskip("peft")
+    steps = ("--games", 1, "--steps", 1, "--judge", 0)
+    assert run_command("train", "--base", REPO, *steps, "--out", tmp_path / "new") == 0
+    (entry,) = read_council(str(tmp_path / "new" / "council.toml")).models.values()
+    assert revisions.revision_of(entry) == COMMIT
+
+
 def test_a_pin_keeps_what_was_downloaded_and_converted_before_it(hub, monkeypatch):
     before = prepare(Settings(repo=REPO)).model
     monkeypatch.setitem(revisions.PINNED, REPO, COMMIT)
@@ -183,6 +192,15 @@ def test_a_page_that_asks_for_a_login_is_not_taken_for_the_hub(hub, request_):
     hub.refusal, hub.refused = (200, {}, b"<html>Welcome to the hotel</html>"), request_
     with pytest.raises(BadInputError, match="sign in to this network"):
         download(REPO, None)
+
+
+@pytest.mark.parametrize("token", ["“hf_secret”", "hf_secret\vx"])
+def test_a_badly_pasted_token_is_named_and_not_shown(hub, monkeypatch, token):
+    monkeypatch.setenv("HF_TOKEN", token)
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", False)
+    with pytest.raises(BadInputError, match="paste it into HF_TOKEN again") as refusal:
+        download(REPO, None)
+    assert "secret" not in str(refusal.value)
 
 
 def test_offline_mode_is_named(hub, monkeypatch):

@@ -1,6 +1,7 @@
 """Why a download from the Hugging Face Hub failed, and what the user can do about it."""
 
 import errno
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from json import JSONDecodeError
@@ -71,8 +72,9 @@ def _failure(error: BaseException) -> tuple[str, str]:
         case errors.FileMetadataError() | JSONDecodeError():
             cure = "sign in to this network, or check HF_ENDPOINT and HTTPS_PROXY"
             return "something other than the hub answered", cure
-        case UnicodeEncodeError(encoding="ascii"):
-            return "your token holds a letter that cannot be sent", "paste it into HF_TOKEN again"
+    # The HTTP library's own message for this would show the token.
+    if not re.fullmatch("[ -~]*", get_token() or ""):
+        return "your token holds a character that cannot be sent", "paste it into HF_TOKEN again"
     cause = f"the download failed: {_quoted(str(error)) or type(error).__name__}"
     if "certificate" in cause.lower():
         return cause, "if your network inspects HTTPS, point SSL_CERT_FILE at its certificate"
