@@ -192,6 +192,18 @@ def test_a_fine_and_the_end_that_it_leads_to_are_foretold():
     assert case.fortune == pytest.approx(day.report.fortune, abs=40)
 
 
+def test_a_fine_that_looms_only_if_the_legend_holds_gets_a_case_of_its_own():
+    world = wood(deck={"first_day": [2, 2], "gap": [9, 9], "top": ["great_frost"]}, patron={"purse": 2000})
+    live(world, trade(world, "buy", "firewood", 26))
+    wait(world, 2)
+    told = forecast(world)
+    assert [(case.holds["firewood"], case.looming.fine > 0) for case in told.cases] == [
+        (True, True),
+        (False, False),
+    ]
+    assert told.fine == told.cases[0].looming.fine
+
+
 def test_a_summons_after_a_conviction_is_told_as_exile():
     world = wood()
     world.patron.heat, world.patron.convictions = 110, 1

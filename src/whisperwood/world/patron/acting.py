@@ -55,7 +55,7 @@ def check_move(world: World, move: Move) -> None:
 
 
 def check_new_move(world: World, move: Move) -> None:
-    """As `check_move`, and also that it is not wasted and undoes no other. Saved moves are spared this."""
+    """Also refuses a move that would do nothing, or undo another. A saved move needs only `check_move`."""
     check_move(world, move)
     if isinstance(move, Trade) and move.move == "short" and move.good == lands_today(world):
         raise RefusedError("short_too_late", good=move.good)

@@ -15,7 +15,7 @@ from whisperwood.world.schemes import credit
 from whisperwood.world.schemes.gossip import fresh_stories
 from whisperwood.world.state import World
 
-# Deeper than this into the caravan's ladder, slippage eats most of an edge.
+# An order that goes deeper into the caravan's ladder loses most of its profit to slippage.
 _USUAL_RUNGS = 3
 # Creatures' orders can push the price a rung or two beyond what the Patron's alone would.
 _SPARE_RUNGS = 2
@@ -38,7 +38,7 @@ def suggest_trade(world: World, kind: TradeKind, good: Good, qty: int | None = N
 
 
 def _limit(world: World, kind: TradeKind, good: Good, qty: int) -> int:
-    """One that fills whichever step a running legend takes tonight."""
+    """A limit that fills whichever step a running legend takes tonight."""
     buying, limits = kind in ("buy", "cover"), []
     lean = caravan.leans(world, fresh_stories(world))[good]
     qty += sum(lot.qty for lot in world.patron.orders if lot.good == good)
@@ -76,7 +76,7 @@ def _wanted(world: World, who: CreatureId) -> int:
 
 
 def promising_appeals(them: Neighbour) -> list[Appeal]:
-    """By its answers: what it loves, the untried, the plain, and last what it hates or has just heard."""
+    """Best first: what it is known to love, the untried, the plain, and what it hates or has just heard."""
     tried = {turn.response.appeal for turn in them.parley if turn.response.heard}
     rank = {"love": 0, None: 1, "plain": 2, "hate": 4}
     return sorted(APPEALS, key=lambda it: max(rank[them.shown.get(it)], 3 * (it in tried)))

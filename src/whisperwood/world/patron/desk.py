@@ -264,7 +264,7 @@ def _neighbour(world: World, who: CreatureId, witness: bool) -> Neighbour:
 
 
 def _witnesses(world: World) -> list[str]:
-    """To an open stake, or to the foreseen legend."""
+    """The witnesses to any open stake, and to the foreseen legend."""
     card = legends.foresight(world) if world.patron.confidants else None
     coming = magistrate.witnesses(world, card.claim) if card else []
     return [*coming, *(who for stake in world.patron.stakes for who in stake.witnesses)]

@@ -70,7 +70,7 @@ def scenarios(world: World) -> Iterator[Scenario]:
 
 
 def _decks(world: World) -> Iterator[Deck]:
-    """One in which the foreseen card waits, if it may, and one for each card that it may turn out to be."""
+    """A deck in which the foreseen card waits, if it may, and one for each legend that it may be."""
     card, sprung, pack = legends.foresight(world), world.deck.sprung, world.rules.legends
     if sprung or not card or card.latest > world.day:
         yield Deck([*pack], world.day + 1, sprung=sprung)
@@ -79,7 +79,7 @@ def _decks(world: World) -> Iterator[Deck]:
 
 
 def _by_temperament(view: View) -> Decision:
-    """The view holds nothing that the Patron cannot see on the table, or did not put in an ear."""
+    """What a scripted mind would do. A view holds only what the Patron can see or has whispered."""
     belief = judge(view)
     return Decision(trade(view, belief), belief.claim if belief else None)
 
@@ -103,7 +103,7 @@ def _pushing(
     cheapest: Mapping[Good, int],
     expects: Claim | None = None,
 ) -> dict[str, Decision]:
-    """No purse can buy more of a good than it would at the `cheapest` price that the evening allows."""
+    """Each creature dumps a good, or bids for as much as its purse would buy at the `cheapest` price."""
     return {
         who: Decision(
             tuple(
@@ -119,7 +119,7 @@ def _pushing(
 
 
 def _played(world: World, luck: float, decisions: Mapping[str, Decision], rich: bool = False) -> Evening:
-    """`rich` creatures can push every price at once, which spares an evening for each good."""
+    """`rich` creatures are given the cash to bid up every good at once, so one evening covers them all."""
     copy = world.copy()
     supposed = _Supposed(**{field.name: getattr(copy, field.name) for field in fields(World)}, luck=luck)
     for who in supposed.present if rich else ():

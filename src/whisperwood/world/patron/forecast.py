@@ -1,18 +1,18 @@
-"""What tonight may bring. Where the ways that the legends may go differ much, each is its own case."""
+"""What tonight may bring, with a separate case for each way the legends may go, if it matters which."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 
-from whisperwood.public.market import GOODS, Claim, Good
+from whisperwood.public.market import GOODS, Good
 from whisperwood.world import legends
 from whisperwood.world.patron.evenings import CARD, Evening, Scenario, scenarios
 from whisperwood.world.schemes import magistrate
 from whisperwood.world.schemes.magistrate import Ruling
 from whisperwood.world.state import World
 
-# Two evenings are told as one unless they are further apart than these.
+# Two evenings are shown as one case unless their price, heat or final fortune differ by more than this.
 _PRICE_GAP, _HEAT_GAP, _FORTUNE_GAP = 0.1, 5, 25
 
 
@@ -94,7 +94,10 @@ class Forecast:
 
 def forecast(world: World, order: int | None = None) -> Forecast:
     """For a game that is not over. With the place of an `order`, each case tells how that one fares."""
-    ways = sorted(scenarios(world), key=lambda way: -way.chance)
+    # At even chances the legend is supposed to hold, since that is the way that draws more heat.
+    ways = sorted(
+        scenarios(world), key=lambda way: (-way.chance, [not way.given[it] for it in world.running])
+    )
 
     def differ(one: Evening, other: Evening) -> bool:
         return _costs_differ(world, one, other) or (order is not None and _fills_differ(order, one, other))
@@ -117,7 +120,7 @@ def _span(figures: Iterable[int]) -> Span:
 def _grouped(
     ways: list[Scenario], differ: Callable[[Evening, Evening], bool]
 ) -> Iterator[tuple[Supposing, list[Evening]]]:
-    """Scenarios are told apart only by the unknowns that, changed alone, make likely evenings `differ`."""
+    """Group the scenarios by the unknowns that matter: changing one alone makes the evenings `differ`."""
     matters = set()
     for one, other in combinations(ways, 2):
         changed = [unknown for unknown in one.given if one.given[unknown] != other.given[unknown]]
@@ -141,6 +144,7 @@ def _costs_differ(world: World, one: Evening, other: Evening) -> bool:
     return (
         abs(one.heat - other.heat) > _HEAT_GAP
         or magistrate.sentence(world, one.heat) != magistrate.sentence(world, other.heat)
+        or _looming(world, one).sentence != _looming(world, other).sentence
         or one.world.patron.margin_called != other.world.patron.margin_called
         or (world.day == world.last_day and ends_apart)
     )
@@ -180,9 +184,7 @@ def _verdict(world: World, heat: int) -> Verdict:
 
 
 def _case(world: World, given: Supposing, evenings: list[Evening], order: int | None) -> Case:
-    likely, heat, card = evenings[0], _span(evening.heat for evening in evenings), legends.foresight(world)
-    morrow, waits = likely.world, card and (world.deck.sprung or not likely.report.public.landed)
-    later = 0 if morrow.outcome else _heat_later(morrow, card.claim if card and waits else None)
+    likely, morrow, heat = evenings[0], evenings[0].world, _span(evening.heat for evening in evenings)
     return Case(
         given.landing,
         given.holds,
@@ -190,26 +192,34 @@ def _case(world: World, given: Supposing, evenings: list[Evening], order: int | 
         heat=heat,
         verdict=_verdict(world, heat.likely),
         worst=_verdict(world, heat.high),
-        later=later,
-        looming=_verdict(morrow, 0 if morrow.outcome else morrow.patron.heat + later),
+        later=_heat_later(world, likely),
+        looming=_looming(world, likely),
         margin_call=morrow.patron.margin_called and not (world.patron.margin_called or morrow.outcome),
         fortune=likely.report.fortune if morrow.outcome in ("won", "lost") else None,
         fill=None if order is None else _fill(given, evenings, order),
     )
 
 
-def _heat_later(world: World, coming: Claim | None) -> int:
-    """The heat from unpaid blackmail, and from each stake, held or `coming`, at its legend's height."""
-    tomorrow, pack = world.copy(), world.rules.legends
+def _looming(world: World, evening: Evening) -> Verdict:
+    morrow = evening.world
+    return _verdict(morrow, 0 if morrow.outcome else morrow.patron.heat + _heat_later(world, evening))
+
+
+def _heat_later(world: World, evening: Evening) -> int:
+    """The heat that unpaid blackmail would add after `evening`, and each stake at its legend's height."""
+    if evening.world.outcome:
+        return 0
+    tomorrow, pack, card = evening.world.copy(), world.rules.legends, legends.foresight(world)
     for good, running in tomorrow.running.items():
         if running.course[0] == pack[running.card].course[0]:
             rise = legends.height(pack[running.card]) / running.course[0]
             tomorrow.prices[good] = round(tomorrow.prices[good] * rise)
-    if coming:
+    if card and (world.deck.sprung or not evening.report.public.landed):
+        coming = card.claim
         magistrate.open_case(tomorrow, coming)
         heights = [legends.height(legend) for legend in pack.values() if legend.claim == coming]
         furthest = max(heights, key=lambda factor: abs(factor - 1))
         tomorrow.prices[coming.good] = round(tomorrow.prices[coming.good] * furthest)
-    pleas = (creature.plea for creature in world.creatures.values() if creature.plea)
+    pleas = (creature.plea for creature in tomorrow.creatures.values() if creature.plea)
     unpaid = sum(plea.kind == "hush" and plea.until <= world.last_day for plea in pleas)
     return magistrate.heat_to_come(tomorrow) + unpaid * world.rules.pleas.informing

@@ -75,7 +75,7 @@ def _scheme(world: World, after: World, move: Scheme, seen: Preview) -> Preview:
 
 
 def _odds(view: View) -> Odds:
-    """That it takes the rumour in its ear. Yesterday's legend drives out any story about the same good."""
+    """The odds that it believes its rumour. It believes none about the good of yesterday's legend."""
     assert view.rumour
     belief = judge(view)
     if not (belief and belief.claim == view.rumour.claim):

@@ -162,7 +162,7 @@ function fromTheStart({ desk, days }) {
   return [{ face: portrait("patron"), words: owed }, ...openings];
 }
 
-/** Beside Wick, there is room for the pressing ones alone. @param {Table} table @param {boolean} guided */
+/** While Wick guides the player, only urgent notices are shown. @param {Table} table @param {boolean} guided */
 export function notices(table, guided) {
   const { desk } = table;
   const { state } = table.session;
