@@ -64,10 +64,12 @@ def test_the_doctor_mends_a_model_that_was_seated_damaged(hub, tiny, tmp_path, c
     right = seated.read_bytes()
     spoil(seated)
     spoil(seated if file else download(REPO, None) / WEIGHTS)
+    leave(hub_cache.repo_folder(REPO) / "blobs/a.0f.incomplete", b"x")
     entry = {"repo": REPO, "max_tokens": 1} | ({"file": file} if file else {})
     run_command("doctor", "--council", council_of(tmp_path, m=entry))
     assert "is damaged, so it is downloaded again" in capsys.readouterr().err
     assert seated.read_bytes() == right
+    assert not unfinished()
 
 
 def test_an_interrupted_download_goes_on_where_it_stopped(hub, tiny, monkeypatch):

@@ -69,6 +69,7 @@ def discard_damaged(settings: Settings, report: OnProgress) -> None:
         return
     from whisperwood.serving.weights import hub_cache
 
+    hub_cache.clear_litter(settings.repo)
     for link in hub_cache.damaged(settings.repo, settings.file, revision_of(settings)):
         report(notice("", f"{settings.repo}: {link.name} is damaged, so it is downloaded again."))
         made = re.escape(settings.repo.replace("/", "--")) + rf"(\.[0-9a-f]{{16}})?\.{_FORMAT}\.\w+\.gguf"
