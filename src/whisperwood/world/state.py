@@ -67,7 +67,8 @@ class Deck:
     sprung: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+# The frozen records that a world holds many of have no slots, which would make `World.copy` much slower.
+@dataclass(frozen=True)
 class Note:
     """Why a feeling moved. For traces and the player's screen; no model sees one."""
 
@@ -90,7 +91,7 @@ class Ear:
     utterance: str = ""  # its id in the record of what is said
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Wager:
     """A story that a creature took from `source`, made up or scoffed at. The price will judge it."""
 
@@ -181,7 +182,7 @@ class Stake:
     witnesses: list[str]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Confidant:
     who: str
     claim: Claim
