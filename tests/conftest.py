@@ -23,6 +23,11 @@ def home(tmp_path, monkeypatch):
     return tmp_path / "home"
 
 
+def pytest_collection_modifyitems(items):
+    """Tests that take minutes are marked `slow(first=True)`, so that no core is left idle at the end."""
+    items.sort(key=lambda item: not any(mark.kwargs.get("first") for mark in item.iter_markers("slow")))
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

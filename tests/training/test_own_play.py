@@ -74,7 +74,7 @@ def test_only_a_tuned_adapter_can_be_improved(tmp_path, capsys):
     )
 
 
-@pytest.mark.slow
+@pytest.mark.slow(first=True)
 def test_the_walkthrough_runs_on_the_shipped_models(tmp_path, monkeypatch, capsys):
     if not find_spec("peft"):
         pytest.skip("needs the [train] extra")

@@ -76,7 +76,7 @@ def test_fills_heat_and_verdicts_fall_within_what_was_shown():
     assert check_games(range(18)) >= {"nothing", "inquiry", "fined", "frozen", "exiled"}
 
 
-@pytest.mark.slow
+@pytest.mark.slow(first=True)
 def test_and_do_so_over_many_games():
     assert check_games(range(100, 220)) == {"nothing", *RULINGS}
 
@@ -148,7 +148,7 @@ def test_what_is_called_likely_happens_most_often():
     assert {kind[1] for kind in shares if kind[0] == "heat"} >= {"buy", "sell", "cover", "whisper"}
 
 
-@pytest.mark.slow
+@pytest.mark.slow(first=True)
 def test_and_does_so_over_many_games_with_each_case_as_often_as_its_chance():
     shares, holding = check_calibration(range(100, 200), least=10)
     assert {("fill", kind, "during a legend", "all") for kind in ("sell", "cover")} <= shares.keys()
