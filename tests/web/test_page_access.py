@@ -54,7 +54,7 @@ def test_no_screen_has_a_serious_fault_or_spills_over(serve, visit, tmp_path, wi
         for tab in ("auction", "folk", "web", "gazette"):
             audit(f"leaf-{tab}", shows=f".page-{tab}", turn=True)
         for move in ("sell-honey", "whisper-pip", "lend-pip", "bribe-pip", "ally-moss"):
-            audit(move, shows=".outlook dl", turn=True)
+            audit(move, shows=".outlook section:first-of-type", turn=True)
             player.click("cancel")
         audit("parley-moss", "pitch-0", shows=".theirs small")
         player.click("leave")
@@ -85,7 +85,7 @@ def test_nothing_overprints_or_opens_out_of_sight(serve, visit, width, height, l
     expect(player.find(".leaf .band.coming rect")).to_be_visible()
     for move in ("buy-mushrooms", "whisper-oona"):
         player.click(move)
-        expect(player.find(".outlook dl")).to_be_visible()
+        expect(player.find(".outlook section:first-of-type")).to_be_visible()
         expect(player.control("sign")).to_be_in_viewport(ratio=1)
         player.click("cancel")
     player.click("menu", "leave", "story")

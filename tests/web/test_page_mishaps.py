@@ -48,7 +48,7 @@ def test_a_dropped_connection_loses_nothing(game, visit):
     player = visit(game.client)
     player.resume(game)
     player.click("buy-honey")
-    expect(player.find(".outlook dl")).to_be_visible()
+    expect(player.find(".outlook section:first-of-type")).to_be_visible()
     player.page.context.set_offline(True)
     player.click("sign")
     expect(player.find("#offline")).to_be_visible()
