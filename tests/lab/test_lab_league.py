@@ -6,6 +6,8 @@ import pytest
 from fake_server import error
 
 from whisperwood.lab.league import suite
+from whisperwood.lab.studies.journal import recorded_identity
+from whisperwood.lab.studies.study import RULE_NUMBERS, VERSION
 
 
 @pytest.fixture
@@ -29,6 +31,9 @@ def test_the_suite_is_frozen(run, tmp_path):
         [("scripted", 0, 0, 0), ("random", -1037.9, -1250.5, -825.3)],
     )
     assert league["minds"][0]["won_over"]["value"] == 0.598
+    recorded = recorded_identity(tmp_path / "games/random")
+    # With any other values, the leagues that people already have could not be added to.
+    assert (recorded[VERSION], recorded[RULE_NUMBERS]) == ("3", "f4abb0d467d3931d")
     assert league == json.loads((tmp_path / "league.json").read_text())
     assert "| random | −" in (tmp_path / "league.md").read_text(encoding="utf-8")
 

@@ -53,9 +53,11 @@ def _text(completion: object) -> str:
             return completion
         case None | []:
             return ""
-        case [*_, {"role": _} | {"content": _} as message] | ({"role": _} as message):
-            return _text(message.get("content"))
-        case [*parts] if all(isinstance(part, Mapping) and "type" in part for part in parts):
+        case [*_, {"content": content}] | {"content": content}:
+            return _text(content)
+        case [*_, {"role": _}]:
+            return ""
+        case list(parts) if all(isinstance(part, Mapping) and "type" in part for part in parts):
             return "".join(part["text"] for part in parts if part["type"] == "text")
     raise BadInputError(f"reward: a completion is text or a list of messages, not {completion!r:.60}")
 

@@ -16,7 +16,6 @@ from whisperwood.lab.studies.recheck import recheck
 from whisperwood.lab.studies.study import LINEUP, VERSION, Study
 from whisperwood.support.outputs import Outputs
 from whisperwood.support.sheets import write_csv
-from whisperwood.world.rules import RULES_VERSION
 
 REPORT, RESULTS = "report.html", "results.csv"
 
@@ -49,7 +48,7 @@ def run_study(study: Study, effort: Effort, out: Path, watch: Watch, command: st
             outages, status = {}, INTERRUPTED
             watch.say("Stopped. Reporting on the games finished so far.")
         finished = journal.finished(study.tables, study.seeds(effort.seeds))
-        if journal.version != str(RULES_VERSION):
+        if journal.version != study.terms.version:
             status = LACKING if finished < effort.seeds else WHOLE
         # A run that was given only --minutes is complete when the time is up.
         elif finished < effort.seeds and (effort.games or not effort.minutes):
@@ -66,7 +65,7 @@ def run_study(study: Study, effort: Effort, out: Path, watch: Watch, command: st
 def _as_recorded(study: Study, out: Path) -> Study:
     """A built-in council can change between versions, so read an older study's line-up from its results."""
     recorded = recorded_identity(out)
-    if recorded.get(VERSION) == str(RULES_VERSION):
+    if recorded.get(VERSION) == study.terms.version:
         return study
     with suppress(OSError, ValueError, KeyError, csv.Error), (out / RESULTS).open(encoding="utf-8") as file:
         older = study.among({row["mind"]: row["model"] for row in csv.DictReader(file, restval="")})
@@ -96,7 +95,7 @@ def extend(study: Study, journal: Journal, effort: Effort, watch: Watch, notes: 
 
     Returns why each model that got no reply failed, and adds any cautions to `notes`.
     """
-    if journal.version != str(RULES_VERSION):
+    if journal.version != study.terms.version:
         notes.append(
             "These games were played by another version of Whisperwood, and its rules or models may "
             "differ, so none can be added. To play more, choose a new --out."

@@ -17,7 +17,6 @@ from whisperwood.lab.studies.record import GameRecord
 from whisperwood.lab.studies.study import SCRIPTED, VERSION, Study
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.outputs import Outputs
-from whisperwood.world.rules import RULES_VERSION
 
 _AS_PATRON = "as-patron"
 
@@ -33,7 +32,7 @@ def play_league(
             raise BadInputError(f"two minds are called {one.name}; give one an entry with another name")
     outputs = Outputs("league", [out / name for name in FILES], receipts=out / ".written")
     for journal in out.glob(f"games/*/{FILE}"):
-        if recorded_identity(journal.parent).get(VERSION) not in (None, str(RULES_VERSION)):
+        if recorded_identity(journal.parent).get(VERSION) not in (None, suite.RULES_VERSION):
             raise BadInputError(f"{out} holds games of another suite than {suite.SUITE}; choose a new --out")
     lacking = []
     for one in minds:

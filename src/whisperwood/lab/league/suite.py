@@ -6,6 +6,8 @@ from whisperwood.lab.studies.study import Study, Terms, audience, trial
 from whisperwood.world.rulebook import load_rules
 
 SUITE = "league-1"
+# The rules under which the suite was frozen. Later rules play its games alike, or it would have a new name.
+RULES_VERSION, _RULES_DIGEST = "3", "f4abb0d467d3931d"
 
 # These seeds are far from those used to train and judge the adapters, and to tune the bots.
 _FIRST_SEED = 2_000_000
@@ -15,8 +17,12 @@ PITCHING_SEEDS, PITCHING_DAYS = 10, 5
 LISTENER = "pocket:smol-135m"
 
 
+def _terms(days: int, patron: str, model: Entrant | None = None) -> Terms:
+    return Terms(load_rules(days=days), _FIRST_SEED, patron, model, RULES_VERSION, _RULES_DIGEST)
+
+
 def trading(one: Entrant) -> Study:
-    return trial(one, Terms(load_rules(days=DAYS), _FIRST_SEED, "pitcher"))
+    return trial(one, _terms(DAYS, "pitcher"))
 
 
 def pitching(one: Entrant) -> Study:
@@ -24,7 +30,5 @@ def pitching(one: Entrant) -> Study:
 
 
 def pitched_to(listener: Entrant, model: Entrant | None = None) -> Study:
-    """The persuasion study. Without the Patron's `model`, it can only read games that are already played."""
-    return audience(
-        listener, Terms(load_rules(days=PITCHING_DAYS), _FIRST_SEED, model.name if model else "", model)
-    )
+    """Without the Patron's `model`, it serves only to read games that are already played."""
+    return audience(listener, _terms(PITCHING_DAYS, model.name if model else "", model))

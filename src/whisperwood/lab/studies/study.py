@@ -55,6 +55,9 @@ class Terms:
     first_seed: int = 1
     patron: str = PATRONS[0]
     patron_model: Entrant | None = None
+    # A frozen suite gives the version and the digest of the rules under which it was first played.
+    version: str = str(RULES_VERSION)
+    rules_digest: str = ""
 
     @classmethod
     def read(cls, rules: Rules, first_seed: int, patron: str) -> "Terms":
@@ -138,7 +141,7 @@ class Study:
 
     def has_models(self, recorded: object) -> bool:
         """Whether its models are those of a recorded identity."""
-        return recorded in map(self._models_digest, (fingerprint, dated_fingerprint))
+        return any(recorded == self._models_digest(of) for of in (fingerprint, dated_fingerprint))
 
     def identity(self) -> dict[str, Any]:
         """All that decides how a game goes. The keys are worded for the message that says what changed."""
@@ -149,8 +152,9 @@ class Study:
             "--days": self.terms.rules.days,
             "--patron": self.terms.patron,
             "--seat": self.seat,
-            VERSION: str(RULES_VERSION),
-            RULE_NUMBERS: _digest(self.terms.rules.model_dump(mode="json", exclude={"days"})),
+            VERSION: self.terms.version,
+            RULE_NUMBERS: self.terms.rules_digest
+            or _digest(self.terms.rules.model_dump(mode="json", exclude={"days"})),
         }
 
 
