@@ -167,7 +167,9 @@ def _asides(world: World, seen: Desk, made: Sequence[Move]) -> Iterator[Advice]:
             cool = Bribe(to="magistrate", purpose="cool")
             yield Advice("cool", cool, {"heat": seen.heat, "inquiry": seen.law.inquiry})
         growers = (seen.creatures[who].character for who in ("fenn", "bram"))
-        if all("berries" in (it.main, it.side) for it in growers) and Ally not in map(type, made):
+        rivals = all("berries" in (it.main, it.side) for it in growers)
+        # A cartel needs a few days of sales to pay back its fee.
+        if rivals and Ally not in map(type, made) and seen.day + 2 <= seen.last_day:
             facts: dict[str, int | str] = {"cut": round(100 * world.rules.alliances.cut)}
             yield Advice("ally", Ally(to="fenn", partner="bram"), facts)
 
