@@ -17,7 +17,7 @@ export function gist(desk, words, picked) {
     ),
   );
   const ways = /** @type {Direction[]} */ (["up", "down"]).filter((way) =>
-    said.some((word) => new RegExp(`^(${lower(`cues.${way}`)})$`).test(word)),
+    new RegExp(` (${lower(`cues.${way}`)}) `).test(` ${said.join(" ")} `),
   );
   return {
     good: goods.find((good) => good === picked) ?? goods.at(0),
