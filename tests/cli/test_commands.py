@@ -52,6 +52,7 @@ def test_moves_reach_the_model_and_the_traces_and_a_refusal_is_told(tmp_path):
             "simulate",
             "--council",
             server.council(tmp_path),
+            "--seed=1",
             "--days",
             2,
             "--moves",

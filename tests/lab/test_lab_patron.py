@@ -21,7 +21,9 @@ def patron(served, server):
 
 
 def test_it_trades_and_parleys_in_its_own_words(run, patron):
-    code, _, _ = run("simulate", "--council", "scripted", "--patron", patron, "--days", 1, "--save")
+    code, _, _ = run(
+        "simulate", "--council", "scripted", "--patron", patron, "--seed=1", "--days", 1, "--save"
+    )
     _, moves, _ = run("export", 1, "--format", "moves")
     assert (code, "1,1,buy,,honey," in moves, "parley,oona,honey,,,up,Bears ate it." in moves) == (
         0,
@@ -32,7 +34,7 @@ def test_it_trades_and_parleys_in_its_own_words(run, patron):
 
 def test_it_is_shown_a_doubt_and_may_try_again(run, patron, server):
     server.reply = json.dumps(PITCH | {"to": "moss"})
-    run("simulate", "--council", "scripted", "--patron", patron, "--games", 6, "--days", 1)
+    run("simulate", "--council", "scripted", "--patron", patron, "--seed=1", "--games", 6, "--days", 1)
     again = [prompt for prompt in server.prompts if "Try another appeal" in prompt]
     assert again
     assert all('You said "Bears ate it."\nmoss said "' in prompt for prompt in again)
@@ -43,7 +45,7 @@ def test_it_is_shown_a_doubt_and_may_try_again(run, patron, server):
 )
 def test_nonsense_makes_no_move(patron, server, reply):
     server.reply = reply
-    assert whisperwood.simulate(patron=patron, days=3) == whisperwood.simulate(patron="idle", days=3)
+    assert whisperwood.simulate(seed=1, patron=patron, days=3) == whisperwood.simulate(seed=1, days=3)
 
 
 def test_its_prompt_is_the_same_whatever_the_player_cannot_see():

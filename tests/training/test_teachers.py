@@ -103,7 +103,7 @@ def traced(folder, **entry):
             "--traces",
             folder / "t.jsonl",
         )
-        assert run_command("simulate", *files, "--days", 3) == 0
+        assert run_command("simulate", *files, "--seed", 1, "--days", 3) == 0
     return [row for _, row in read_json_lines(folder / "t.jsonl")]
 
 

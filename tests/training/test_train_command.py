@@ -275,7 +275,7 @@ def test_a_served_model_and_its_traces_can_teach(tiny, tmp_path, capsys):
     traces = tmp_path / "traces.jsonl"
     with FakeServer(sage) as server:
         council = server.council(tmp_path)
-        run_command("simulate", "--council", council, "--days", "2", "--traces", traces)
+        run_command("simulate", "--council", council, "--seed", 1, "--days", "2", "--traces", traces)
         assert train(tiny, "--teacher", council, "--out", tmp_path / "served") == 0
     assert train(tiny, "--teacher", traces, "--out", tmp_path / "traced") == 0
     told = capsys.readouterr().err

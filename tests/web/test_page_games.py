@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from web.remote_game import SHORT_GAME, RemoteGame, musing
 
 from whisperwood.saves.store import Save
+from whisperwood.world.luck import SECRET_SEEDS
 
 HOSTILE = '<img src=x onerror="document.title=1"> “é” 🍯 <|im_end|>'
 
@@ -181,7 +182,7 @@ def test_a_first_offence_is_foretold_survived_accounted_for_and_sat_out(serve, v
 
 
 def test_an_unfilled_order_quotes_its_own_limit_and_a_retry_keeps_the_council(serve, visit):
-    game = RemoteGame(serve(rules=SHORT_GAME), seed=1, council="random")
+    game = RemoteGame(serve(rules=SHORT_GAME), seed=SECRET_SEEDS - 1, council="random")
     game.make({"move": "buy", "good": "honey", "qty": 2, "price": 5})
     player = visit(game.client)
     player.resume(game)
@@ -191,6 +192,9 @@ def test_an_unfilled_order_quotes_its_own_limit_and_a_retry_keeps_the_council(se
     player.resume(game, "ending")
     player.click("same-seed")
     expect(player.control("council-random")).to_be_checked()
+    player.click("begin")
+    player.reach(1)
+    assert Save("2").header.seed == SECRET_SEEDS - 1
 
 
 def test_in_french_the_scripted_creatures_and_the_councils_are_french(serve, visit):

@@ -68,7 +68,8 @@ def write_outputs(
         elif path.read_bytes() == text.encode():
             outputs.own(path)
         else:
-            report(notice("", f"{path} has been edited, so it is kept. Delete it to have it written anew."))
+            why = "has been edited, or is from an older version"
+            report(notice("", f"{path} {why}, so it is kept. Delete it to have it written anew."))
     trained = Entry.read(entry, "--out")
     with outputs.draft(out / _MERGED) as draft:
         shutil.copyfile(prepare(trained.model_copy(update={"lean": False}), report).model, draft)
