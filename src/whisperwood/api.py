@@ -13,7 +13,7 @@ from whisperwood.councils.file import read_council
 from whisperwood.councils.seating import seat_council
 from whisperwood.engine.driver import deal_seats, play_day, seen_from_desk
 from whisperwood.engine.game import Game
-from whisperwood.engine.patrons import default_seed, patron_model, players
+from whisperwood.engine.patrons import players
 from whisperwood.lab.command import REPORT, RESULTS, publish
 from whisperwood.lab.report.results import gather
 from whisperwood.lab.report.verdict import Verdict, judge, leads
@@ -52,22 +52,19 @@ class Result:
 
 def simulate(
     *,
-    seed: int | None = None,
+    seed: int = 1,
     minds: Mapping[str, Decide | str] | None = None,
     patron: Bot | str = "idle",
     council: str | PathLike[str] = "scripted",
     days: int | None = None,
 ) -> Result:
     """Play one game. `minds` gives some creatures, by id, to minds of your own; `council` plays the rest."""
-    rules, file = load_rules(days=days), read_council(fspath(council))
+    world, file = new_world(load_rules(days=days), seed), read_council(fspath(council))
     guests: dict[str, Entrant] = {}
     for who, mind in (minds or {}).items():
         if who not in CREATURES:
             raise BadInputError(f"minds: {unknown('creature', who, CREATURES)}")
         guests[who] = entrant(mind, file)
-    if seed is None:
-        seed = default_seed(file, *guests.values(), patron_model(patron) if isinstance(patron, str) else None)
-    world = new_world(rules, seed)
     prices: dict[Good, list[int]] = {good: [] for good in GOODS}
     refusals, stand_ins = [], 0
     tallies: dict[str, Tally] = {who: Tally() for who in CREATURES}

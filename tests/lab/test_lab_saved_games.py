@@ -10,7 +10,6 @@ import sys
 import pytest
 from manual import blocks
 
-import whisperwood
 from whisperwood.councils.seating import open_council
 from whisperwood.minds.market.reply import parse_reply
 from whisperwood.saves.saved_game import SavedGame
@@ -128,25 +127,12 @@ def test_no_model_is_named_until_the_game_is_over(run, served, tmp_path):
     assert "miller" in (tmp_path / "data/trades.csv").read_text()
 
 
-def test_a_game_without_a_seed_gets_one_that_no_server_could_search_for(run, served):
-    def simulated(council):
-        return json.loads(run("simulate", "--council", council, "--days", 1, "--json")[1])["seed"]
-
-    def new_game(council):
-        with open_council(str(council)) as opened:
-            game = SavedGame.new(load_rules(), opened)
-            game.close()
-        assert Save(game.save.id).header.seed == game.save.dawn(1)[0].seed == game.world.seed
-        return game.world.seed
-
-    def called(council):
-        return whisperwood.simulate(minds={"pip": str(council)}, days=1).seed
-
-    for seed_of in (simulated, new_game, called):
-        first, second = (seed_of(served("big")) for _ in range(2))
-        assert first != second
-        assert 2**36 < max(first, second) < 2**53
-    assert simulated("scripted") == called("random") == 1
+def test_a_new_game_gets_a_seed_that_no_server_could_search_for():
+    first, second = (SavedGame.new(load_rules(), open_council("scripted")) for _ in range(2))
+    assert (
+        Save(first.save.id).header.seed == first.save.dawn(1)[0].seed == first.world.seed != second.world.seed
+    )
+    assert 2**36 < max(first.world.seed, second.world.seed) < 2**53
 
 
 def test_a_scripted_chat_reads_back_as_its_decision(run):

@@ -7,7 +7,6 @@ from functools import partial
 from whisperwood.bots.model_patron import ModelPatron, OnReply
 from whisperwood.bots.roster import BOTS, new_bot
 from whisperwood.councils.entrants import Entrant, entrant, open_entrants
-from whisperwood.councils.file import CouncilFile
 from whisperwood.engine.driver import Player, seen_from_desk
 from whisperwood.minds.mind import Mind
 from whisperwood.minds.model_mind import ModelMind
@@ -18,7 +17,7 @@ from whisperwood.serving.progress import OnProgress
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.files import unknown
 from whisperwood.world.legends import foresight
-from whisperwood.world.luck import hashed, pick, roll, secret_seed, shuffled
+from whisperwood.world.luck import hashed, pick, roll, shuffled
 from whisperwood.world.moves import Move, Whisper
 from whisperwood.world.patron.advice import suggest_pitch
 from whisperwood.world.patron.desk import desk
@@ -34,12 +33,6 @@ def patron_model(typed: str) -> Entrant | None:
     if ":" not in typed and not typed.strip().lower().endswith(".toml"):
         raise BadInputError(f"{unknown('patron', typed.strip(), PATRONS)} (or give COUNCIL:ENTRY)")
     return as_patron(entrant(typed))
-
-
-def default_seed(council: CouncilFile, *others: Entrant | None) -> int:
-    """The seed of a simulation that is given none: 1, so that it repeats, unless a server could guess it."""
-    entries = [*council.models.values(), *(one.entry for one in others if one and one.entry)]
-    return secret_seed() if any(entry.url for entry in entries) else 1
 
 
 def as_patron(model: Entrant) -> Entrant:

@@ -35,10 +35,7 @@ _BOTS = (
 
 def simulate(
     council: CouncilOption = "pocket",
-    seed: Annotated[
-        int | None,
-        typer.Option(metavar="N", help="The first game's seed: 1, or a secret one if a model is served."),
-    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="The first game's seed.")] = 1,
     games: Annotated[int, typer.Option(metavar="N", help="How many games, on the seeds that follow.")] = 1,
     days: Annotated[
         int | None, typer.Option(metavar="N", help="Days in a game: usually 20, at most 10,000.")
@@ -59,9 +56,7 @@ def simulate(
     as_json: JsonOption = False,
 ) -> None:
     """Play games without the page, with a bot or a file of moves as the Patron."""
-    from whisperwood.councils.file import read_council
     from whisperwood.engine.driver import play_out
-    from whisperwood.engine.patrons import default_seed, patron_model
     from whisperwood.engine.traces import day_row, decision_rows
     from whisperwood.world.opening import new_world
     from whisperwood.world.rulebook import load_rules
@@ -70,8 +65,6 @@ def simulate(
         raise BadInputError(f"--games: must be at least 1, not {games}")
     chosen = load_rules(difficulty, rules, days, deck.split(",") if deck else ())
     open_players = _players(patron, moves, chosen)
-    if seed is None:
-        seed = default_seed(read_council(council), patron_model(patron or "idle"))
     outputs = _claim_traces(traces, council, (chosen, seed), patron, moves, games) if traces else None
     problems: dict[str, str] = {}
     with ExitStack() as stack:
