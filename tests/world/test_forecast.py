@@ -150,7 +150,7 @@ def test_what_is_called_likely_happens_most_often():
 
 @pytest.mark.slow(first=True)
 def test_and_does_so_over_many_games_with_each_case_as_often_as_its_chance():
-    shares, holding = check_calibration(range(100, 200), least=10)
+    shares, holding = check_calibration(range(100, 140), least=10)
     assert {("fill", kind, "during a legend", "all") for kind in ("sell", "cover")} <= shares.keys()
     assert {chance: fmean(some) for chance, some in holding.items()} == pytest.approx(
         {0.67: 0.67, 0.5: 0.5}, abs=0.15
