@@ -25,9 +25,10 @@ TELLER = FENN.hearsay[0].teller
 
 @st.composite
 def views(draw):
+    """Three stalls show every case, and five make a grammar that is slow to unfold."""
     stalls = tuple(
         stall._replace(price=draw(st.integers(1, 400)), have=draw(st.integers(0, 14)))
-        for stall in FENN.stalls
+        for stall in draw(st.permutations(FENN.stalls))[:3]
     )
     view = replace(FENN, stalls=stalls, purse=draw(st.integers(0, 900)))
     return draw(st.sampled_from([view, replace(view, hearsay=()), replace(view, hearsay=(), rumour=None)]))
