@@ -175,11 +175,15 @@ export function composer(table, wish, say) {
       if (focused) rest();
       return;
     }
-    const { parley: turns, thinks_ill_of } = session.desk.creatures[to];
+    const { parley: turns, thinks_ill_of, heard, conviction } = session.desk.creatures[to];
     const left = t("parley.left", { n: session.state.numbers.turns - turns.length });
     element.hidden = false;
     fill(pitches, advice.map(pitch));
     fill(status, left, " ", !turns.some(({ response }) => response.heard) && t("parley.cost"));
+    if (heard && conviction) {
+      const claim = lower(`claim.${heard.direction}`, { good: heard.good });
+      status.append(" ", t("parley.one_story", { who: nameOf(session.desk, to), claim }));
+    }
     if (thinks_ill_of.length)
       status.append(" ", t("parley.no_news", { who: namesOf(session.desk, thinks_ill_of) }));
   }
