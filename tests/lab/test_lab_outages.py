@@ -5,12 +5,15 @@ import itertools
 import json
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import pytest
 from fake_server import PASS, Response, chat, error
 
 import whisperwood
 from whisperwood.lab.studies.study import Study
+from whisperwood.minds.insisting import Insistent
+from whisperwood.serving.exchange import WARM_UP, NoReplyError
 
 
 @pytest.fixture
@@ -100,6 +103,14 @@ def test_a_models_own_silence_is_no_outage(run, compare, server, reply, code, no
     assert (ended, note in out) == (code, True)
 
 
+def test_an_outage_is_not_known_by_the_words_of_its_message():
+    def complete(request, watch):
+        raise NoReplyError("empty", "http://content.lan/v1: the answer holds no chat message")
+
+    with pytest.raises(NoReplyError):
+        Insistent(SimpleNamespace(complete=complete)).complete(WARM_UP)
+
+
 @pytest.mark.parametrize("games", [2, 3])
 def test_a_new_checkpoint_under_the_same_name_is_refused(run, compare, server, sound, tmp_path, games):
     run(*compare, 2)
@@ -143,6 +154,18 @@ def test_a_refused_schema_is_not_called_a_grammar(run, rows, twins, server, soun
     tables = {row["table"] for row in rows(tmp_path / "out/results.csv")}
     assert {"one (grammar refused)", "two (grammar)"} < tables
     assert {"one (schema-refused)", "two"} < {row["model"] for row in rows(tmp_path / "out/results.csv")}
+    # A game that asked for no grammar was refused none, whichever games were played before it.
+    marked = {row["table"] for row in rows(tmp_path / "out/results.csv") if "refused" in row["model"]}
+    assert marked == {"one (grammar refused)"}
+
+
+def test_a_refused_grammar_is_read_from_a_study_of_the_last_release(run, rows, twins, tmp_path):
+    run(*twins)
+    with closing(sqlite3.connect(tmp_path / "out/games.sqlite")) as db, db:
+        older = """json_set(record, '$.unbound', json('["one"]'))"""
+        db.execute(f"UPDATE games SET record = {older} WHERE seating = 'one (grammar)'")
+    assert "Grammar asked for, but refused for one" in run(*twins)[1]
+    assert "one (grammar refused)" in {row["table"] for row in rows(tmp_path / "out/results.csv")}
 
 
 def test_a_disagreement_shows_the_prompt_that_the_model_got(run, served, server, tmp_path):

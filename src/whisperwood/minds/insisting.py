@@ -5,7 +5,7 @@ import time
 
 from whisperwood.minds.mind import Mind
 from whisperwood.minds.model_mind import ModelMind
-from whisperwood.serving.exchange import Completion, Model, NoReplyError, OnText, Request
+from whisperwood.serving.exchange import BlankReplyError, Completion, Model, NoReplyError, OnText, Request
 
 PAUSES = (0.2, 1.0, 3.0)
 
@@ -16,10 +16,6 @@ _LASTING = ("key", "model", "context", "closed")
 class Insistent:
     def __init__(self, model: Model) -> None:
         self._model = model
-
-    @property
-    def conceded(self) -> frozenset[str]:
-        return getattr(self._model, "conceded", frozenset())
 
     def complete(self, request: Request, watch: OnText | None = None) -> Completion:
         pauses = iter(PAUSES)
@@ -33,7 +29,7 @@ class Insistent:
                 if fault.cause not in _LASTING and (pause := next(pauses, None)) is not None:
                     time.sleep(pause)
                 # So does an empty message from a working server, if every retry is empty too.
-                elif fault.cause == "empty" and "content" in str(fault):
+                elif isinstance(fault, BlankReplyError):
                     return Completion("")
                 else:
                     raise

@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from whisperwood.serving.exchange import Completion, NoReplyError, Request
+from whisperwood.serving.exchange import BlankReplyError, Completion, NoReplyError, Request
 from whisperwood.serving.settings import Settings
 from whisperwood.support.text import readable
 
@@ -50,7 +50,7 @@ def completion_in(answer: dict[str, Any], body: dict[str, Any]) -> Completion:
         raise NoReplyError("reasoning", "null content: the model ran out of tokens while still reasoning")
     if not text.strip():
         beside = ", and what is in reasoning_content is no finished reply" if reasoning else ""
-        raise NoReplyError("empty", f"the reply's content is null or empty{beside}")
+        raise BlankReplyError("empty", f"the reply's content is null or empty{beside}")
     usage = answer.get("usage")
     counts = _count(usage, "prompt_tokens"), _count(usage, "completion_tokens")
     apart = reasoning.encode(errors="replace").decode() if isinstance(reasoning, str) else ""

@@ -1,7 +1,7 @@
 """The request, completion and error types that embedded and remote models have in common."""
 
 from collections.abc import Callable
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 FaultKind = Literal[
     "unreachable",  # nothing listens
@@ -30,6 +30,13 @@ class NoReplyError(Exception):
         super().__init__(message)
         self.cause = cause
         self.retry_after = retry_after
+
+    def reworded(self, message: str) -> Self:
+        return type(self)(self.cause, message, self.retry_after)
+
+
+class BlankReplyError(NoReplyError):
+    """The server worked and sent a chat message, but the model wrote nothing in it."""
 
 
 class Request(NamedTuple):

@@ -164,7 +164,7 @@ class HttpClient:
 
     def _routed(self, fault: NoReplyError) -> NoReplyError:
         """Name the proxy in the message, if there is one, since the fault may be the proxy's."""
-        return NoReplyError(fault.cause, f"{fault}{self._route}", fault.retry_after)
+        return fault.reworded(f"{fault}{self._route}")
 
     def close(self) -> None:
         """Calls in flight end at once."""

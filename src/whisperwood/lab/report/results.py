@@ -153,20 +153,12 @@ def result_rows(study: Study, rounds: Rounds, *, parleys: bool) -> Iterator[list
     for seed, games in rounds:
         for table, game in games.items():
             figures = [round(figure, 5) for figure in attrgetter(*_FIGURES)(game.market)]
-            shown = as_played(table, study.tables[table].duellist in game.unbound)
+            duellist, conceded = study.tables[table].duellist, game.conceded
+            shown = as_played(table, (duellist, "schema-refused") in conceded or duellist in game.unbound)
             for who, mind in study.seats(Match(seed, table)).items():
                 counts = game.tallies[who].counts()
                 edge, _ = _edge(games, table, who) or (None, None)
                 before, after = ([counts[name] for name in names] for names in (_BEFORE, last))
-                conceded = "".join(f" ({what})" for name, what in game.conceded if name == mind)
-                yield [
-                    seed,
-                    shown,
-                    who,
-                    mind,
-                    models.get(mind, mind) + conceded,
-                    edge,
-                    *before,
-                    *figures,
-                    *after,
-                ]
+                refused = "".join(f" ({what})" for name, what in conceded if name == mind)
+                model = models.get(mind, mind) + refused
+                yield [seed, shown, who, mind, model, edge, *before, *figures, *after]

@@ -78,9 +78,8 @@ class _Unaided:
         if not (isinstance(self.mind, ModelMind) and self.mind.entry.url):
             return None
         request = self.mind.request(question, grammar=self._bound(self.mind))
-        return Witness(
-            self.name, request if self.mind.entry.gbnf else request._replace(gbnf=None), answer.raw
-        )
+        sent = request if self.mind.entry.gbnf else request._replace(gbnf=None)
+        return Witness(self.name, sent, answer.raw)
 
 
 def play_match(study: Study, minds: Mapping[str, Mind], match: Match, on_answer: OnAnswer) -> GameRecord:
@@ -123,22 +122,14 @@ def play_match(study: Study, minds: Mapping[str, Mind], match: Match, on_answer:
 
     for creature in world.creatures:
         scorer.tallies[creature].close(world, creature)
-    conceded = sorted(
-        (name, what)
-        for name in {*seats.values(), study.terms.patron}
-        if isinstance(mind := minds.get(name), ModelMind)
-        for what in getattr(mind.model, "conceded", ())
-    )
     return GameRecord(
         report.public.day,
         scorer.tallies,
         market(paths, opening, units, report.gini),
         max(quarrels, key=lambda one: one.pebbles, default=None),
         paths if match.seed == study.terms.first_seed else {},
-        tuple(name for name, what in conceded if what == "schema-refused"),
         tuple(witnesses.values()),
         tuple(scorer.transcript),
-        tuple(conceded),
     )
 
 

@@ -181,16 +181,19 @@ class Witness(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class GameRecord:
-    """`paths` are kept for the first seed only. `conceded` pairs each model with what its server refused, and
-    `unbound` names those for which that was the grammar.
-    """
+    """`paths` are kept for the first seed only."""
 
     days: int
     tallies: dict[str, Tally]
     market: MarketFigures
     quarrel: Quarrel | None = None
     paths: dict[Good, PricePath] = field(default_factory=dict)
-    unbound: tuple[str, ...] = ()
     witnesses: tuple[Witness, ...] = ()
     transcript: tuple[Line, ...] = ()
-    conceded: tuple[tuple[str, str], ...] = ()
+    # Only the studies of version 0.2 have this. It names the models whose servers refused the grammar.
+    unbound: tuple[str, ...] = ()
+
+    @property
+    def conceded(self) -> list[tuple[str, str]]:
+        """Each model with each thing that its server refused in this game."""
+        return sorted({(line.mind, what) for line in self.transcript for what in line.conceded})

@@ -29,15 +29,14 @@ class RemoteModel:
     One trial request at a time is still sent. It is waited for briefly, finishes in the background, and
     brings the server back if it succeeds.
 
-    `conceded` names each of the `CONCESSIONS` that any reply has needed. All state is touched on the client's
-    own thread only.
+    All state is touched on the client's own thread only.
     """
 
     def __init__(self, settings: Settings, report: OnProgress = silent) -> None:
         self._settings, self._report = settings, report
         self._http = HttpClient(str(settings.url), api_key(settings.api_key_env))
         self._dialect = Dialect(settings)
-        self.conceded: frozenset[str] = frozenset()
+        self._announced: set[str] = set()
         self._down: NoReplyError | None = None
         self._last_success = 0.0
         self._rest_until = 0.0
@@ -62,7 +61,7 @@ class RemoteModel:
         try:
             return self._http.run(self._complete(request))
         except NoReplyError as fault:
-            raise NoReplyError(fault.cause, f"{self._settings.url}: {fault}") from None
+            raise fault.reworded(f"{self._settings.url}: {fault}") from None
 
     def close(self) -> None:
         self._http.close()
@@ -154,9 +153,9 @@ class RemoteModel:
                     raise
         dialect.worked(request, changes, completion)
         conceded, label = dialect.concessions(request, changes), self._settings.label
-        for name in sorted({*conceded} - self.conceded):
+        for name in sorted({*conceded} - self._announced):
             self._report(notice(label, f"The server of {label} {CONCESSIONS[name]}."))
-        self.conceded |= {*conceded}
+        self._announced.update(conceded)
         return completion._replace(conceded=conceded)
 
     async def _send(self, request: Request, changes: Changes, *, started: float, retry: bool) -> Completion:
