@@ -6,7 +6,12 @@ Training and play both use this, so that an adapter is given the same tokens tha
 import json
 from pathlib import Path
 
-from whisperwood.serving.weights.folders import ONE_OF_SEVERAL, chat_template, optional_json
+from whisperwood.serving.weights.folders import (
+    ONE_OF_SEVERAL,
+    chat_template,
+    optional_json,
+    tokenizer_and_template,
+)
 from whisperwood.serving.weights.vocabulary import first_token
 
 _CHATML = ("<|im_start|>user\n", "<|im_end|>\n<|im_start|>assistant\n")
@@ -40,9 +45,8 @@ def framed(message: str, template: str | None) -> str:
 
 def jinja_template(model: Path, adapter: Path | None = None) -> str:
     """A Jinja chat template that gives the same text as `framed`, for a server that takes a template."""
-    before, after = map(json.dumps, frame((adapter and chat_template(adapter)) or chat_template(model)))
-    if adapter and (adapter / "tokenizer.json").exists():
-        model = adapter
+    folder, template = tokenizer_and_template(model, adapter)
+    before, after = map(json.dumps, frame(template))
     # In training, the tokenizer adds the model's BOS token. vLLM leaves that to the template.
-    first = "{{ bos_token }}" if first_token(optional_json(model / "tokenizer.json")) else ""
+    first = "{{ bos_token }}" if first_token(optional_json(folder / "tokenizer.json")) else ""
     return f"{first}{{{{ {before} + messages[-1]['content'] + {after} }}}}"

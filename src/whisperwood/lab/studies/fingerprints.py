@@ -7,9 +7,8 @@ from pathlib import Path
 
 from whisperwood.minds.entry import Entry
 from whisperwood.serving.weights.adapters import CONFIG, WEIGHTS
-from whisperwood.serving.weights.folders import parts
+from whisperwood.serving.weights.folders import DESCRIPTION, parts
 
-_READ_WITH_WEIGHTS = (CONFIG, "config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
 _SHIPPED = Path(str(files("whisperwood.minds")), "adapters").resolve()
 _DATED_KEYS = (
     "url name repo file path adapter lean context gigabytes vllm temperature max_tokens stop "
@@ -27,7 +26,7 @@ def fingerprint(entry: Entry) -> object:
 
 def _played_files(path: Path) -> list[Path]:
     if path.is_dir():
-        return [*sorted(path.glob("*.safetensors")), *(path / name for name in _READ_WITH_WEIGHTS)]
+        return [*sorted(path.glob("*.safetensors")), *(path / name for name in (CONFIG, *DESCRIPTION))]
     return [path.with_name(name) for name in parts(path.name)]
 
 

@@ -11,6 +11,8 @@ from typing import Any
 from whisperwood.support.errors import BadInputError
 
 INDEX = "model.safetensors.index.json"
+TOKENIZER = ("tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
+DESCRIPTION = ("config.json", *TOKENIZER)
 # Put before the default template of a model that has several, so `framing` can tell. It is a Jinja comment.
 ONE_OF_SEVERAL = "{# one of several #}"
 
@@ -55,6 +57,12 @@ def chat_template(folder: Path) -> str | None:
     raise BadInputError(
         f"{folder}: no chat template is named default; put the one to use in chat_template.jinja"
     )
+
+
+def tokenizer_and_template(model: Path, adapter: Path | None) -> tuple[Path, str | None]:
+    """The folder whose tokenizer is used, and the chat template. An adapter's own win over its model's."""
+    folder = adapter if adapter and (adapter / "tokenizer.json").exists() else model
+    return folder, (adapter and chat_template(adapter)) or chat_template(model)
 
 
 def parts(name: str) -> list[str]:

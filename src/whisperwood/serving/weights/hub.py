@@ -15,6 +15,7 @@ from huggingface_hub.utils.tqdm import tqdm
 from whisperwood.serving.progress import OnProgress, Progress, silent
 from whisperwood.serving.weights import hub_cache
 from whisperwood.serving.weights.folders import (
+    DESCRIPTION,
     INDEX,
     need_all,
     optional_json,
@@ -23,7 +24,7 @@ from whisperwood.serving.weights.folders import (
     weight_names,
 )
 from whisperwood.serving.weights.gguf_header import header_in
-from whisperwood.serving.weights.hub_cache import CHECKSUM, DESCRIPTION, cached, matches, spelt
+from whisperwood.serving.weights.hub_cache import CHECKSUM, cached, matches, spelt
 from whisperwood.serving.weights.refusals import explained
 from whisperwood.serving.weights.revisions import default_revision
 from whisperwood.support.errors import BadInputError

@@ -11,10 +11,16 @@ from filelock import FileLock
 from huggingface_hub import constants
 from huggingface_hub.file_download import repo_folder_name
 
-from whisperwood.serving.weights.folders import INDEX, gguf_parts, optional_json, parts, weight_names
+from whisperwood.serving.weights.folders import (
+    DESCRIPTION,
+    INDEX,
+    gguf_parts,
+    optional_json,
+    parts,
+    weight_names,
+)
 from whisperwood.support.errors import BadInputError
 
-DESCRIPTION = ("config.json", "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
 # The hub's ETag is a checksum: SHA-256 for a large file, and Git's SHA-1 for a small one.
 CHECKSUM = re.compile("[0-9a-f]{40}|[0-9a-f]{64}")
 

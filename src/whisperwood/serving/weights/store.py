@@ -14,7 +14,7 @@ from platformdirs import user_cache_path
 from whisperwood.serving.progress import OnProgress, Progress, notice, silent
 from whisperwood.serving.settings import Settings
 from whisperwood.serving.weights.adapters import CONFIG, WEIGHTS, adapter_config, learnt_four_bits
-from whisperwood.serving.weights.folders import gguf_parts
+from whisperwood.serving.weights.folders import TOKENIZER, gguf_parts
 from whisperwood.serving.weights.gguf_header import is_whole, read_header
 from whisperwood.serving.weights.revisions import default_revision, revision_of
 from whisperwood.support.errors import BadInputError
@@ -166,7 +166,7 @@ def _stamp(file: Path) -> bytes:
 def _contents(adapter: Path) -> list[bytes]:
     """An adapter is known by its content, so that a retrained one is never mistaken for the old."""
     adapter_config(adapter)
-    names = (CONFIG, WEIGHTS, "tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
+    names = (CONFIG, WEIGHTS, *TOKENIZER)
     return [(adapter / name).read_bytes() for name in names if (adapter / name).exists()]
 
 

@@ -7,16 +7,14 @@ from typing import Any
 from gguf import TokenType
 
 from whisperwood.serving.weights.families import USE_GGUF, Config
-from whisperwood.serving.weights.folders import chat_template, optional_json, read_json
+from whisperwood.serving.weights.folders import optional_json, read_json, tokenizer_and_template
 
 _SPACE = "▁"
 
 
 def vocabulary(folder: Path, adapter: Path | None, config: Config, rows: int) -> Config:
-    """The tokenizer keys for a model with `rows` embeddings. An adapter's own tokenizer and template win."""
-    template = (adapter and chat_template(adapter)) or chat_template(folder)
-    if adapter and (adapter / "tokenizer.json").exists():
-        folder = adapter
+    """The tokenizer keys for a model with `rows` embeddings."""
+    folder, template = tokenizer_and_template(folder, adapter)
     if not (folder / "tokenizer.json").exists():
         raise ValueError(
             f"it has no tokenizer.json; save its tokenizer beside it with transformers, or {USE_GGUF}"
