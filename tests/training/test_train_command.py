@@ -67,6 +67,12 @@ def test_a_mistake_is_named_before_anything_is_written(flags, complaint, tiny, h
     assert not home.exists()
 
 
+def test_a_start_with_only_its_weights_is_told_what_it_lacks(tiny, tmp_path, capsys):
+    (tmp_path / "adapter_model.safetensors").touch()
+    assert train(tiny, "--start", tmp_path) == 2
+    assert "no adapter_config.json" in capsys.readouterr().err
+
+
 def test_other_families_other_files_and_other_runs_are_refused(tiny, tmp_path, capsys):
     assert train(tiny, "--out", tmp_path) == 2
     work = tmp_path / "busy" / "checkpoint"

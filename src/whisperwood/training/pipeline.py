@@ -79,7 +79,7 @@ def _checked(recipe: Recipe) -> Recipe:
         raise BadInputError(f"training needs {missing[0]}; {how_to_add('train')}")
     if recipe.seed + recipe.games > HELD_OUT:
         raise BadInputError(f"--seed plus --games should be at most {HELD_OUT}; later games are for judging")
-    if recipe.start and (_start(recipe.start) / CONFIG).is_file():
+    if recipe.start and any((_start(recipe.start) / name).is_file() for name in (CONFIG, WEIGHTS)):
         adapter_config(_start(recipe.start))
     elif recipe.start:
         raise BadInputError(f"--start: there is no {WEIGHTS} in {recipe.start}")
