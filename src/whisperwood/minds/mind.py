@@ -56,6 +56,11 @@ class Answer(Generic[D]):
         return self.status in ("dropped", "failed")
 
     @property
+    def failure(self) -> str:
+        """The kind of thing that went wrong if a stand-in decided, and otherwise empty."""
+        return (self.cause or self.status) if self.stand_in else ""
+
+    @property
     def worth_retrying(self) -> bool:
         """Whether the failure may be temporary. The causes listed here would only happen again."""
         return self.status == "failed" and self.cause not in ("empty", "reasoning", "context", "refused")

@@ -35,6 +35,10 @@ class SaveError(BadInputError):
     """A save cannot be read or written. What was saved before is untouched."""
 
 
+class GoneError(SaveError):
+    """There is no such game, most often because it was deleted in another tab."""
+
+
 class OvertakenError(SaveError):
     """Another copy of the game has moved this save on."""
 
@@ -102,12 +106,12 @@ def saved_ids() -> list[str]:
     return sorted(names, key=lambda name: (len(name), name))
 
 
-def _file_of(game_id: str) -> Path:
-    """The id may come from a request, so it must not be able to name a file outside the folder."""
+def require_saved(game_id: str) -> Path:
+    """The game's file. The id may come from a request, so it must not name a file outside the folder."""
     path = games_folder() / f"{game_id}.sqlite"
     # Path.is_file would raise for a name that is too long for the system.
     if path.stem != game_id or not os.path.isfile(path):  # noqa: PTH113
-        raise SaveError(f"there is no saved game {game_id[:60]!r}; `whisperwood games` lists them")
+        raise GoneError(f"there is no saved game {game_id[:60]!r}; `whisperwood games` lists them")
     return path
 
 
@@ -115,7 +119,7 @@ class Save:
     """Each call is one transaction on a connection of its own, so any thread may make it."""
 
     def __init__(self, game_id: str) -> None:
-        self.id, self.path = game_id, _file_of(game_id)
+        self.id, self.path = game_id, require_saved(game_id)
         with self._open() as db:
             (version,) = db.execute("PRAGMA user_version").fetchone()
             if version > FORMAT:
@@ -261,7 +265,7 @@ class Save:
 
 def delete_save(game_id: str) -> None:
     """Works on a damaged save too."""
-    _file_of(game_id)
+    require_saved(game_id)
     try:
         (games_folder() / f"{game_id}.deleted").touch()
         for ending in ("", "-wal", "-shm"):

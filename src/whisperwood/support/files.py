@@ -147,8 +147,9 @@ def read_toml(path: Path) -> dict[str, Any]:
     except (ValueError, RecursionError) as error:
         place = re.search(r"at line (\d+), column (\d+)\)$", str(error))
         line, column = map(int, place.groups()) if place else (0, 0)
-        cause = _obstacle(text.split("\n")[line - 1], column)
-        if not cause and re.search(r'"[^"]*\\', text.split("\n")[line - 1]):
+        typed = text.split("\n")[line - 1]
+        cause = _obstacle(typed, column)
+        if not cause and re.search(r'"[^"]*\\', typed):
             cause = f"; {BACKSLASH_CURE}"
         raise BadInputError(f"{path}: not valid TOML: {error}{cause}") from None
 

@@ -4,17 +4,11 @@ import threading
 from pathlib import Path
 
 from whisperwood.saves.saved_game import SavedGame
-from whisperwood.saves.store import Save, delete_save, saved_ids
+from whisperwood.saves.store import Save, delete_save, require_saved
 from whisperwood.web.councils import Councils
 from whisperwood.web.open_game import OpenGame
-from whisperwood.web.replies import GoneError
 from whisperwood.web.story import STORY_SEED
 from whisperwood.world.rulebook import difficulties, load_rules
-
-
-def _require_saved(game_id: str) -> None:
-    if game_id not in saved_ids():
-        raise GoneError(f"there is no saved game {game_id[:60]!r}; `whisperwood games` lists them")
 
 
 class AppState:
@@ -35,14 +29,14 @@ class AppState:
 
     def open_game(self, game_id: str) -> OpenGame:
         with self._lock:
-            _require_saved(game_id)
+            # Another copy of the game may have deleted one that is open here.
+            require_saved(game_id)
             if game_id not in self._games:
                 self._games[game_id] = OpenGame(SavedGame(Save(game_id)), self.councils)
             return self._games[game_id]
 
     def delete(self, game_id: str) -> None:
         with self._lock:
-            _require_saved(game_id)
             delete_save(game_id)
             if game := self._games.pop(game_id, None):
                 game.close()

@@ -220,4 +220,4 @@ def health(days: list[Day]) -> Health:
             replies: dict[str, int] = dict(Counter(answer.status for answer in answers))
             seats[who] = SeatHealth(replies, round(fmean(answer.seconds for answer in answers), 1))
     recent = days[-1].answers.values() if days else ()
-    return Health(seats, sorted({answer.cause or answer.status for answer in recent if answer.stand_in}))
+    return Health(seats, sorted({answer.failure for answer in recent if answer.stand_in}))

@@ -28,7 +28,7 @@ class WatchedMind:
     def decide(self, question: AnyQuestion, on_speech: OnSpeech | None = None) -> AnyAnswer:
         self._check_at = _NEVER
         answer = self._mind.decide(question, on_speech)
-        cause = (answer.cause or answer.status) if answer.stand_in else ""
+        cause = answer.failure
         again = cause in _COSTLY and question == self._last
         self._wait = min(2 * self._wait, _SLOWEST_CHECK_SECONDS) if again else _CHECK_SECONDS
         self._cause, self._last = cause, question

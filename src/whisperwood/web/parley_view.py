@@ -63,7 +63,7 @@ def answered(log: Iterable[Logged], said: Sequence[Utterance], rules: Rules) -> 
             translations(pitch.words, names),
             answer.decision,
             {} if answer.messages else translations(answer.decision.say, names),
-            (answer.cause or answer.status) if answer.stand_in else "",
+            answer.failure,
             let_go.get(pitch.id),
         )
         for pitch in said

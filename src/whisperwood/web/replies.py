@@ -9,17 +9,13 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from starlette.exceptions import HTTPException
 
-from whisperwood.saves.store import OvertakenError, SaveError
+from whisperwood.saves.store import GoneError, OvertakenError, SaveError
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.text import one_line
 from whisperwood.web.ending_view import SealedError
 from whisperwood.world.moves import RefusedError
 
 FAILURES = (RefusedError, BadInputError, RequestValidationError, HTTPException)
-
-
-class GoneError(SaveError):
-    """There is no such game, most often because it was deleted in another tab."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +46,10 @@ def explain(_: Request, error: Exception) -> Response:
             return AsciiJson(refusal(error), 409)
         case OvertakenError():
             return AsciiJson(problem(str(error), "problem.overtaken"), 409)
+        case GoneError():
+            return AsciiJson(problem(str(error), "problem.gone"), 400)
         case SaveError():
-            key = "problem.gone" if isinstance(error, GoneError) else "problem.save"
-            return AsciiJson(problem(str(error), key), 400)
+            return AsciiJson(problem(str(error), "problem.save"), 400)
         case SealedError():
             return AsciiJson(problem(str(error)), 403)
         case RequestValidationError():

@@ -1,6 +1,6 @@
 """The shape of the rule numbers. `rules.toml` holds them, and says what each means."""
 
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
@@ -57,7 +57,6 @@ Reason = Literal[
     "set_us_at_odds",
     "quarrelled",
 ]
-REASONS = get_args(Reason)
 
 
 class LarderRules(Strict):
