@@ -41,7 +41,7 @@ async function route() {
 
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Offline)) complain(event.reason);
-  // What the server refused is news for the player, and no fault of the page's.
+  // A refusal by the server is shown to the player, and is not a bug in the page.
   if (event.reason instanceof Offline || event.reason?.key) event.preventDefault();
 });
 addEventListener("hashchange", route);

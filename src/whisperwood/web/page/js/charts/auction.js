@@ -10,7 +10,11 @@ import { axes } from "./axes.js";
 import { fitted } from "./fitted.js";
 import { priceRange, trace } from "./scale.js";
 
-/** The keenest first. @param {Lot[]} book @param {string} side */
+/**
+ * One side's orders, with the highest bid or the lowest ask first.
+ * @param {Lot[]} book
+ * @param {string} side
+ */
 function queue(book, side) {
   return book
     .filter((lot) => lot.side === side)
@@ -63,7 +67,12 @@ function curves({ book, quote }) {
   });
 }
 
-/** The caravan's ladder is told as one line. @param {Desk} desk @param {Lot[]} book @param {string} side */
+/**
+ * The traders on one side. All the caravan's orders are shown as one line.
+ * @param {Desk} desk
+ * @param {Lot[]} book
+ * @param {string} side
+ */
 function crowd(desk, book, side) {
   const lots = queue(book, side);
   const rungs = lots.filter((lot) => lot.account === "caravan");

@@ -2,7 +2,7 @@
 
 import { fill, h, s } from "../lib/dom.js";
 
-// Under this the axes leave no room to draw in.
+// Below this size, the axes leave no room to draw in.
 const SMALLEST = 48;
 
 /**

@@ -7,7 +7,7 @@ import { button, fill, focusOn, h } from "../lib/dom.js";
 import { recall, remember } from "../lib/memory.js";
 import { listed, t } from "../lib/words.js";
 
-/** Sorted, so that their order tells nothing. @param {OpenLedger} ledger */
+/** The models' names, sorted so that their order gives nothing away. @param {OpenLedger} ledger */
 const candidates = (ledger) => [...new Set(Object.values(ledger.riddles).map(({ model }) => model))].sort();
 
 /** With fewer than two models there is nothing to guess. @param {Session} session @param {OpenLedger} ledger */
@@ -22,7 +22,7 @@ const habits = ({ pace, strays, grain }) => [
   t("guess.grain", { letters: Math.round(100 * grain) / 100 }),
 ];
 
-/** How each model usually plays, to hold the creatures against. @param {OpenLedger} ledger */
+/** How each model usually plays, for comparing with the creatures. @param {OpenLedger} ledger */
 function fieldGuide(ledger) {
   const rows = Object.entries(ledger.usual).map(([model, tells]) =>
     h("p", {}, h("b", {}, councilName(model)), " ", habits(tells).join(" · ")),

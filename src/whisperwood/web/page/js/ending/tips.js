@@ -20,7 +20,7 @@ function stamp(tip) {
   return h("span", { class: `stamp ${tip.true}` }, t("against" in tip.claim ? "tips.slur" : verdict));
 }
 
-/** From the player's words to their last form. @param {Session} session @param {Tip} tip */
+/** The player's words, followed by each retelling of them. @param {Session} session @param {Tip} tip */
 function trail(session, tip) {
   const { desk, days } = session;
   const who = nameOf(desk, tip.to);

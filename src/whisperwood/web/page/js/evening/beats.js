@@ -154,7 +154,7 @@ function quoted(day, good) {
   );
 }
 
-/** @param {PastDay} day @param {string[]} priced the goods whose prices have a link of their own */
+/** @param {PastDay} day @param {string[]} priced the goods whose prices get a beat of their own */
 function legend(day, priced) {
   const { landed } = day;
   if (!landed) return [];

@@ -1,4 +1,4 @@
-// The day's end, played out link by link over the table, and then the gazette.
+// The evening screen, which shows the day's events one at a time, and then the gazette.
 
 import { goodToken } from "../art/tokens.js";
 import { priceChart } from "../charts/prices.js";
@@ -51,7 +51,7 @@ export function playEvening(table, day) {
   };
   let pressed = false;
   const press = (/** @type {MouseEvent} */ event) => {
-    // On a phone this button lies where the seal was, and could catch the end of a double click.
+    // On a phone this button is where the end-day button was, and could catch half of a double click.
     if (event.detail > 1 && !pressed) return;
     pressed = true;
     if (toCome.length) reveal(Infinity);

@@ -22,7 +22,11 @@ export function supposing({ landing, holds, chance }) {
   return listed([...card, ...legends]) + odds;
 }
 
-/** What is likely, and then all that may be. @param {Fill} fill @param {number} qty */
+/**
+ * How an order will probably fill, and the full range of what could happen.
+ * @param {Fill} fill
+ * @param {number} qty
+ */
 export function fillWords({ units, price, lapses }, qty) {
   if (lapses) return { likely: lower("outlook.lapses"), bounds: "" };
   const some = (/** @type {number} */ most, /** @type {number} */ least) =>
@@ -35,12 +39,12 @@ export function fillWords({ units, price, lapses }, qty) {
   };
 }
 
-/** What a hearing would come to. @param {Pick<Verdict, "sentence" | "fine">} verdict */
+/** The sentence that a hearing would pass. @param {Pick<Verdict, "sentence" | "fine">} verdict */
 export function sentenceWords({ sentence, fine }) {
   return lower(`verdict.${sentence}`, { fine });
 }
 
-/** What tonight comes to. A summons names the sentence that would follow it. @param {Verdict} verdict */
+/** Tonight's ruling. For a summons, it also names the sentence that would follow. @param {Verdict} verdict */
 export function verdictWords(verdict) {
   return lower(`verdict.${verdict.ruling}`, { fine: verdict.fine, sentence: sentenceWords(verdict) });
 }

@@ -1,4 +1,4 @@
-// Reading the days gone by.
+// Facts worked out from a game's finished days.
 
 /** The price of `good` at the close of each day, from day 0. @param {Scene} scene @param {string} good */
 export function prices({ desk, days }, good) {
@@ -30,7 +30,7 @@ export function entryPrice(days, good, side, units) {
   return counted && Math.round(paid / counted);
 }
 
-/** In percent. @param {Market["quote"]} quote */
+/** The day's change in price, in percent. @param {Market["quote"]} quote */
 export function change({ before, price }) {
   return Math.round(100 * (price / before - 1));
 }
@@ -49,7 +49,7 @@ export function inQuestion({ desk, days }, last) {
   return held ?? days.at(-1)?.landed?.good ?? talked ?? last;
 }
 
-/** The days for which each legend shook `good`. @param {PastDay[]} days @param {string} good */
+/** The days on which each legend affected `good`. @param {PastDay[]} days @param {string} good */
 export function legendSpans(days, good) {
   const over = (/** @type {PastDay} */ day) =>
     day.landed?.good === good ||

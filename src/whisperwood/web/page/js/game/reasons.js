@@ -31,7 +31,12 @@ function reason({ kind, amount }) {
   return h("span", { class: "reason" }, arrow(direction), explained(words), " ");
 }
 
-/** There is always at least one. @param {PastDay[]} days @param {number} day @param {string} good */
+/**
+ * The reasons for a good's price on one day. There is always at least one.
+ * @param {PastDay[]} days
+ * @param {number} day
+ * @param {string} good
+ */
 export function reasons(days, day, good) {
   const market = days[day - 1].markets[good];
   const { before, price, volume } = market.quote;

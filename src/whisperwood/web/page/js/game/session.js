@@ -1,4 +1,4 @@
-// One saved game, as the server has it. It announces "change" and "pulse".
+// One saved game, as the server has it. It fires "change" and "pulse" events.
 
 import { call, patiently, Refused } from "../lib/api.js";
 import { recall, remember } from "../lib/memory.js";
@@ -16,7 +16,7 @@ export class Session extends EventTarget {
     this.state = state;
     this.days = days;
     this.opening = opening;
-    /** Names this game in the browser's memory. */
+    /** The key under which the browser stores things about this game. */
     this.key = `${state.id}/${state.started}`;
   }
 
@@ -30,7 +30,13 @@ export class Session extends EventTarget {
     return new Session(state, days.slice(0, state.days_played), opening);
   }
 
-  /** Any route about this game. @template {keyof Routes} R @param {R} route @param {Facts} [facts] @param {unknown} [body] */
+  /**
+   * Call any API route of this game.
+   * @template {keyof Routes} R
+   * @param {R} route
+   * @param {Facts} [facts]
+   * @param {unknown} [body]
+   */
   call(route, facts, body) {
     return call(route, { game: this.state.id, ...facts }, body);
   }
@@ -96,7 +102,10 @@ export class Session extends EventTarget {
     return this.#change(() => this.call("PUT /games/{game}/council", {}, { council }));
   }
 
-  /** Waits for the council, and for a lost connection. @param {AbortSignal} until */
+  /**
+   * End the day, retrying while the council thinks or the server is unreachable.
+   * @param {AbortSignal} until
+   */
   async endDay(until) {
     const { day } = this.desk;
     const end = () => this.call("PUT /games/{game}/days/{day}", { day });

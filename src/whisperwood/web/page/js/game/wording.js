@@ -64,7 +64,11 @@ export function translated(english, translations) {
   return { lang: words ? language : "en", words: words ?? english };
 }
 
-/** They reach a model in English. @param {{good?: string | null, direction?: string | null}} claim @param {string} english */
+/**
+ * A built-in whisper in the player's language. A model is always sent the English.
+ * @param {{good?: string | null, direction?: string | null}} claim
+ * @param {string} english
+ */
 export function stockWords({ good, direction }, english) {
   return language === "en" ? english : t(`slip.stock_${direction}`, { good });
 }

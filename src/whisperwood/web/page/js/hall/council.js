@@ -1,4 +1,4 @@
-// How the council is doing: its models on their way, and then the soundness of their replies.
+// How the council is doing: its models' loading progress, and then how usable their replies are.
 
 import { portrait } from "../art/drawings.js";
 import { councilName, fileName, nameOf } from "../game/wording.js";
@@ -122,7 +122,7 @@ export async function showHealth(session) {
     coming,
     others,
   ]);
-  // The council that the player has asked for, while it is on its way.
+  // The council that the player has asked for, while it is still loading.
   let wanted = "";
   // The council whose download the player is being asked about.
   let asking = "";

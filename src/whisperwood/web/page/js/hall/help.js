@@ -1,4 +1,4 @@
-// The whole manual: the idea, the keys and the words.
+// The help sheet: the idea of the game, the keyboard shortcuts and the glossary.
 
 import { openSheet } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";

@@ -1,4 +1,4 @@
-// The way out of a game.
+// The menu that opens during a game.
 
 import { openSheet } from "../lib/dialog.js";
 import { button, h } from "../lib/dom.js";

@@ -8,7 +8,7 @@ import { button, fill, h, touchUp } from "../lib/dom.js";
 import { t } from "../lib/words.js";
 import { arrivals, describeCouncil, summon, watchCouncils } from "./council.js";
 
-/** What a player is offered first, and after the story. */
+/** The difficulty that is suggested to a new player, and again after the story. */
 export const FIRST_DIFFICULTY = "gentle";
 
 let beginning = false;
@@ -29,7 +29,7 @@ export async function showNewGame(difficulty, { council: last, seed } = {}) {
   const [levels, offered] = await Promise.all([call("GET /difficulties"), call("GET /councils")]);
   const wish = { difficulty, council: (offered.find(({ name }) => name === last) ?? offered[0]).name };
   let standings = offered;
-  // Set once the player has asked to begin with a council that is still on its way.
+  // Set once the player has asked to begin with a council that is still loading.
   let eager = false;
 
   const standing = () => standings.find(({ name }) => name === wish.council) ?? standings[0];

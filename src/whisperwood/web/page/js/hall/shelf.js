@@ -1,4 +1,4 @@
-// Saved games, and the best of them.
+// The list of saved games, and the board of best scores.
 
 import { pebbles } from "../art/tokens.js";
 import { councilName, endingOf } from "../game/wording.js";

@@ -1,4 +1,4 @@
-// The first screen: the wood, the way in, and the models on their way.
+// The first screen: the wood, the buttons that start a game, and the models' loading progress.
 
 import { backdrop, motes } from "../art/backdrop.js";
 import { figure } from "../art/drawings.js";

@@ -1,11 +1,15 @@
-// Bad news: a passing message, and a standing one while the server is out of reach.
+// Error messages: a brief one for a failure, and one that stays while the server is unreachable.
 
 import { button, byId, fill } from "./dom.js";
 import { t } from "./words.js";
 
 let fading = 0;
 
-/** As a popover, so that it shows above an open dialog. @param {string} id @param {Child} [content] */
+/**
+ * A message is a popover, so that it shows above an open dialog.
+ * @param {string} id
+ * @param {Child} [content]
+ */
 function post(id, content) {
   byId(id).togglePopover(false);
   byId(id).togglePopover(Boolean(content));

@@ -1,4 +1,4 @@
-// A sheet of paper over the screen. The browser traps focus in it, and gives focus back.
+// A modal dialog, drawn as a sheet of paper. The browser traps focus in it, and restores focus afterwards.
 
 import { button, h } from "./dom.js";
 import { t } from "./words.js";

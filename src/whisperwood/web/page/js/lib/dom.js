@@ -97,7 +97,7 @@ export function focusFirst(...keys) {
     document.querySelector(":focus-visible")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
-/** On a touch screen, focusing a text box raises a keyboard over half of the page. */
+/** False on a touch screen, where focusing a text box raises a keyboard over half of the page. */
 export function hasKeyboard() {
   return !matchMedia("(pointer: coarse)").matches;
 }

@@ -1,4 +1,4 @@
-// Finance words explain themselves where they stand, on hover, focus or touch.
+// Tooltips that explain finance words, on hover, focus or touch.
 
 import { byId, fill, h } from "./dom.js";
 import { keysUnder, language, lower, t } from "./words.js";
@@ -62,7 +62,7 @@ export function explained(text) {
   return h("span", {}, parts, text.slice(from));
 }
 
-// A word can vanish from under the pointer, and then it never hears the pointer leave.
+// A word can be removed while the pointer is on it, and then gets no event when the pointer leaves.
 addEventListener("pointerdown", hideMeaning, true);
 addEventListener("keydown", hideMeaning, true);
 addEventListener("scroll", () => document.activeElement?.matches(".term") || hideMeaning(), true);

@@ -1,4 +1,4 @@
-// Waiting.
+// Pausing, and repeating a task at intervals.
 
 /** @param {number} milliseconds */
 export function pause(milliseconds) {
@@ -6,7 +6,7 @@ export function pause(milliseconds) {
 }
 
 /**
- * Run `task` again and again while the tab is in view. A failure is left for the next time to mend.
+ * Run `task` again and again while the tab is in view. A failure is ignored, since it will run again.
  * @param {() => Promise<unknown>} task
  * @param {() => number} interval
  * @param {AbortSignal} until

@@ -1,4 +1,4 @@
-// The catalogue, in the language that the browser asks for or the player chose.
+// The catalogue of the page's phrases, in the language that the browser asks for or the player chose.
 
 import { recall, remember } from "./memory.js";
 

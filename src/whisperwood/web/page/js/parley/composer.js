@@ -10,7 +10,7 @@ import { keysUnder, lower, t } from "../lib/words.js";
 import { claimChoices, usualClaim } from "../slips/fields.js";
 
 /**
- * All that a creature has been told is kept by the server. This is what it has not been told yet.
+ * A draft is what the player has prepared but not yet said. The server keeps what has been said.
  * `picked` is whether the player has chosen the claim, which otherwise only steers the suggestions.
  * @typedef {{about: Partial<Move>, picked: boolean, appeal: string, words: string}} Draft
  */
@@ -37,7 +37,12 @@ function subjects(desk, to, about, choose) {
   return choices(t("slip.claim"), "stacked", claims);
 }
 
-/** Today's last claim is taken up again, or else the one wished for. @param {Table} table @param {Move} wish @returns {Draft} */
+/**
+ * A new draft starts on the claim in `wish`, or else on the last one that the creature heard today.
+ * @param {Table} table
+ * @param {Move} wish
+ * @returns {Draft}
+ */
 function blankDraft(table, wish) {
   const heard = table.desk.creatures[wish.to ?? ""].parley.findLast(({ response }) => response.heard)
     ?.response.heard;
@@ -55,7 +60,7 @@ export function composer(table, wish, say) {
   if (draft.about.against === to) Object.assign(draft, { about: usualClaim(table), picked: false });
   let asked = 0;
 
-  /** A model is sent the words alone. So is a scripted creature, when they are only small talk. */
+  /** Whether the claim is sent with the words. Only a scripted creature needs it, and not for small talk. */
   const labelled = () =>
     session.reads(to) === "nothing" && (draft.picked || Boolean(gist(table.desk, draft.words).good));
   const changed = () => {
@@ -68,7 +73,7 @@ export function composer(table, wish, say) {
     appeals.hidden = session.reads(to) !== "nothing";
     fill(hint, t(labelled() ? "parley.takes" : `parley.reads_${session.reads(to)}`, { subject }));
   };
-  /** The focus rests where a stray space or Enter presses nothing. */
+  /** Move the focus to where a stray space or Enter presses nothing. */
   const rest = () => focusFirst(hasKeyboard() ? "words" : "turns", "turns");
 
   const pitches = h("div", { class: "pitches", role: "group", "aria-label": t("parley.suggested") });
@@ -107,7 +112,7 @@ export function composer(table, wish, say) {
     follow();
     changed();
     rest();
-    // Words that came to nothing are put back.
+    // If the words got no answer, they are put back in the box.
     if (!(await say(move)) || session.state.parleys.at(-1)?.failure) box.value ||= words;
     changed();
   };
@@ -125,7 +130,7 @@ export function composer(table, wish, say) {
     draft.about = about;
     refresh();
   });
-  // A click on the chip that is already lit picks it too. The words' own clicks are not trusted events.
+  // Clicking the selected chip counts as picking it. Clicks that `gist.js` makes are not `isTrusted`.
   chips.addEventListener("click", (event) => {
     draft.picked ||= event.isTrusted && event.target instanceof HTMLInputElement;
     changed();

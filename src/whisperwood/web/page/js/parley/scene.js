@@ -12,7 +12,7 @@ import { composer } from "./composer.js";
 import { findings } from "./findings.js";
 import { answerMood, exchange, pending } from "./transcript.js";
 
-/** @param {Table} table @param {Move} wish @param {boolean} [turned] from another creature, with the picker */
+/** @param {Table} table @param {Move} wish @param {boolean} [turned] if the player switched creature */
 export function openParley(table, wish, turned = false) {
   const { session } = table;
   const who = wish.to ?? "";
@@ -22,7 +22,7 @@ export function openParley(table, wish, turned = false) {
   const trouble = h("p", { class: "refusal", role: "alert" });
   let sending = false;
 
-  /** Says whether the words were taken. @param {Move} move */
+  /** Returns whether the move was accepted. @param {Move} move */
   const say = async (move) => {
     if (sending || session.state.pulse.answering) return false;
     sending = true;

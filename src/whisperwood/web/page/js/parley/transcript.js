@@ -18,7 +18,7 @@ export function quote({ lang, words }) {
   return h("q", { lang }, words || "…");
 }
 
-/** What it made of the words. @param {Desk} desk @param {ParleyTurn} turn */
+/** How the creature understood the words. @param {Desk} desk @param {ParleyTurn} turn */
 function verdict(desk, { response: { heard, appeal, taste, stance }, failure, lets_go }) {
   if (failure) return t("parley.stand_in", { cause: lower(`outage.${failure.replace(" ", "_")}`) });
   if (!heard) return t("parley.nothing_heard");

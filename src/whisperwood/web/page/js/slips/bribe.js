@@ -1,4 +1,4 @@
-// Pebbles for a creature's warmth, its silence or its voice, or for the magistrate's forgetfulness.
+// The form for a bribe: a gift, hush money, a paid rumour, or a payment to the magistrate to lower heat.
 
 import { figure } from "../art/drawings.js";
 import { pebbles } from "../art/tokens.js";

@@ -19,7 +19,12 @@ export function creaturePicker(scene, group, chosen, choose) {
   return choices(t("slip.creature"), "faces", Object.entries(scene.desk.creatures).map(face));
 }
 
-/** Turns the slip to another creature. @param {Table} table @param {Move} move @param {(keyof Move)[]} [kept] */
+/**
+ * A picker that reopens the slip for another creature, with the `kept` fields unchanged.
+ * @param {Table} table
+ * @param {Move} move
+ * @param {(keyof Move)[]} [kept]
+ */
 export function addressee(table, move, kept = []) {
   const carried = () => Object.fromEntries(kept.map((field) => [field, move[field]]));
   return creaturePicker(table, "to", move.to ?? "", (to) =>
@@ -27,7 +32,10 @@ export function addressee(table, move, kept = []) {
   );
 }
 
-/** The foreseen card, or with none left the good that the ledger is open at. @param {Table} table */
+/**
+ * The default claim: the foreseen card's, or if there is none, a rise in the good that the ledger shows.
+ * @param {Table} table
+ */
 export function usualClaim({ desk, bookmark }) {
   return { good: desk.foresight?.good ?? bookmark.good, claim: desk.foresight?.direction ?? "up" };
 }

@@ -1,4 +1,4 @@
-// What a move would bring: the rules exactly, and the minds only vaguely.
+// The preview of a move. It is exact about the rules, but can only guess what the creatures will do.
 
 import { portrait } from "../art/drawings.js";
 import { goodToken, pebbles } from "../art/tokens.js";
@@ -96,11 +96,15 @@ export function outlook({ desk, state }, move, seen) {
     move.move === "whisper" && line("stake", lower("outlook.trust")),
   );
   const cases = seen.forecast.cases.map((one) => tonight(move, one));
-  // After several cases, the terms would seem to belong to the last one.
+  // With several cases the terms go first, or they would seem to belong to the last case.
   return move.qty && cases.length === 1 ? [cases, terms] : [terms, cases];
 }
 
-/** The slip covers the ledger, so it repeats what matters: the creature, or else the price. @param {Scene} scene @param {Move} move */
+/**
+ * The slip hides the ledger, so it repeats the facts about the move's creature, or else its good's price.
+ * @param {Scene} scene
+ * @param {Move} move
+ */
 export function context(scene, { to = "", good }) {
   const creature = scene.desk.creatures[to];
   if (!creature) return good && priceChart(scene, good, {})[0];

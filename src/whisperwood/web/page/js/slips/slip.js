@@ -29,7 +29,7 @@ export class Slips {
   /** Count the openings and the previews, so that a slow answer to an older one is dropped. */
   #asked = { form: 0, preview: 0 };
   #signing = false;
-  /** How many moves stood when this one was sent and no answer came. If there are more now, it did arrive. */
+  /** If a move got no response, how many moves there were before it. If there are more now, it arrived. */
   #unanswered = Infinity;
   #outlook = h("div", { "aria-live": "polite" });
   #context = h("div", { class: "context" });
@@ -150,7 +150,7 @@ export class Slips {
     }
   }
 
-  /** A number box that is empty or out of bounds. */
+  /** The refusal to show if a number box is empty or out of bounds. */
   #mistake() {
     const box = this.element.querySelector(/** @type {"input"} */ ("input:invalid"));
     return (
@@ -179,7 +179,10 @@ export class Slips {
     this.table.show({});
   }
 
-  /** Words left on a slip that closed unsigned come back, unless `wish` is for something else. @param {Move} wish */
+  /**
+   * Restore the words of a slip that was closed unsigned, unless `wish` is about something else.
+   * @param {Move} wish
+   */
   #withWords(wish) {
     const left = this.table.session.draft(`${wish.move}-${wish.to}`);
     const fits = left && (wish.claim ? wish.good === left.good && wish.claim === left.claim : !wish.purpose);

@@ -1,4 +1,4 @@
-// In the sandbox, any legend on demand.
+// The sandbox's form for making any legend happen.
 
 import { h } from "../lib/dom.js";
 import { lower, t, worded } from "../lib/words.js";

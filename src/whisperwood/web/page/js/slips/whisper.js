@@ -1,4 +1,4 @@
-// A claim in one creature's ear.
+// The form for whispering a claim to one creature.
 
 import { nameOf } from "../game/wording.js";
 import { choices } from "../lib/controls.js";

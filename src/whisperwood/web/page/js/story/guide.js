@@ -31,7 +31,11 @@ export function guide(table) {
   );
 }
 
-/** What the lesson would have the player fill in, if `wish` is its kind of move. @param {Table} table @param {Move} wish */
+/**
+ * `wish`, with its blanks filled in from Wick's advice if he advises that same move.
+ * @param {Table} table
+ * @param {Move} wish
+ */
 export function taught(table, wish) {
   const move = advised(table);
   return move?.move === wish.move && (wish.to ? move.to === wish.to : move.good === wish.good)

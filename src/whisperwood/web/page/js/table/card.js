@@ -1,4 +1,4 @@
-// The Patron's one edge: the next card of the legend deck.
+// The next card of the legend deck, which only the Patron can see.
 
 import { cardFace } from "../art/tokens.js";
 import { landing } from "../game/wording.js";

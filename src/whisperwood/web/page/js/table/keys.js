@@ -1,4 +1,4 @@
-// One letter for each kind of move, so that a turn does not take forty tabs.
+// Keyboard shortcuts: one letter for each kind of move, so that a turn takes few presses of Tab.
 
 import { showHelp } from "../hall/help.js";
 import { recall } from "../lib/memory.js";

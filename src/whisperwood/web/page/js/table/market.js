@@ -7,7 +7,7 @@ import { change, prices } from "../game/history.js";
 import { button, h, unseen } from "../lib/dom.js";
 import { lower, t, worded } from "../lib/words.js";
 
-/** What is stirring one market. @param {Desk} desk @param {string} good */
+/** The legend, cartel and stories that affect one good. @param {Desk} desk @param {string} good */
 function stirrings(desk, good) {
   const { legend } = desk.goods[good];
   const floor = desk.alliances.find((pact) => good in pact.floors)?.floors[good];

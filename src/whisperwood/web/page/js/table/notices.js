@@ -11,11 +11,15 @@ const MOST_SHOWN = 3;
 const CARD_WARNING_DAYS = 2;
 
 /**
- * `due` is the day on which an urgent notice comes to a head, and `answer` a key of the state's offers.
+ * `due` is the day on which an urgent notice must be dealt with. `answer` is a key of `state.offers`.
  * @typedef {{face: Element, words: string, due?: number, answer?: string} | false | null | undefined} Notice
  */
 
-/** Tonight in court, case by case, and on the last day how the game would end. @param {Case[]} cases @param {boolean} tried */
+/**
+ * Tonight's ruling in each forecast case, and on the last day how the game would end.
+ * @param {Case[]} cases
+ * @param {boolean} tried
+ */
 function inCourt(cases, tried) {
   const told = cases.map((one) => {
     const parts = [
@@ -137,7 +141,11 @@ function fromTheTalk({ desk }) {
   }));
 }
 
-/** The card, once it is near, sure to land in time, and not yet acted on. @param {State} state @returns {Notice} */
+/**
+ * A notice of the foreseen card, if it is near, lands before the game ends, and has not been acted on.
+ * @param {State} state
+ * @returns {Notice}
+ */
 function fromTheCard({ desk, offers }) {
   const { foresight: card, day } = desk;
   if (!card || card.earliest - day > CARD_WARNING_DAYS) return null;

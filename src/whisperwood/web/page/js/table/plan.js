@@ -1,4 +1,4 @@
-// Today's moves, which can be taken back until an answer rests on them, and the seal that ends the day.
+// Today's moves, which can be taken back until a creature answers, and the button that ends the day.
 
 import { icon, portrait } from "../art/drawings.js";
 import { fillWords, supposing } from "../game/forecast.js";

@@ -152,7 +152,10 @@ export class Table {
     else this.#dawn(day);
   }
 
-  /** Focus goes to the morning's news and not back to the seal, so that one Enter too many ends no day. @param {PastDay} eve */
+  /**
+   * Focus the morning's news and not the end-day button, so that an extra Enter cannot end another day.
+   * @param {PastDay} eve
+   */
   #dawn(eve) {
     if (eve.day !== this.days.length || this.slider) return;
     focusFirst("lesson", "notices");
@@ -189,7 +192,7 @@ export function playScreen(session, leaving) {
   session.watch(leaving);
   listenForKeys(table);
   table.draw();
-  // After the screen is shown, which closes any dialog.
+  // This waits until the screen is shown, since showing it closes any dialog.
   setTimeout(() => leaving.aborted || table.slips.resume());
   return table.element;
 }

@@ -18,7 +18,10 @@ function river() {
   );
 }
 
-/** He starts far up the path, and is at the Patron's elbow when an inquiry is due. @param {Table} table */
+/**
+ * The magistrate is drawn nearer as the heat rises, and nearest when an inquiry is due.
+ * @param {Table} table
+ */
 function magistrate(table) {
   const { desk } = table;
   const mood = magistrateMood(desk);
@@ -53,14 +56,17 @@ export function stalls(table) {
   ];
 }
 
-/** It fades by itself. @param {string} season */
+/** The name of a new season, which removes itself after a moment. @param {string} season */
 export function chapterTitle(season) {
   const title = h("p", { class: "chapter", "aria-hidden": true }, t(`season.${season}`));
   setTimeout(() => title.remove(), CHAPTER_MILLISECONDS);
   return title;
 }
 
-/** Only whether each has decided, or a whisper taken back would be a free oracle. @param {Table} table */
+/**
+ * Show only whether each creature has decided. Otherwise a player could try a whisper and take it back.
+ * @param {Table} table
+ */
 export function showThinking(table) {
   const { decided, council } = table.session.state.pulse;
   for (const who of Object.keys(table.desk.creatures)) {
