@@ -56,7 +56,7 @@ class Position:
 
 
 class Bookkeeper:
-    """It is given the days in order, since a deal runs over several."""
+    """Works out each day's accounts. The days must come in order, since a deal can span several."""
 
     def __init__(self, opening: World) -> None:
         self._takings: Counter[tuple[Good, bool]] = Counter(

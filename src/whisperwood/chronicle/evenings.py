@@ -1,4 +1,4 @@
-"""A saved game read through once, and then kept up to date."""
+"""What the page shows after each day of a saved game. Each day is worked out once, and then remembered."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from whisperwood.world.said import Utterance
 
 
 class Evening(NamedTuple):
-    """`fortune` is the next dawn's, with its interest."""
+    """`fortune` is the Patron's at the next dawn, after the night's interest."""
 
     day: Day
     reactions: tuple[Reaction, ...]

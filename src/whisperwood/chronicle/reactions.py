@@ -35,7 +35,7 @@ def reactions(
             as_meant = telling.claim == telling.heard.meaning
             yield Reaction(telling.who, "believes" if as_meant else "reads", telling.claim)
     for story in stories:
-        # Those who passed a story on are above.
+        # A story that was passed on already has its reactions, from the loop above.
         if story.first.speaker == PATRON and not story.trail:
             yield Reaction(story.first.hearers[0], story.fate, story.claim)
     for line in (it for it in said if it.kind == "line" and not it.meaning):

@@ -41,7 +41,7 @@ def tellings(report: Report, record: Mapping[str, Utterance]) -> Iterator[Tellin
 
 
 def _kind(said: Utterance, heard: Utterance | None, record: Mapping[str, Utterance]) -> Kind | None:
-    """None for what is no news: a creature saying what it said yesterday, or anything not said at market."""
+    """The kind of telling, or None if the creature said the same yesterday, or spoke outside the market."""
     if said.kind == "scoff":
         before = record.get(utterance_id(said.day - 1, "scoff", said.speaker))
         return None if before and before.meaning == said.meaning else "scoffs"

@@ -1,4 +1,4 @@
-"""What gives a model away in a game."""
+"""Measures of how a model plays, which help the player to guess which model played which creature."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from whisperwood.minds.mind import Answer, Question
 from whisperwood.minds.scripted import scripted_decision
 
-# benchmarks/tells.py measures it on the shipped models.
+# This file has the shipped models' usual figures, which benchmarks/tells.py measures.
 USUAL = Path(str(files("whisperwood.minds")), "adapters", "tells.json")
 
 Mornings = Sequence[tuple[Question, Answer]]
@@ -19,9 +19,10 @@ Mornings = Sequence[tuple[Question, Answer]]
 
 @dataclass(frozen=True, slots=True)
 class Tells:
-    """`pace` is its thinking time over the table's mean, so that it holds on any machine.
+    """`pace` is a model's time to answer, divided by the mean of all seats so that it suits any machine.
 
-    `strays` is its share of mornings with other orders than the scripted mind's. `grain` is letters a token.
+    `strays` is the share of days on which its orders differed from the scripted mind's. `grain` is the mean
+    number of characters in one of its tokens.
     """
 
     pace: float
@@ -30,7 +31,7 @@ class Tells:
 
 
 def tells(seats: Mapping[str, Mornings]) -> dict[str, Tells]:
-    """Each seat has the mornings on which one model decided for it."""
+    """`seats` has, for each creature, the questions that one model answered for it, with the answers."""
     seconds = {who: median(answer.seconds for _, answer in own) for who, own in seats.items()}
     return {
         who: Tells(
@@ -43,5 +44,5 @@ def tells(seats: Mapping[str, Mornings]) -> dict[str, Tells]:
 
 
 def usual_tells() -> dict[str, Tells]:
-    """By the model's name."""
+    """The usual figures of each shipped model, by its name."""
     return TypeAdapter(dict[str, Tells]).validate_json(USUAL.read_bytes())

@@ -16,7 +16,7 @@ from whisperwood.world.schemes.whispers import is_true
 from whisperwood.world.state import World
 
 # A hearer that "agrees" said in a parley that it believed, and then never acted on it. One that "forgets" had
-# the story driven out of its ear by a later one, before the market opened.
+# the story replaced by a later one before the market opened.
 Fate = Literal["believes", "agrees", "forgets", "doubts"]
 
 
@@ -28,9 +28,9 @@ class Tip:
     the moves that told it. `claim` is what its first believer took it to mean, and otherwise its `label`.
     `true` judges that claim, and is None for the player's own words if no model made anything of them.
 
-    `trail` has each creature's first telling of each kind, and `believers` the day on which each of them took
-    up the claim. `earned` is the whole profit on each position in that good that was open while the story was
-    believed. A position that several stories served is `shared` between them evenly.
+    `trail` has each creature's first telling of each kind. `believers` has the day on which each believer
+    took up the claim. `earned` is the whole profit on each position in that good that was open while the
+    story was believed. If several stories served one position, its profit is `shared` evenly between them.
     """
 
     day: int
@@ -145,7 +145,7 @@ def _carry(story: Story, said: Utterance) -> None:
     elif isinstance(story.claim, Claim):
         story.fate = "agrees" if said.stance == "believes" else "doubts"
     elif said.stance == "believes":
-        # A slur does its harm at once, and is never taken to market.
+        # A slur takes effect as soon as it is believed, and is never retold at market.
         story.fate = "believes"
 
 

@@ -1,4 +1,4 @@
-"""The one loop. `pauses` feeds a game its inputs, and everything that plays a game drives that."""
+"""The game loop. `pauses` feeds a game its inputs, and all code that plays a game goes through it."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
@@ -24,10 +24,10 @@ Steps = Iterable[Move | Recalled | EndTurn]
 
 
 class Minds(Protocol):
-    """Whoever answers for the creatures: a `Sitting`, or a record."""
+    """A source of the creatures' answers: either a `Sitting` of minds, or the record of a saved game."""
 
     def ask(self, questions: Sequence[AnyQuestion]) -> Mapping[str, AnyAnswer]:
-        """By creature."""
+        """The answer to each question, by creature."""
 
 
 def seen_from_desk(bot: Bot) -> Player:

@@ -1,4 +1,4 @@
-"""The one reward: what an answer is worth, found by playing it in forks of the game."""
+"""The reward for training: what an answer is worth, found by playing on from it in copies of the game."""
 
 from collections.abc import Mapping
 from statistics import fmean
@@ -10,7 +10,7 @@ from whisperwood.public.cast import CreatureId
 from whisperwood.world.luck import hashed
 from whisperwood.world.market.fortune import worth
 
-# Long enough for a tip to be judged. On the day itself, every bet only loses the spread.
+# This is long enough for a tip to come true. Judged on its own day, every trade would just lose the spread.
 _DAYS_AHEAD = 5
 _DRAWS = 4
 

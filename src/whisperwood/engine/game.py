@@ -28,18 +28,18 @@ class Answered(NamedTuple):
 
 
 class Recalled(NamedTuple):
-    """A move from a save. It was accepted once, so it skips the checks that only a new move meets."""
+    """A move from a save. It was accepted once, so it skips the checks that apply only to new moves."""
 
     move: Move
 
 
 Input = Move | Recalled | EndTurn | Answered
-# A morning in order. A move that put a question is followed by its answer, unless that is pending.
+# An entry in a morning's log. A move that asked a question is followed by its answer, once that has come.
 Logged = TaggedMove | Answer[Retort]
 
 
 def answers_by_move(log: Iterable[Logged]) -> dict[int, Answer[Retort]]:
-    """Each answer of a morning, by the place among the moves of the move that asked for it."""
+    """A morning's answers. Each is keyed by the index, among the moves, of the move that asked for it."""
     answers, place = {}, -1
     for entry in log:
         if isinstance(entry, Answer):
@@ -111,7 +111,7 @@ class Game:
         return [entry for entry in self.log if not isinstance(entry, Answer)]
 
     def step(self, given: Input) -> None:
-        """Take one input. A RefusedError has changed nothing."""
+        """Take one input. If this raises RefusedError, the game is unchanged."""
         if isinstance(given, Answered):
             self._take(given)
         elif self.world.outcome:

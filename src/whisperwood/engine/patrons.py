@@ -58,11 +58,12 @@ def players(
 
 
 def new_patron(name: str, seed: int, favourite: CreatureId | None = None) -> Player:
-    """The whisperer goes round the wood, one ear a day. A `favourite` hears it every third day.
+    """The built-in Patron called `name`: a bot, the whisperer or the pitcher.
 
-    It never trades, and goes by the seed alone, so every mind hears the same. In half of all games it tells
-    only the truth, and in the rest only lies, so a grudge is worth heeding. The pitcher tells the same
-    stories in a parley.
+    The whisperer whispers to one creature a day, in turn, and to a `favourite` every third day. It never
+    trades and depends only on the seed, so every mind under test hears the same stories. In half of all games
+    it tells only the truth, and in the rest only lies, so it pays to distrust it after a lie. The pitcher
+    tells the same stories in a parley.
     """
     if (name := name.strip().lower()) not in PATRONS:
         raise BadInputError(unknown("patron", name, PATRONS))

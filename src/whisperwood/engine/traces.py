@@ -1,4 +1,4 @@
-"""The lines that `simulate` writes: one a game, and one a decision."""
+"""The JSON rows that `simulate` writes: one for each day, and one for each decision."""
 
 import json
 from dataclasses import asdict
@@ -73,7 +73,7 @@ def _turn_row(words: str, answer: Answer[Retort]) -> dict[str, Any]:
 
 
 def decision_rows(world: World, day: Day, dawn: World) -> list[dict[str, Any]]:
-    """`orders` are the mind's own, before the world trims them. A stand-in's are kept apart.
+    """`orders` are the mind's own, before the world trims them. A stand-in's are in `stand_in_orders`.
 
     `dawn` is a copy of the world as the day began, which this changes.
     """

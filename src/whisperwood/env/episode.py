@@ -21,7 +21,7 @@ Replies = dict[str, str]
 
 
 class State(Strict):
-    """All that makes a game what it is. A bot's plans cannot be copied, so a fork plays `replies` again."""
+    """All that is needed to rebuild a game. A bot's plans cannot be copied, so `replies` are replayed."""
 
     seats: tuple[ACreature, ...]
     days: int
@@ -31,7 +31,7 @@ class State(Strict):
     replies: tuple[Replies, ...] = ()
 
     def __str__(self) -> str:
-        # Unlike pydantic's JSON, this can hold the half of an emoji at which a reply was cut.
+        # Unlike pydantic's JSON, this can hold a lone surrogate, as from a reply cut in mid-emoji.
         return json.dumps(self.model_dump())
 
 
@@ -61,7 +61,7 @@ class Episode:
         return kind_of(question).request(question, Wording(self._start.prompt))
 
     def read(self, who: str, text: str) -> AnyAnswer:
-        """A reply that cannot be mended decides nothing: no stand-in trades in its place."""
+        """Parse a reply. If it cannot be repaired the creature does nothing, and no stand-in trades."""
         reply = kind_of(self.asked[who]).parse(text)
         return Answer(reply.decision, who, reply.status)
 

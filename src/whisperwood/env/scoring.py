@@ -13,7 +13,7 @@ from whisperwood.support.errors import BadInputError
 
 
 def facts(episode: Episode, who: str) -> dict[str, Any]:
-    """What goes with the prompt that a creature is waiting on."""
+    """The kind, day, schema and grammar of the question that a creature has to answer."""
     request = episode.request(who)
     return {
         "kind": kind_of(episode.asked[who]).name,
@@ -26,7 +26,7 @@ def facts(episode: Episode, who: str) -> dict[str, Any]:
 def situations(
     games: int = 10, *, seed: int = 1, days: int = 20, patron: str = "whisperer", prompt: Form = "instructed"
 ) -> list[dict[str, Any]]:
-    """Each question put to one seat in scripted games, as a dataset's row. The seat moves with the seed."""
+    """Each question put to one seat in scripted games, as a dataset's row. The seed picks the seat."""
     rows = []
     for number in range(seed, seed + games):
         who = CREATURES[number % len(CREATURES)]

@@ -1,4 +1,4 @@
-"""An episode behind Gymnasium's interface for one seat, and PettingZoo's for all five."""
+"""A Gymnasium environment for one seat, and a PettingZoo environment for all five."""
 
 import copy
 from collections.abc import Mapping

@@ -89,7 +89,7 @@ def _market_chats(save: Save, day: Day, morning: World, form: Form | None) -> It
 
 
 def pairs(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
-    """Each decision against a yardstick's, both written alike so that only the choices tell them apart."""
+    """Pair each decision with a built-in mind's. Both are written in one form, so only choices differ."""
     if not is_over(save):
         raise BadInputError(f"game {save.id} is not over, and its pairs would tell what is coming")
     morning, form = save.morning(day.number), form or TUNED_FORM

@@ -1,6 +1,6 @@
 """Saved games as data: chats to train on, and tables of prices, trades and moves.
 
-Rows are built from what may be told. The Patron's secrets are added only on request, never stripped out.
+Only the columns listed in `FORMATS` are written. Those with the Patron's secrets are added only on request.
 """
 
 import csv
@@ -130,7 +130,7 @@ def export(
 def export_files(
     saves: Sequence[Save], forms: Sequence[str], out: Path, secrets: bool, prompt: Form | None = None
 ) -> list[Path]:
-    """It replaces only an export of the same games with the same options, which may have grown since."""
+    """Write a file for each format, replacing only an export of the same games with the same options."""
     paths = {form: out / FORMATS[form].file for form in forms}
     games = sorted((save.id, save.header.started) for save in saves)
     days = sum(save.days_played() for save in saves)
@@ -143,7 +143,7 @@ def export_files(
 
 
 def claim_files(paths: Sequence[Path], command: str, size: int, told: Collection[str] = ()) -> Outputs:
-    """People share a folder whole, so it may keep no secrets but those of the games `told` now."""
+    """People share a whole folder, so refuse one that has the secrets of any game not in `told`."""
     outputs = Outputs(command, paths, size)
     for other in (paths[0].with_name(form.file) for form in FORMATS.values()):
         if other not in paths and (stale := _secrets_in(other).difference(told)):
@@ -155,7 +155,7 @@ def claim_files(paths: Sequence[Path], command: str, size: int, told: Collection
 
 
 def _secrets_in(path: Path) -> set[str]:
-    """The games whose secrets a file tells. Every such row has a seed."""
+    """The games whose secrets are in an exported file. Only a row with secrets has a seed."""
     games = set()
     with (
         suppress(OSError, ValueError, TypeError, csv.Error),

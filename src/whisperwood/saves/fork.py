@@ -17,7 +17,7 @@ from whisperwood.world.state import World
 
 @dataclass(frozen=True, slots=True)
 class Forked:
-    """One day on both paths. `refused` are the Patron's real moves that the other path did not allow."""
+    """One day as it was played, and in the fork. `refused` are the real moves that the fork did not allow."""
 
     real: Day
     imagined: Day
@@ -25,7 +25,7 @@ class Forked:
 
     @property
     def outage(self) -> bool:
-        """Whether a question that was put afresh got no reply."""
+        """Whether a model failed to answer in the fork. Failures copied from the real game do not count."""
         return any(
             it.status == "failed" and it not in self.real.every_answer for it in self.imagined.every_answer
         )
@@ -38,11 +38,11 @@ def fork(
     moves: Sequence[Move] | None = None,
     swaps: Mapping[str, Mind] | None = None,
 ) -> Iterator[Forked]:
-    """From `day`, with that day's `moves` replaced and the seats in `swaps` given to other minds.
+    """Play on from `day`, with that day's `moves` replaced and the seats in `swaps` given to other minds.
 
-    `councils` gives the one to ask, by the name of the one that played a day. It is an estimate: the Patron
-    repeats the later moves blindly, in smaller sizes where need be. A creature whose question has not changed
-    keeps its recorded answer, so a fork that changes nothing is the game.
+    `councils` takes the name of the council that played a day, and returns the council to ask now. The result
+    is an estimate: the Patron repeats the later moves whatever happens, in smaller sizes if need be. An
+    unchanged question keeps its recorded answer, so a fork that changes nothing repeats the game exactly.
     """
     if not 1 <= day <= save.days_played():
         raise BadInputError(f"game {save.id} has no finished day {day}")
@@ -65,7 +65,7 @@ def fork(
 
 @dataclass(frozen=True, slots=True)
 class _Recalling:
-    """Only a question that is not on record goes to the `sitting`."""
+    """Gives the recorded answer to a question if there is one, and otherwise asks the `sitting`."""
 
     sitting: Sitting
     recorded: list[Answered]

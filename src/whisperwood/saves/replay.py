@@ -19,7 +19,7 @@ class DivergedError(Exception):
 
 
 def replay(save: Save) -> Iterator[Day]:
-    """Each day, once it has matched. No model is loaded."""
+    """Yield each day after checking that it matches the record. No model is loaded."""
     world = new_world(save.rules, save.header.seed)
     for recorded in save.days():
         if _played_again(world, recorded) == recorded and world == save.dawn(recorded.number + 1)[0]:

@@ -1,4 +1,4 @@
-"""A saved game in a player's hands: moves can be taken back until the day ends, or a creature answers."""
+"""A saved game that is being played. A move can be taken back until the day ends, or a creature answers."""
 
 import threading
 from collections.abc import Iterator
@@ -33,7 +33,7 @@ def start_save(world: World, council: Council, difficulty: str) -> Save:
 
 
 def _binding(game: Game) -> list[AnyQuestion]:
-    """The morning's questions whose answers the player has seen or will see. A stand-in's tells nothing."""
+    """The questions whose answers the player has seen or will see. A stand-in's answer reveals nothing."""
     return [question for question, answer in game.answered if not answer.stand_in] + game.pending
 
 
@@ -61,7 +61,7 @@ class SavedGame:
 
     @property
     def world(self) -> World:
-        """This morning, with `moves` made."""
+        """The world this morning, after `moves` have been made."""
         return self._game.world
 
     @property
@@ -81,7 +81,7 @@ class SavedGame:
         return self._sitting is not None
 
     def reload(self) -> None:
-        """Catch up with the save, which another copy of the game may have moved on or handed over."""
+        """Catch up with the save, in case another copy of the game played on or changed the council."""
         with self.lock:
             header = self.save.header
             self.save.reread_header()
@@ -100,7 +100,7 @@ class SavedGame:
             self._sitting = Sitting(council, self.save.header.seats)
 
     def make(self, move: Move) -> None:
-        """Raises RefusedError, with the reason. A parley is saved first, and `answer` asks it."""
+        """Make and save a move, or raise RefusedError. After a parley, call `answer` to get the reply."""
         with self.lock:
             game = self._game.fork()
             game.step(move)
@@ -121,7 +121,7 @@ class SavedGame:
                 self._keep(game)
 
     def take_back(self, index: int) -> None:
-        """Refused while a later move rests on it, and for good once an answer does."""
+        """Undo a move. This is refused if a later move depends on it, or a creature's answer does."""
         with self.lock:
             if not 0 <= index < len(self.moves):
                 raise BadInputError("there is no such move to take back")

@@ -1,4 +1,4 @@
-"""A glance at every saved game."""
+"""A short summary of each saved game, for the lists of them."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from whisperwood.world.state import Outcome
 
 @dataclass(frozen=True, slots=True)
 class Summary:
-    """`seed` is told only once the game is over. A save that cannot be read has just `id` and `problem`.
+    """`seed` is given only once the game is over. A save that cannot be read has just `id` and `problem`.
 
     `played` is when the save last changed, in seconds since 1970.
     """

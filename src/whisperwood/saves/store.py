@@ -1,4 +1,4 @@
-"""One SQLite file a game, so that damage to one harms no other. docs/saves.md gives the format."""
+"""Each game is one SQLite file, so that damage to one harms no other. docs/saves.md gives the format."""
 
 import json
 import os
@@ -40,12 +40,12 @@ class GoneError(SaveError):
 
 
 class OvertakenError(SaveError):
-    """Another copy of the game has moved this save on."""
+    """Another copy of the game has changed this save since it was read."""
 
 
 @dataclass(frozen=True, slots=True)
 class Tenure:
-    """A council that played through day `until`, and then handed over."""
+    """A council that played through day `until`, and was then replaced by another."""
 
     until: int
     council: str
@@ -76,7 +76,7 @@ def _adapter(shape: Any) -> TypeAdapter[Any]:
 
 
 def _encode(shape: Any, value: object) -> str:
-    # Through `json`, whose ASCII escapes can hold even a lone surrogate from a model.
+    # This uses `json` and not pydantic, since its ASCII escapes can hold even a lone surrogate from a model.
     return json.dumps(_adapter(shape).dump_python(value), separators=(",", ":"))
 
 
@@ -91,7 +91,7 @@ def _rules(text: str) -> Rules:
 
 
 def sqlite_address(path: PurePath) -> str:
-    """SQLite takes no host in an address, so a Windows share's goes in the path."""
+    """A file URI for SQLite. It accepts no host, so the host of a Windows share is put in the path."""
     uri = path.as_uri()
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
@@ -132,7 +132,7 @@ class Save:
 
     @classmethod
     def create(cls, header: Header, world: World) -> "Save":
-        """Built aside and then renamed, so that a save is either whole or absent."""
+        """The file is written under another name and then renamed, so a save is whole or absent."""
         folder = games_folder()
         draft = folder / "new.draft"
         try:
@@ -172,7 +172,7 @@ class Save:
         except SaveError:
             raise
         except (sqlite3.Error, BadInputError, ValueError, TypeError, AttributeError) as error:
-            # A full disk or a lock, say, as opposed to a missing table.
+            # A full disk or a lock is not damage. A missing table is, and gives SQLITE_ERROR.
             if isinstance(error, sqlite3.OperationalError) and error.sqlite_errorname != "SQLITE_ERROR":
                 raise SaveError(f"cannot use {self.path}: {error}") from None
             raise SaveError(f"{self.path} is damaged, and has been left as it is") from None
@@ -182,10 +182,10 @@ class Save:
             return int(db.execute("SELECT coalesce(max(day), 0) FROM days").fetchone()[0])
 
     def dawn(self, day: int) -> tuple[World, list[Logged]]:
-        """The world on the morning of `day`, and its log; past the last day, the end."""
+        """The world at the start of `day`, and that day's log. The day after the last has the final world."""
         world, log = self._stored_dawn(day)
         for who, creature in world.creatures.items():
-            # Formats 1 and 2 did not store which utterance an ear holds. Its morning, played again, tells.
+            # Formats 1 and 2 did not store an ear's utterance, so replay the morning on which it was heard.
             if (ear := creature.ear) and not ear.utterance:
                 told = Game(*self._stored_dawn(ear.day)).world.creatures[who].ear
                 ear.utterance = told.utterance if told else ""
@@ -250,7 +250,7 @@ class Save:
             self.header = _decode(Header, db.execute("SELECT header FROM game").fetchone()[0])
 
     def hand_over(self, council: str, seats: dict[str, str]) -> None:
-        """From the day under way on."""
+        """Record that `council` plays from the current day on."""
         with self._open() as db:
             db.execute("BEGIN IMMEDIATE")
             header: Header = _decode(Header, db.execute("SELECT header FROM game").fetchone()[0])

@@ -1,4 +1,4 @@
-"""The API and the page's files, behind the guard."""
+"""The web application: the API and the page's files. `Guard` checks every request first."""
 
 import mimetypes
 from pathlib import Path
@@ -15,7 +15,7 @@ from whisperwood.web.routes import api
 
 PAGE = Path(__file__).with_name("page")
 
-# Windows takes these from its registry, where they can be wrong, and a browser then refuses the modules.
+# Windows reads MIME types from its registry, where they can be wrong, and a browser then refuses the scripts.
 _KINDS = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml", ".woff2": "font/woff2"}
 
 

@@ -12,7 +12,7 @@ from whisperwood.world.rulebook import difficulties, load_rules
 
 
 class AppState:
-    """The first of the `councils` is the default. `rules_file` is laid over every new game's rules."""
+    """The first of the `councils` is the default. `rules_file` overrides the rules of each new game."""
 
     def __init__(self, councils: Councils, rules_file: Path | None = None) -> None:
         self.councils = councils

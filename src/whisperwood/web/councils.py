@@ -18,7 +18,7 @@ Readiness = Literal["closed", "opening", "ready", "failed", "absent"]
 
 @dataclass(frozen=True, slots=True)
 class Arrival:
-    """How far one model has come. `done` and `total` are bytes."""
+    """The progress of one model's download and loading. `done` and `total` are bytes."""
 
     model: str
     stage: str = "waiting"
@@ -28,10 +28,10 @@ class Arrival:
 
 @dataclass(frozen=True, slots=True)
 class Standing:
-    """A council is "absent" when a save names it but this run does not offer it. Seats are never told.
+    """A council's state, as the page shows it. It never says which model plays which creature.
 
-    `outages` are the causes for which its models are not answering. They name none, since the creatures'
-    stand-ins would then show who plays whom.
+    A council is "absent" when a save names it but this run does not offer it. `outages` are the reasons why
+    its models are not answering. They name no model, since the stand-ins would then give its creature away.
     """
 
     name: str
@@ -44,7 +44,7 @@ class Standing:
 
 
 class Councils:
-    """Only the `offered` are ever opened, so the page can name no file or address of its own."""
+    """Only the `offered` councils are ever opened, so a request cannot choose another file or address."""
 
     def __init__(self, offered: Sequence[str]) -> None:
         self._standings = {name: Standing(name) for name in offered}
@@ -64,7 +64,7 @@ class Councils:
         return any(standing.stage == "opening" for standing in self._standings.values())
 
     def ready(self, name: str) -> Council | None:
-        """The council if it can be asked now. One that was never called for starts to open."""
+        """The council if it is ready, or else None. If it is still closed, this starts opening it."""
         if self.standing(name).stage == "closed":
             self.call(name)
         return self._open.get(name)
@@ -124,7 +124,7 @@ class Councils:
         with self._lock:
             standing = self._standings[name]
             if step.stage == "notice":
-                # One about a model that is being woken says that it is silent, which `outages` tells.
+                # A notice during a model's warm-up only says that it is not answering, as `outages` does.
                 if Arrival(step.model, "load") not in standing.models:
                     standing = replace(standing, notices=(*standing.notices, step.text))
             else:

@@ -15,7 +15,7 @@ from whisperwood.support.errors import BadInputError
 from whisperwood.support.text import one_line
 from whisperwood.world.schemes.parleys import tastes
 
-# A sandbox may have run for thousands.
+# A sandbox game can last thousands of days, so only the latest are used to describe its models.
 _DAYS_READ = 100
 
 
@@ -34,10 +34,10 @@ class Riddle:
 
 @dataclass(frozen=True, slots=True)
 class OpenLedger:
-    """`models` lists all that really decided for each creature, the longest-serving first.
+    """`models` lists the models that decided for each creature, the most frequent first.
 
-    `stand_ins` counts its other days. `answers` and `parleys` go by day. `usual` has each model's usual
-    tells, if all have been measured.
+    `stand_ins` counts the days on which a stand-in decided for it. `answers` and `parleys` have one item for
+    each day. `usual` has each model's usual `Tells`, if they have been measured for all the models.
     """
 
     seed: int

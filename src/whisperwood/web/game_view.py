@@ -40,7 +40,7 @@ from whisperwood.world.state import Lot
 
 @dataclass(frozen=True, slots=True)
 class Pulse:
-    """Which creatures have decided, and never what."""
+    """What the page polls for. It says which creatures have decided, but never what they decided."""
 
     revision: str
     decided: dict[str, bool]
@@ -50,10 +50,10 @@ class Pulse:
 
 @dataclass(frozen=True, slots=True)
 class State:
-    """`legends` is the whole pack by name, in the sandbox alone, and says nothing of its order.
+    """`legends` is filled only in the sandbox. It is sorted by name, so it hides the order of the deck.
 
-    `offers` are the moves that notices may offer, and `hindrances` say why the rest are not allowed.
-    `lesson` is for the story alone. `unlettered` creatures have minds that cannot read.
+    `offers` are the allowed moves that notices may suggest, and `hindrances` say why the others are refused.
+    Only the story has a `lesson`. `unlettered` creatures are played without a model, so they cannot read.
     """
 
     id: str
@@ -79,7 +79,7 @@ class State:
 
 @dataclass(frozen=True, slots=True)
 class Voice:
-    """`translations` are by language, of a scripted line alone."""
+    """What a creature said at market. Only a scripted line has `translations`, which are by language."""
 
     say: str
     translations: dict[str, str]
@@ -127,7 +127,7 @@ class SeatHealth:
 class Health:
     """Counted by creature and not by model, so that it does not say who is who.
 
-    `problems` are the last day's, and only kinds of failure: a server's own words would name the model.
+    `problems` are the kinds of failure on the last day. A server's own message could name the model.
     """
 
     seats: dict[str, SeatHealth]
@@ -174,7 +174,7 @@ def _voice(answer: Answer, rules: Rules) -> Voice:
 
 
 def _numbers(rules: Rules) -> dict[str, float]:
-    """The rules that the page quotes, beyond the desk's customs."""
+    """The numbers from the rules that the page quotes, other than those in `Desk.customs`."""
     return {
         "hostile": rules.feelings.hostile,
         "wary": rules.feelings.wary,

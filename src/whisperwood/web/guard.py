@@ -1,4 +1,4 @@
-"""Only the player's own page gets in, and only with requests of a sensible size."""
+"""Refusing requests that come from another site, or that are too large."""
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -17,7 +17,7 @@ HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
-    # Without this, a browser could mix the modules of two releases.
+    # Without this, a browser could mix cached scripts from an older release with new ones.
     "Cache-Control": "no-cache",
 }
 
@@ -25,7 +25,7 @@ HEADERS = {
 def objection(headers: Headers, path: str) -> tuple[int, str] | None:
     """Why this request is turned away, as a status and a message."""
     host = headers.get("host", "").lower()
-    # A foreign name that resolves to loopback would otherwise make its page our equal.
+    # This stops DNS rebinding, in which another site points its own name at this machine.
     if host.partition(":")[0] not in ("127.0.0.1", "localhost"):
         return 403, "Whisperwood answers only at 127.0.0.1 or localhost."
     foreign_origin = headers.get("origin", f"http://{host}").lower() != f"http://{host}"

@@ -1,4 +1,4 @@
-"""A port on loopback, and the server behind it."""
+"""Opening a port that only this machine can reach, and running the server on it."""
 
 import errno
 import os
@@ -15,7 +15,7 @@ USUAL_PORT = 8642
 
 
 def listen(port: int | None) -> socket.socket:
-    """A port that was asked for must be had. Otherwise any will do when the usual one is taken."""
+    """Listen on `port`, or fail. With None, use the usual port, or any free one if that is taken."""
     try:
         return socket.create_server((LOOPBACK, USUAL_PORT if port is None else port))
     except OSError as error:
@@ -44,6 +44,6 @@ class Server(uvicorn.Server):
         self._app = app
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # First, since it frees any request that is waiting on a model.
+        # The app is closed first, since that ends any request that is waiting on a model.
         self._app.close()
         await super().shutdown(sockets)

@@ -1,4 +1,4 @@
-"""One game, as any number of tabs may play it at once."""
+"""A game that the server has open. Any number of browser tabs may play it at once."""
 
 import hashlib
 import threading
@@ -17,9 +17,9 @@ from whisperwood.web.parley_view import answering
 from whisperwood.web.what_if import WhatIf
 from whisperwood.world.moves import Move
 
-# No request waits longer on a model, so none is left hanging by a reload or by Ctrl-C.
+# The longest that a request to end the day waits, so that a reload or Ctrl-C leaves none hanging.
 _PATIENCE_SECONDS = 0.4
-# Long enough for a scripted mind to answer.
+# A parley's request waits this long, which is enough for a scripted mind to answer.
 _GLANCE_SECONDS = 0.1
 # A page that has not asked for this long has stopped waiting for the day to end.
 _WAITING_SECONDS = 3.0
@@ -33,14 +33,14 @@ class OpenGame:
         self._councils = councils
         self._closed = False
         self._waiting_since = self._waiting_until = 0.0
-        # One lock for both, so that an answer never arrives halfway through a request.
+        # The game's own lock is shared, so that an answer never arrives halfway through a request.
         self._lock = game.lock
         self._answering: threading.Thread | None = None
         self._so_far = ""
 
     @property
     def revision(self) -> str:
-        """Changes with each day, move, answer and handover, so a repeated or outdated request is known."""
+        """This changes with each day, move, answer and new council, which exposes an outdated request."""
         today = (self.game.moves, len(self.game.log), self.game.save.header.council)
         return f"{len(self.game.days)}-{hashlib.sha256(ascii(today).encode()).hexdigest()[:12]}"
 
@@ -55,7 +55,7 @@ class OpenGame:
             return game_view.state(self.game, pulse, self.chronicle.tips)
 
     def pulse(self) -> game_view.Pulse:
-        """Also sets the creatures thinking, as soon as their council is ready."""
+        """Report the game's progress. This also starts the creatures deciding, once the council is ready."""
         with self._lock:
             self.game.reload()
             name, now = self.game.save.header.council, time.monotonic()
@@ -63,7 +63,7 @@ class OpenGame:
                 name
             ):
                 self.seat(name)
-            # Once the player waits, a failed question gets one more try, or a dead server would hold the day.
+            # While the player waits, a failed question is retried only once, so that the day can end.
             retry_before = self._waiting_since if now < self._waiting_until else now - RETRY_SECONDS
             decided, pending = self.game.ponder(retry_before), self.game.pending
             self._ask()
@@ -71,7 +71,7 @@ class OpenGame:
             return game_view.Pulse(self.revision, decided, self._councils.standing(name), speech)
 
     def _ask(self) -> None:
-        """Have a parley answered, if one is waiting and nobody is on it."""
+        """Start a thread to get the answer to a pending parley, unless one is already running."""
         if self.game.pending and self.game.seated and not (self._answering and self._answering.is_alive()):
             self._so_far = ""
             self._answering = threading.Thread(target=self._answer, daemon=True)
@@ -81,7 +81,7 @@ class OpenGame:
         def hear(speech: str) -> None:
             self._so_far = speech
 
-        # Another window has answered first, or the disk is full. The next pulse sees which.
+        # Saving fails if another window answered first, or the disk is full. The next pulse reloads.
         with suppress(SaveError):
             self.game.answer(hear)
 
@@ -92,7 +92,7 @@ class OpenGame:
             self.game.seat(self._councils.require(name))
 
     def make(self, move: Move, revision: str, wait: bool) -> None:
-        """Unless it is to `wait`, a parley's answer may still be on its way afterwards."""
+        """Make a move. Without `wait`, this may return before a parley has been answered."""
         with self._at(revision):
             self.game.make(move)
             self.pulse()
@@ -121,7 +121,7 @@ class OpenGame:
             time.sleep(0.04)
 
     def close(self) -> None:
-        """Before its council closes, or the stand-ins for the lost replies could be saved as a day."""
+        """Call this before closing the council, or stand-ins for the interrupted replies could be saved."""
         with self._lock:
             self._closed = True
             self.game.close()

@@ -36,7 +36,7 @@ class WatchedMind:
         return answer
 
     def outage(self) -> str:
-        """Empty while it answers. Otherwise the question that failed is asked again now and then."""
+        """Why the model is failing, or empty. While it fails, this retries its question now and then."""
         if time.monotonic() > self._check_at:
             self._check_at = _NEVER
             threading.Thread(target=self.decide, args=[self._last], daemon=True).start()

@@ -18,10 +18,10 @@ _SUGGESTED = 3
 
 @dataclass(frozen=True, slots=True)
 class ParleyTurn:
-    """`move` is the parley's place among the day's moves. Stock words and scripted ones are translated.
+    """`move` is the parley's place among the day's moves. Only built-in lines have translations.
 
     `failure` is the kind of thing that went wrong, if a stand-in answered. `lets_go` is a story that the
-    creature believed earlier today, and that this turn drove out of its ear.
+    creature believed earlier today, and gave up because of this turn.
     """
 
     move: int

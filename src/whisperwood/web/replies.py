@@ -1,4 +1,4 @@
-"""Answers as JSON. Every failure has a catalogue `key`, its `facts`, and a `message` in English."""
+"""JSON responses. A failure has the `key` of a phrase, `facts` for its blanks, and an English `message`."""
 
 import json
 from dataclasses import asdict, dataclass

@@ -1,4 +1,4 @@
-"""The HTTP API behind the page. A released route keeps working, so add sparingly."""
+"""The HTTP API behind the page. A route must keep working once it is released, so add few."""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -158,7 +158,7 @@ def advise_pitches(
     claim: Direction = "up",
     against: CreatureId | None = None,
 ) -> list[Suggestion] | Declined:
-    """Three of different appeals, for a claim or for a slur."""
+    """Three suggested pitches for a claim or a slur, each with a different appeal."""
     if against == to:
         raise BadInputError("against: a slur is on another creature")
     world = opened.game.world
@@ -180,7 +180,7 @@ def preview_move(opened: TheGame, proposal: Proposal) -> Foreseen | Declined:
 
 @api.post("/games/{game}/moves")
 def make_move(opened: TheGame, revision: str, proposal: Proposal, wait: bool = True) -> game_view.State:
-    """Without `wait`, a parley's answer is followed in the pulse as it is written."""
+    """Without `wait`, this returns early, and the pulse shows a parley's answer as it is written."""
     opened.make(proposal.move, revision, wait)
     return opened.state()
 
@@ -220,6 +220,6 @@ def ledger(opened: TheGame) -> OpenLedger:
 
 @api.post("/games/{game}/days/{day}/without/{move}")
 def what_if(opened: TheGame, day: ADay, move: Annotated[int, Path(ge=0)], choice: Choice) -> Imagined:
-    """Ask again until it is `done`."""
+    """Play the game again without one move. Each request plays a little more, until it is `done`."""
     require_over(opened.game)
     return opened.what_if.without(day, move, choice.council)

@@ -1,4 +1,4 @@
-"""Wick's advice in the first game. Each lesson is given only while its words are true of the table."""
+"""Wick's advice in the first game. Each lesson is given only while what it says is true of the game."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -21,15 +21,15 @@ _FROST, _LIE = Claim("firewood", "up"), Claim("honey", "up")
 # Wick teaches parley on the first of these who does not yet believe in the frost.
 _PUPILS: tuple[CreatureId, ...] = ("pip", "bram", "oona", "moss", "fenn")
 _SMALL_STAKE = 6
-# Less than Fenn would take, so that enough is left to short with.
+# The loan is less than Fenn would accept, so that the player keeps enough cash for the short.
 _LOAN = 250
-# A larger short would itself bring on the margin call, too soon to gain by.
+# A larger short would push the price down and trigger Fenn's margin call too early for a profit.
 _SHORT = 22
 # The days from the lie to the cover.
 _TRICK_DAYS = 5
 
 # Wick says one thing at a time, so a lesson that the player ignores could hide all the others.
-# Those that can be acted on for only one day come first, and then the day's own.
+# So those that can be acted on for only one day come first, and then those planned for that day.
 _PRESSING = ("sell", "short", "cover")
 _OF_THE_DAY = {
     2: ("parley", "press"),
@@ -44,7 +44,7 @@ _OF_THE_DAY = {
 
 @dataclass(frozen=True, slots=True)
 class Advice:
-    """`name` is a phrase under `story`, and `facts` fill its blanks. With no `move`, it is to end the day."""
+    """`name` is a phrase under `story`, and `facts` fill its blanks. No `move` means: end the day."""
 
     name: str
     move: TaggedMove | None = None
@@ -97,7 +97,7 @@ def _frost(world: World, seen: Desk) -> Iterator[Advice]:
 
 
 def _parley(world: World, seen: Desk) -> Iterator[Advice]:
-    """It follows the player to whichever creature they have told of the frost today."""
+    """Lessons on parley, about the creature that the player told of the frost today, if there is one."""
     told = [who for who in _PUPILS if any(it.response.heard == _FROST for it in seen.creatures[who].parley)]
     for who in told or sorted(_PUPILS, key=lambda who: _believes(seen.creatures[who], _FROST)):
         them = seen.creatures[who]
@@ -161,7 +161,7 @@ def _asides(world: World, seen: Desk, made: Sequence[Move]) -> Iterator[Advice]:
     for who, them in seen.creatures.items():
         if them.plea and them.plea.kind == "hush":
             yield Advice("hush", Bribe(to=who, purpose="hush"), {"who": them.character.name})
-    # The rest wait until the loan and the lie have had their day, since those take both of its schemes.
+    # The rest wait until the loan and the lie are made, since those use up both of a day's schemes.
     if seen.day + _TRICK_DAYS > seen.last_day or any(isinstance(move, Lend) for move in made):
         if not any(isinstance(move, Bribe) and move.aim == "cool" for move in made):
             cool = Bribe(to="magistrate", purpose="cool")

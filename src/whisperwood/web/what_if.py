@@ -19,7 +19,7 @@ _SLICE_SECONDS = 0.3
 
 @dataclass(frozen=True, slots=True)
 class ImaginedDay:
-    """`refused` counts the Patron's real moves that this other past did not allow."""
+    """`refused` counts the Patron's real moves that were not allowed in the replayed game."""
 
     day: int
     prices: dict[Good, int]
@@ -31,7 +31,7 @@ class ImaginedDay:
 
 @dataclass(frozen=True, slots=True)
 class Imagined:
-    """`missing` names the councils that played and cannot be had now. Scripted minds answer for them."""
+    """`missing` names the councils that played but are unavailable now. Scripted minds replace them."""
 
     days: list[ImaginedDay]
     done: bool
@@ -39,7 +39,7 @@ class Imagined:
 
 
 class WhatIf:
-    """Holds one other past at a time. Asking about the same move again carries it on."""
+    """Holds one replayed game at a time. Asking about the same move again continues it."""
 
     def __init__(self, save: Save, councils: Councils) -> None:
         self._save, self._councils = save, councils
@@ -49,7 +49,7 @@ class WhatIf:
         self._lock = threading.Lock()
 
     def without(self, day: int, move: int, council: str) -> Imagined:
-        """The game's own `council` stands for whichever played each day."""
+        """If `council` is the game's own, each day is replayed by the council that really played it."""
         with self._lock:
             played, header = self._save.days_played(), self._save.header
             if day > played or move >= len((morning := self._save.morning(day)).moves):
@@ -70,7 +70,7 @@ class WhatIf:
                 self._future = fork(self._save, lambda name: ready[name] or scripted, day, rest)
                 self._asked, self._days = (day, move, council, missing), []
             done = self._carry_on()
-            # One that an outage spoilt is not kept, so that asking again asks the models again.
+            # A replay in which a model failed is not kept, so that the next request tries the model again.
             if done and any(forked.outage for forked in self._days):
                 self._asked = None
             return Imagined([_imagined(forked) for forked in self._days], done, missing)
@@ -85,7 +85,7 @@ class WhatIf:
 
 
 def _without(morning: Game, place: int) -> list[Move]:
-    """Every turn of a parley that told the same story goes with the move. Its other stories stay."""
+    """The day's moves without the one at `place`, or the other parley turns that told the same story."""
     said = morning.world.said
     gone = {place, *(it.move for first in said if first.move == place for it in same_story(first, said))}
     return [move for at, move in enumerate(morning.moves) if at not in gone]
