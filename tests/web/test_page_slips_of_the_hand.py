@@ -69,6 +69,16 @@ def test_the_claim_follows_the_words_to_another_creature(game, player):
     ]
 
 
+def test_a_slur_that_names_a_good_stays_a_slur(game, player):
+    player.click("parley-bram", "claim-oona")
+    player.control("words").press_sequentially("She waters her honey")
+    player.say()
+    player.control("words").press_sequentially("And honey will fall")
+    player.say()
+    heard = [turn["response"]["heard"] for turn in game.get()["parleys"]]
+    assert heard == [{"against": "oona"}, {"good": "honey", "direction": "down"}]
+
+
 @pytest.mark.parametrize("opener", ["whisper-pip", "parley-pip"])
 def test_a_draft_outlives_a_reload_an_escape_and_an_input_method(player, opener):
     player.click(opener)

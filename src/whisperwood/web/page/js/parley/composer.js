@@ -90,9 +90,9 @@ export function composer(table, wish, say) {
     value: draft.words,
     oninput: () => {
       const { against } = draft.about;
-      // A slur may well name a good: "Fenn says your firewood is rotten."
-      const slurs = against && box.value.toLowerCase().includes(nameOf(table.desk, against).toLowerCase());
-      if (!slurs) follow();
+      // A slur may well name a good: "She waters her honey", or "Fenn calls your firewood worthless".
+      const named = against && box.value.toLowerCase().includes(nameOf(table.desk, against).toLowerCase());
+      if (!against || (!named && gist(table.desk, box.value).claim)) follow();
       changed();
     },
   });
