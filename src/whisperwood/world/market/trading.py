@@ -21,6 +21,11 @@ def uncovered(world: World, good: Good) -> int:
     return world.patron.shorts[good] - ordered(world, good, "buy", "cover")
 
 
+def lendable(world: World, good: Good) -> int:
+    """How many more units the bank will lend for a short."""
+    return world.rules.patron.short_limit - world.patron.shorts[good] - ordered(world, good, "sell", "short")
+
+
 def short_margin(world: World, good: Good, units: int) -> int:
     return math.ceil(units * world.prices[good] * world.rules.patron.margin)
 
@@ -83,13 +88,13 @@ def check_trade(world: World, move: Trade) -> None:
 
 
 def _check_short(world: World, move: Trade) -> None:
-    good, limit = move.good, world.rules.patron.short_limit
+    good = move.good
     if good in world.running:
         raise RefusedError("short_ban", good=good)
     if unsold(world, good):
         raise RefusedError("sell_first", good=good)
-    if world.patron.shorts[good] + ordered(world, good, "sell", "short") + move.qty > limit:
-        raise RefusedError("short_limit", good=good, most=limit)
+    if move.qty > lendable(world, good):
+        raise RefusedError("short_limit", good=good, most=world.rules.patron.short_limit)
     require_cash(short_margin(world, good, move.qty), free_cash(world))
 
 

@@ -26,11 +26,11 @@ def suggest_trade(world: World, kind: TradeKind, good: Good, qty: int | None = N
     """A size the Patron can afford, or `qty`, at a limit likely to fill. It may still be refused."""
     usual = max(1, _USUAL_RUNGS * world.rules.caravan.rung_units)
     if qty is None:
-        cash = trading.free_cash(world)
+        cash, margin = trading.free_cash(world), max(1, trading.short_margin(world, good, 1))
         qty = {
             "buy": min(usual, cash // _limit(world, kind, good, usual)),
             "sell": trading.unsold(world, good),
-            "short": min(usual, cash // max(1, trading.short_margin(world, good, 1))),
+            "short": min(usual, cash // margin, trading.lendable(world, good)),
             "cover": trading.uncovered(world, good),
         }[kind]
     qty = max(1, qty)
