@@ -273,6 +273,29 @@ def test_a_forecast_is_the_same_whatever_the_patron_cannot_know():
     assert flipped
 
 
+@pytest.mark.parametrize("seed", range(1, 7))
+def test_closing_a_foreseen_deal_draws_no_more_heat_than_was_said_to_be_coming(seed):
+    world = wood(seed)
+    claim = foresight(world).claim
+    opening, closing = ("buy", "sell") if claim.direction == "up" else ("short", "cover")
+    live(world, trade(world, opening, claim.good))
+    said = forecast(world).later
+    while claim.good not in world.running:
+        live(world)
+    live(world, trade(world, closing, claim.good))
+    assert said / 2 < world.patron.heat <= said
+
+
+def test_the_usual_short_stops_at_what_the_bank_will_lend():
+    world = wood()
+    world.purses[PATRON] = 5000
+    live(world, trade(world, "short", "acorns", 15))
+    make_move(world, trade(world, "short", "acorns", 10))
+    usual = trade(world, "short", "acorns")
+    assert allowed(world, usual)
+    assert not allowed(world, trade(world, "short", "acorns", usual.qty + 1))
+
+
 def test_a_second_order_is_foretold_with_the_first():
     world = new_world(load_rules(), 5)
     live(world)
