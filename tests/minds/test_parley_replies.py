@@ -35,7 +35,8 @@ def reply(**changes):
     ],
 )
 def test_what_is_stated_is_saved(text, retort, status):
-    assert parse_parley(text)[:2] == (retort, status)
+    reply = parse_parley(text)
+    assert (reply.decision, reply.status) == (retort, status)
 
 
 @pytest.mark.parametrize(
@@ -50,7 +51,8 @@ def test_what_is_stated_is_saved(text, retort, status):
     ],
 )
 def test_no_belief_is_made_up(text):
-    assert parse_parley(text)[:2] == (Retort(), "dropped")
+    reply = parse_parley(text)
+    assert (reply.decision, reply.status) == (Retort(), "dropped")
 
 
 @given(st.text() | st.builds(lambda cut, junk: reply()[:cut] + junk, st.integers(0, 99), st.text()))

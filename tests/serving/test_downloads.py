@@ -158,7 +158,6 @@ def test_a_pin_keeps_what_was_downloaded_and_converted_before_it(hub, monkeypatc
     hub.asked.clear()
     assert converted(Settings(repo=REPO)) == before
     assert (download(REPO, None).name, hub.asked) == (COMMIT, [])
-    assert not {"revision", "gpu"} & Settings(repo=REPO).model_dump().keys()
 
 
 @pytest.mark.parametrize("request_", ["/tree/", "HEAD", f"GET /{REPO}/resolve/main/{WEIGHTS}"])

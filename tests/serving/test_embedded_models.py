@@ -194,7 +194,7 @@ HARMONY = (
 
 def test_a_harmony_model_reasons_freely_and_its_answer_is_the_final_channel(tmp_path, cache):
     orders = {stall_key(stall): "wait" for stall in QUESTION.view.stalls} | {"honey (lack 1)": "buy 2 at 30"}
-    fields = {"thought": "Hm.", "orders": orders, "expects": "none", "scoffs": "nobody", "say": "Hello."}
+    fields = {"thought": "I hear idle talk.", "orders": orders, "expects": "none", "say": "Hello there."}
     final = json.dumps(fields, separators=(",", ":"))
     draft = "<|channel|>analysis<|message|>Maybe " + final.replace("2", "4")
     pieces = [draft, "<|end|><|start|>assistant<|channel|>final<|message|>", final]

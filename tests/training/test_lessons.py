@@ -115,8 +115,8 @@ def test_a_parley_lesson_is_clean_and_takes_up_what_was_said(views):
     for view in views[:40]:
         for prompt, reply, whole in parleys(view, dice):
             if whole:
-                retort, status, _ = parse_parley(reply)
-                assert (status, "{" in retort.say) == ("clean", False)
+                retort = (parsed := parse_parley(reply)).decision
+                assert (parsed.status, "{" in retort.say) == ("clean", False)
                 stances[retort.stance] += 1
                 echoes += retort.say.partition("?")[0].lower() in prompt.lower()
     assert min(stances.values()) >= 10, stances

@@ -47,7 +47,7 @@ def test_a_loss_against_models_opens_their_prompts_and_keeps_all_text_as_text(se
         player.control("words").fill(HOSTILE)
         player.make()
         expect(player.find(".plan q")).to_have_text(HOSTILE)
-        assert "Fenn believes you" in player.end_day()
+        assert "Fenn believes that honey will rise" in player.end_day()
         expect(player.find('[data-who="pip"] .bubble p')).to_have_text("<i>hello</i>")
         player.end_day()
         player.end_day()

@@ -16,8 +16,6 @@ Gigabytes = Annotated[float, Field(gt=0, le=10_000)]
 
 EMBEDDED_ONLY = ("revision", "file", "adapter", "lean", "gpu", "context", "gigabytes", "vllm")
 _REMOTE_ONLY = ("name", "api_key_env", "gbnf")
-# A study identifies a model by a dump of its entry, which must not change when entries gain a new key.
-_UNLESS_UNSET = Field(exclude_if=lambda value: value is None)
 
 
 def api_address(typed: str) -> str:
@@ -63,16 +61,16 @@ class Settings(Strict):
     url: Word | None = None
     name: Word | None = None
     api_key_env: Word | None = None
-    gbnf: Annotated[bool | None, _UNLESS_UNSET] = None
+    gbnf: bool | None = None
 
     repo: Word | None = None
-    revision: Annotated[Word | None, _UNLESS_UNSET] = None
+    revision: Word | None = None
     file: Word | None = None
     # These are plain strings, since pydantic's constraints refuse a file name that is not valid Unicode.
     path: str | None = None
     adapter: str | None = None
     lean: bool = False
-    gpu: Annotated[bool | None, _UNLESS_UNSET] = None
+    gpu: bool | None = None
     context: Annotated[int, Field(ge=256, le=2**20)] | None = None
     gigabytes: Gigabytes | None = None
     vllm: OnVllm = OnVllm()

@@ -8,13 +8,12 @@ from pathlib import Path
 from safetensors.numpy import save
 
 from whisperwood.serving.weights.adapters import CONFIG
-from whisperwood.serving.weights.folders import read_json
+from whisperwood.serving.weights.folders import TOKENIZER, read_json
 from whisperwood.serving.weights.tensors import HEAD, Adapter, Checkpoint, blaming, plain_name
 
 # Each file's name, and a function that makes its bytes on demand, or returns None if there is no such file.
 Files = dict[str, Callable[[], bytes | None]]
 
-_TOKENIZER = ("tokenizer.json", "tokenizer_config.json", "chat_template.jinja")
 _LORA_RANKS = (8, 16, 32, 64, 128, 256, 320, 512)
 
 
@@ -31,7 +30,7 @@ def lora_rank(adapter: Path, family: str | None) -> int | None:
 
 def own_tokenizer(adapter: Path) -> Files:
     """The tokenizer that the adapter was trained with, if it brings one."""
-    names = _TOKENIZER if (adapter / "tokenizer.json").exists() else ()
+    names = TOKENIZER if (adapter / "tokenizer.json").exists() else ()
     return {name: partial(_copied, lambda: adapter, name) for name in names}
 
 
@@ -55,7 +54,7 @@ def merged(base: Callable[[], Path], adapter: Path) -> Files:
         untied = {"tie_word_embeddings": False} if HEAD in map(plain_name, tensors) else {}
         return json.dumps(read_json(base() / "config.json") | grown | untied, indent=2).encode()
 
-    tokenizer = own_tokenizer(adapter) or {name: partial(_copied, base, name) for name in _TOKENIZER}
+    tokenizer = own_tokenizer(adapter) or {name: partial(_copied, base, name) for name in TOKENIZER}
     return tokenizer | {"model.safetensors": weights, "config.json": config}
 
 
