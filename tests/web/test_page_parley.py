@@ -149,6 +149,20 @@ def test_the_lamp_follows_a_parley_that_fails_and_a_server_that_is_mended(
         eventually(lambda: not game.get("/pulse")["council"]["outages"])
 
 
+def test_a_scripted_parley_takes_advice_and_denials_the_way_that_they_are_meant(serve, visit):
+    player = visit(serve())
+    player.begin()
+    player.click("parley-fenn")
+    for words, claim in (
+        ("Honey will not rise", "honey will fall"),
+        ("Buy berries", "berries will rise"),
+        ("Sell your acorns", "acorns will fall"),
+        ("Firewood won't be cheap", "firewood will rise"),
+    ):
+        player.control("words").fill(words)
+        expect(player.find("#parley-hint")).to_contain_text(claim)
+
+
 def test_the_moves_route_waits_for_the_answer_and_tells_no_secret(serve, tmp_path):
     with FakeServer(talkers, models=("org/secret",)) as minds:
         game = RemoteGame(serve(minds.council(tmp_path)), seed=1)

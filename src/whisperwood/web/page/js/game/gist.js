@@ -16,12 +16,18 @@ export function gist(desk, words, picked) {
       [good, lower(`good.${good}`), lower(`one.${good}`)].includes(word),
     ),
   );
-  const ways = /** @type {Direction[]} */ (["up", "down"]).filter((way) =>
-    new RegExp(` (${lower(`cues.${way}`)}) `).test(` ${said.join(" ")} `),
+  const ways = new Set(
+    /** @type {Direction[]} */ (["up", "down"]).flatMap((way, at, both) => {
+      const cue = new RegExp(
+        `( (?:${lower("cues.not")})(?: \\p{L}+)?)? (?:${lower(`cues.${way}`)})(?= )`,
+        "gu",
+      );
+      return [...` ${said.join(" ")} `.matchAll(cue)].map(([, denied]) => (denied ? both[1 - at] : way));
+    }),
   );
   return {
     good: goods.find((good) => good === picked) ?? goods.at(0),
-    claim: ways.length === 1 ? ways[0] : undefined,
+    claim: ways.size === 1 ? [...ways][0] : undefined,
   };
 }
 

@@ -129,7 +129,7 @@ function fromTheMarket({ desk }) {
 
 /** @param {State} state @returns {Notice[]} */
 function fromTheTalk({ desk }) {
-  return desk.stories.slice(0, 1).map((story) => ({
+  return desk.stories.map((story) => ({
     face: icon(story.good),
     words: t(
       story.heeded ? (story.days_left > 0 ? "notice.story" : "notice.story_ends") : "notice.unheeded",
