@@ -318,7 +318,9 @@ def compare_tastes(ask, collect, monkeypatch):
             play_day(Game(world), moves, ask)
             seen.append((collect(), desk(world)))
         runs.append(seen)
-    assert runs[0] == runs[1], "leak: tastes showed unasked"
+    # Compared outside the assert, since pytest takes half a minute to print how two whole games differ.
+    same = runs[0] == runs[1]
+    assert same, "leak: tastes showed unasked"
 
 
 @pytest.mark.parametrize("route", ["terse", "instructed"])

@@ -134,7 +134,7 @@ def test_the_lamp_follows_a_real_server_that_is_killed_and_restarted(serve, visi
 
     entry = {"url": f"http://127.0.0.1:{port}/v1", "name": "tiny", "grammar": False}
     player = visit(serve(council_of(tmp_path, tiny=entry)))
-    expect(player.find(".arrivals")).to_contain_text("not answering")
+    expect(player.find(".arrivals")).to_contain_text("nothing is listening")
     with running():
         expect(player.find(".arrivals")).to_contain_text("The models are ready")
         player.begin()
@@ -143,7 +143,7 @@ def test_the_lamp_follows_a_real_server_that_is_killed_and_restarted(serve, visi
         assert mark["y"] + mark["height"] <= button["y"]
         expect(player.find(".lamp.ready")).to_be_visible()
     player.end_day()
-    expect(player.control("council")).to_contain_text("not answering")
+    expect(player.control("council")).to_contain_text("nothing is listening")
     with running():
         expect(player.find(".lamp.ready")).to_be_visible()
         player.end_day()
