@@ -91,7 +91,7 @@ def trade(view: View, belief: Belief | None) -> tuple[Order, ...]:
 
 
 def order_at(stall: Stall, view: View, belief: Belief | None) -> Order | None:
-    if belief and belief.claim == Claim(stall.good, "up"):
+    if belief and belief.claim.good == stall.good and belief.claim.direction == "up":
         # A creature that has stock asks a high price, so that it sells only on the day that the rise comes.
         holds = stall.grows or stall.spare >= _FULL_LARDER
         return _sell(stall, stall.high) if holds else _buy(view, stall, belief.bet)

@@ -9,10 +9,10 @@ from pathlib import Path
 from whisperwood.serving.weights.folders import (
     ONE_OF_SEVERAL,
     chat_template,
+    first_token,
     optional_json,
     tokenizer_and_template,
 )
-from whisperwood.serving.weights.vocabulary import first_token
 
 _CHATML = ("<|im_start|>user\n", "<|im_end|>\n<|im_start|>assistant\n")
 _PLAIN = ("", "\n")

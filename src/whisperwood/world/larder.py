@@ -43,8 +43,9 @@ def sup(world: World) -> None:
         for good, need in creature.needs.items():
             eaten = min(need, world.free_stock(who, good))
             world.hand(who, MEALS, good, eaten)
-            missed += need - eaten
-            creature.arrears += round((need - eaten) * world.prices[good] * rules.healer)
+            if lacking := need - eaten:
+                missed += lacking
+                creature.arrears += round(lacking * world.prices[good] * rules.healer)
         mended = creature.wellbeing + (100 - creature.wellbeing) * rules.mending
         creature.wellbeing = max(0, round(mended) - missed * rules.hunger)
         # The healer waits until any loan is repaid, and leaves enough pebbles to buy tomorrow's food.

@@ -8,7 +8,7 @@ from whisperwood.public.events import Event, PublicDay
 from whisperwood.public.market import Good
 from whisperwood.world.market.caravan import legend_factor
 from whisperwood.world.said import Utterance
-from whisperwood.world.state import Lot, World
+from whisperwood.world.state import CARAVAN, Lot, World
 
 # Smaller shifts of the caravan's valuation, in percent, are not worth naming.
 _NOTICEABLE = 2
@@ -81,15 +81,15 @@ def _signed(lot: Lot) -> int:
 
 def causes(world: World, good: Good, before: Mood, book: list[Lot]) -> tuple[Cause, ...]:
     shifts = zip(Mood._fields, mood(world, good), before, strict=True)
-    percents = [Cause(kind, round(100 * (now / then - 1))) for kind, now, then in shifts]
+    percents = {kind: round(100 * (now / then - 1)) for kind, now, then in shifts}
     units = dict.fromkeys(("forced", "patron", "creatures"), 0)
-    for lot in book:
-        if lot.filled and lot.kind == "forced":
+    for lot in [lot for lot in book if lot.filled and lot.account != CARAVAN]:
+        if lot.kind == "forced":
             units["forced"] += _signed(lot)
-        elif lot.filled and (lot.account == PATRON or lot.account in CREATURES):
+        else:
             units["patron" if lot.account == PATRON else "creatures"] += _signed(lot)
     return (
-        *(cause for cause in percents if abs(cause.amount) >= _NOTICEABLE),
-        *(Cause(kind, amount) for kind, amount in units.items() if amount),
-        *(Cause("cartel", pact.floors[good]) for pact in world.alliances if good in pact.floors),
+        *[Cause(kind, amount) for kind, amount in percents.items() if abs(amount) >= _NOTICEABLE],
+        *[Cause(kind, amount) for kind, amount in units.items() if amount],
+        *[Cause("cartel", pact.floors[good]) for pact in world.alliances if good in pact.floors],
     )

@@ -73,11 +73,11 @@ def _view(world: World, who: CreatureId, stories: Stories, names: dict[str, str]
         day=world.day,
         purse=world.purses[who],
         borrowed=loan.principal if loan and not loan.called else 0,
-        stalls=tuple(stall_for(world, who, good) for good in GOODS),
+        stalls=tuple([stall_for(world, who, good) for good in GOODS]),
         feelings=_strongest_feelings(world, who, names),
         news=news(world),
         talk=tuple(Talk(claim, tuple(names[t] for t in tellers)) for claim, tellers in heard.items()),
-        remarks=tuple(Remark(names[s], world.creatures[s].said) for s in speakers if world.creatures[s].said),
+        remarks=tuple([Remark(names[s], said) for s in speakers if (said := world.creatures[s].said)]),
         rumour=Rumour(names[ear.source], ear.words, ear.claim) if ear else None,
         hearsay=tuple(_hearsay(world, who, claim, tellers) for claim, tellers in heard.items()),
         conviction=ear.conviction if ear else None,
@@ -91,5 +91,7 @@ def _strongest_feelings(world: World, who: CreatureId, names: dict[str, str]) ->
     """The three strongest, except that a feeling for the Patron always keeps its place."""
     feelings = world.creatures[who].feelings
     ranked = sorted(feelings, key=lambda other: (other != PATRON, -abs(feelings[other])))
-    felt = (Feeling(names[other], regard(feelings[other], world.rules.feelings)) for other in ranked)
-    return tuple([feeling for feeling in felt if feeling.regard != "neutral"][:_FEELINGS_KEPT])
+    regards = [(other, regard(feelings[other], world.rules.feelings)) for other in ranked]
+    return tuple(
+        [Feeling(names[other], felt) for other, felt in regards if felt != "neutral"][:_FEELINGS_KEPT]
+    )

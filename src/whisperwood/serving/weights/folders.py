@@ -157,3 +157,10 @@ def model_at(path: Path) -> Path:
     if choices := builds or sorted(folder.relative_to(path).as_posix() for folder in below):
         raise BadInputError(f"{path}: name the model inside it that you mean: {', '.join(choices[:12])}")
     return path
+
+
+def first_token(tokenizer: dict[str, Any]) -> str | None:
+    """What the tokenizer puts before every text, if anything."""
+    processor = tokenizer.get("post_processor") or {}
+    starts = [step["single"][0] for step in processor.get("processors", [processor]) if step.get("single")]
+    return next((start["SpecialToken"]["id"] for start in starts if "SpecialToken" in start), None)

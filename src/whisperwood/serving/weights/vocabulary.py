@@ -7,7 +7,7 @@ from typing import Any
 from gguf import TokenType
 
 from whisperwood.serving.weights.families import USE_GGUF, Config
-from whisperwood.serving.weights.folders import optional_json, read_json, tokenizer_and_template
+from whisperwood.serving.weights.folders import first_token, optional_json, read_json, tokenizer_and_template
 
 _SPACE = "▁"
 
@@ -40,13 +40,6 @@ def vocabulary(folder: Path, adapter: Path | None, config: Config, rows: int) ->
 
 def _text(token: Any) -> Any:
     return token["content"] if isinstance(token, dict) else token
-
-
-def first_token(tokenizer: Config) -> str | None:
-    """What the tokenizer puts before every text, if anything."""
-    processor = tokenizer.get("post_processor") or {}
-    starts = [step["single"][0] for step in processor.get("processors", [processor]) if step.get("single")]
-    return next((start["SpecialToken"]["id"] for start in starts if "SpecialToken" in start), None)
 
 
 def _tokens(tokenizer: Config, options: Config, rows: int, needed: str) -> tuple[list[str], list[TokenType]]:

@@ -22,7 +22,8 @@ def legend_factor(world: World, good: Good) -> float:
 def valuation(world: World, good: Good, lean: float = 0.0) -> float:
     rules = world.rules.caravan
     value = world.caravan[good].worth * legend_factor(world, good) * (1 + lean)
-    return min(max(value, rules.least * rules.usual_price), rules.most * rules.usual_price)
+    least, most = rules.least * rules.usual_price, rules.most * rules.usual_price
+    return value if least <= value <= most else min(max(value, least), most)
 
 
 def fundamental(world: World, good: Good) -> float:
@@ -51,8 +52,6 @@ def rung_prices(world: World, value: float, side: Side, rungs: int) -> Sequence[
     return _rung_prices(value, side, rungs, world.rules.caravan.spread, world.rules.caravan.step)
 
 
-# The desk, the fortune and the auction all ask for the same ladders.
-@lru_cache
 def _rung_prices(value: float, side: Side, rungs: int, spread: float, step: float) -> Sequence[int]:
     """Its asks always stand above its bids, so it never trades with itself."""
     if side == "buy":
@@ -69,18 +68,24 @@ def ladder(world: World, good: Good, side: Side, lean: float) -> Ladder:
         # It never sells below a cartel's floor, or it would undercut the cartel.
         value = max([value, *(alliance.floors.get(good, 0) for alliance in world.alliances)])
     units = round(rules.rung_units * _depth(world, good, side))
-    prices = rung_prices(world, value, side, rules.rungs)
-    return [(price, units) for price in prices if price > 0 and units]
+    return list(_ladder(value, side, rules.rungs, rules.spread, rules.step, units))
+
+
+# The desk, the fortune and the auction all ask for the same ladders.
+@lru_cache
+def _ladder(value: float, side: Side, rungs: int, spread: float, step: float, units: int) -> Ladder:
+    return [(price, units) for price in _rung_prices(value, side, rungs, spread, step) if price > 0 and units]
 
 
 def _depth(world: World, good: Good, side: Side) -> float:
     legend = world.legend_on(good)
     if side == "sell":
         return legend.asks if legend else 1.0
-    loans = [creature.loan for creature in world.creatures.values() if creature.loan]
-    shy = loans and any(loan.called and loan.pledged.get(good) for loan in loans)
     depth = legend.bids if legend else 1.0
-    return depth * world.rules.caravan.steps_back if shy else depth
+    for creature in world.creatures.values():
+        if (loan := creature.loan) and loan.called and loan.pledged.get(good):
+            return depth * world.rules.caravan.steps_back
+    return depth
 
 
 def learn(world: World, good: Good) -> None:

@@ -1,6 +1,8 @@
 """Clearing one good's book, and moving the pebbles and goods."""
 
-from whisperwood.public.cast import CREATURES, PATRON
+from typing import cast
+
+from whisperwood.public.cast import PATRON, CreatureId
 from whisperwood.public.events import Event
 from whisperwood.public.market import Good
 from whisperwood.world.feelings import feel
@@ -55,11 +57,12 @@ def _settle(world: World, lot: Lot, price: int) -> None:
     world.pay(taker, giver, lot.filled * price)
     if lot.account == CARAVAN:
         return
-    who = CREATURES[CREATURES.index(lot.account)]
-    loan = world.creatures[who].loan
+    who = cast(CreatureId, lot.account)
+    if not (loan := world.creatures[who].loan):
+        return
     if lot.side == "buy":
         credit.pledge(world, who, lot.good, lot.filled, price)
-    elif loan and lot.good in loan.pledged:
+    elif lot.good in loan.pledged:
         unsold = loan.pledged[lot.good] - (lot.filled if loan.called and lot.kind == "forced" else 0)
         loan.pledged[lot.good] = max(0, min(unsold, world.larders[who][lot.good]))
 

@@ -16,9 +16,9 @@ def bribe_price(world: World, purpose: Purpose, who: CreatureId | None = None) -
     rules = world.rules.bribes
     if purpose == "hush":
         return world.rules.pleas.hush
-    price = {"warm": rules.warm, "rumour": rules.rumour, "cool": rules.cool}[purpose]
-    markup = {"wary": rules.wary_price, "hostile": rules.hostile_price}
-    coldness = markup.get(regard_for(world, who), 1.0) if who else 1.0
+    price: int = getattr(rules, purpose)
+    regard = regard_for(world, who) if who else "neutral"
+    coldness = rules.hostile_price if regard == "hostile" else rules.wary_price if regard == "wary" else 1.0
     return math.ceil(price * coldness * (1 + rules.rise * world.patron.bribes.get(purpose, 0)))
 
 

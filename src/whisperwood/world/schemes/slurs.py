@@ -15,8 +15,8 @@ def are_friends(world: World, one: CreatureId, other: CreatureId) -> bool:
 def thinks_ill_of(world: World, who: CreatureId) -> list[CreatureId]:
     """Those against whom a slur would tell it nothing new."""
     slurred = [it.against for it in world.grievances if it.who == who]
-    others = (other for other in world.present if other != who)
-    return [it for it in others if it in slurred or regard_for(world, who, it) in ("wary", "hostile")]
+    feelings, wary = world.creatures[who].feelings, world.rules.feelings.wary
+    return [it for it in world.present if it != who and (feelings[it] <= wary or it in slurred)]
 
 
 def believe(world: World, who: CreatureId, against: str) -> None:
