@@ -143,7 +143,7 @@ def test_the_lamp_follows_a_real_server_that_is_killed_and_restarted(serve, visi
         assert mark["y"] + mark["height"] <= button["y"]
         expect(player.find(".lamp.ready")).to_be_visible()
     player.end_day()
-    expect(player.control("council")).to_contain_text("nothing is listening")
+    expect(player.control("council")).to_contain_text("not answering")
     with running():
         expect(player.find(".lamp.ready")).to_be_visible()
         player.end_day()

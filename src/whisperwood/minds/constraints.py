@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from typing import Any
 
 # One piece of a grammar's rule: a literal, a class of characters, or a single sign.
@@ -33,6 +34,7 @@ def sentence(most: int, first: str = "[A-Z]", *, several: bool = False) -> str:
     return f"{first} [a-zA-Z0-9 ,'{'.!?' * several}-]{{1,{most - 2}}} [.!?]"
 
 
+@lru_cache(1024)
 def between(low: int, high: int) -> str:
     """A rule for the whole numbers from `low` to `high`: 8 to 25 is [8-9] | "1" [0-9] | "2" [0-5]."""
     runs = []
@@ -50,12 +52,13 @@ def between(low: int, high: int) -> str:
 
 def matching(rule: str) -> dict[str, Any]:
     """The schema of the strings that a grammar's `rule` admits. The rule must name no other rule."""
+    return {"type": "string", "pattern": f"^({''.join(map(_regex, _PIECE.findall(rule)))})$"}
 
-    def regex(piece: str) -> str:
-        # llama.cpp misreads the spaces and hyphens that `re.escape` would also escape.
-        return re.sub(r"[.?*+|^$()\[\]{}]", r"\\\g<0>", json.loads(piece)) if piece[0] == '"' else piece
 
-    return {"type": "string", "pattern": f"^({''.join(map(regex, _PIECE.findall(rule)))})$"}
+@lru_cache(1024)
+def _regex(piece: str) -> str:
+    # llama.cpp misreads the spaces and hyphens that `re.escape` would also escape.
+    return re.sub(r"[.?*+|^$()\[\]{}]", r"\\\g<0>", json.loads(piece)) if piece[0] == '"' else piece
 
 
 def choice(texts: Iterable[str]) -> dict[str, Any]:

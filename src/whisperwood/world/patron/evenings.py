@@ -5,7 +5,7 @@ Each is supposed and never read from the world, so a forecast gives no secret aw
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from itertools import product
 from math import prod
 from typing import NamedTuple
@@ -59,8 +59,10 @@ class _Supposed(World):
 def scenarios(world: World) -> Iterator[Scenario]:
     steps = {good: legends.next_steps(world, good) for good in world.running}
     usual = {view.creature: _by_temperament(view) for view in creature_views(world)}
+    # Notes on past feelings change no outcome, and are most of the work of copying a world.
+    bare = replace(world, creatures={who: replace(it, notes=[]) for who, it in world.creatures.items()})
     for deck, courses in product(_decks(world), product(*steps.values())):
-        supposed = world.copy()
+        supposed = bare.copy()
         given: dict[str, bool] = {CARD: deck.lands == world.day}
         supposed.seed, supposed.deck = 0, deck
         for good, course in zip(steps, courses, strict=True):
