@@ -102,6 +102,7 @@ def test_two_minds_of_one_name_are_refused(run, tmp_path):
     assert (code, "two minds are called random" in err) == (2, True)
 
 
+@pytest.mark.slow
 def test_persuading_is_scored_by_what_the_listener_made_of_the_words(
     run, served, server, short, tmp_path, monkeypatch
 ):

@@ -72,8 +72,9 @@ def box(locator):
     return edges["x"], edges["y"], edges["x"] + edges["width"], edges["y"] + edges["height"]
 
 
-@pytest.mark.parametrize("locale", ["en-GB", "fr-FR"])
-@pytest.mark.parametrize(("width", "height"), [(390, 844), (1366, 650)])
+# French has the longer words, so it is the one that is tried every day.
+@pytest.mark.parametrize("locale", [pytest.param("en-GB", marks=pytest.mark.slow), "fr-FR"])
+@pytest.mark.parametrize(("width", "height"), [(390, 844), pytest.param(1366, 650, marks=pytest.mark.slow)])
 def test_nothing_overprints_or_opens_out_of_sight(serve, visit, width, height, locale):
     game = RemoteGame(serve(), seed=7)
     game.end_day()

@@ -75,6 +75,7 @@ def test_a_loss_against_models_opens_their_prompts_and_keeps_all_text_as_text(se
     expect(player.find(".sheet")).to_contain_text(model)
 
 
+@pytest.mark.slow
 def test_an_exile_by_keyboard_alone_in_french(serve, visit):
     rules = """
         start.openings = 0
@@ -151,6 +152,7 @@ def test_the_sandbox_springs_a_legend_plays_itself_and_is_replayed(serve, visit)
     expect(player.control("buy-honey")).to_have_count(0)
 
 
+@pytest.mark.slow
 def test_a_first_offence_is_foretold_survived_accounted_for_and_sat_out(serve, visit):
     game = RemoteGame(serve(), seed=24)
     game.make({"move": "buy", "good": "acorns", "qty": 17, "price": 33})
