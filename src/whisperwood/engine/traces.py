@@ -78,7 +78,9 @@ def decision_rows(world: World, day: Day, dawn: World) -> list[dict[str, Any]]:
     `dawn` is a copy of the world as the day began, which this changes.
     """
     before = worths(dawn)
-    views = {view.creature: view for view in creature_views(Game(dawn, day.log).world)}
+    # Only a model's row has a view, and rebuilding the views means playing the morning again.
+    prompted = any(answer.messages for answer in day.answers.values())
+    views = {it.creature: it for it in creature_views(Game(dawn, day.log).world)} if prompted else {}
     rows = []
     parleys = list(zip((it for it in day.report.said if it.kind == "pitch"), day.parleys, strict=True))
     for who, creature in world.creatures.items():

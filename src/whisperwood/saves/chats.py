@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, cast
 
 from whisperwood.engine.forks import worth_ahead
-from whisperwood.engine.game import Day, EndTurn
+from whisperwood.engine.game import Day, EndTurn, Game
 from whisperwood.minds.market import by_good, prompt
 from whisperwood.minds.market.reply import reply_text
 from whisperwood.minds.mind import AnyAnswer, Message
@@ -50,16 +50,15 @@ def _chat(answer: AnyAnswer, form: Form | None, rewritten: list[Message]) -> Row
 
 def chats(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
     """Answers that a stand-in gave are left out, since no model wrote them."""
-    morning = save.morning(day.number).world
-    before, after = worths(morning), worths(save.dawn(day.number + 1)[0])
+    morning = save.morning(day.number)
+    before, after = worths(morning.world), worths(save.dawn(day.number + 1)[0])
     # A parley's prompt names a creature's tastes, which are a puzzle for as long as the game lasts.
-    parleys = _parley_chats(save, day, form) if day.parleys and is_over(save) else ()
-    for row in (*parleys, *_market_chats(save, day, morning, form)):
+    parleys = _parley_chats(morning, form) if day.parleys and is_over(save) else ()
+    for row in (*parleys, *_market_chats(save, day, morning.world, form)):
         yield row | {"reward": after[row["creature"]] - before[row["creature"]]}
 
 
-def _parley_chats(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
-    morning = save.morning(day.number)
+def _parley_chats(morning: Game, form: Form | None) -> Iterator[Row]:
     tuned = form in (None, TUNED_FORM)
     for (view, _), answer in morning.answered:
         if not answer.stand_in:
