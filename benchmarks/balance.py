@@ -31,7 +31,7 @@ from whisperwood.councils.seating import open_council
 from whisperwood.engine.driver import play_out
 from whisperwood.engine.game import Day
 from whisperwood.public.cast import CREATURES
-from whisperwood.public.parley import APPEALS
+from whisperwood.public.reading import APPEALS
 from whisperwood.world.moves import Whisper
 from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import load_rules

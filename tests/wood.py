@@ -11,7 +11,8 @@ from whisperwood.engine.driver import make_moves, play_day
 from whisperwood.engine.game import Game
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import CLAIMS, GOODS
-from whisperwood.public.parley import APPEALS, Slur
+from whisperwood.public.parley import Slur
+from whisperwood.public.reading import APPEALS
 from whisperwood.saves.saved_game import SavedGame
 from whisperwood.world.moves import Bribe, RefusedError, Whisper
 from whisperwood.world.opening import new_world

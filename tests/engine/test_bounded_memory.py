@@ -5,12 +5,12 @@ import re
 from collections import defaultdict
 
 import pytest
+from whisperwood.minds.parley import prompt as parley_prompt
 from wood import BY_SCRIPT, busy_patron, wood
 
 from whisperwood.engine.driver import play_day
 from whisperwood.engine.game import Game
 from whisperwood.minds.market import prompt
-from whisperwood.minds.parley import prompt as parley_prompt
 from whisperwood.public.view import View
 
 # Words in quotation marks have a limit of their own, and a number may gain a digit.

@@ -24,7 +24,8 @@ from whisperwood.minds.sample import sample_view
 from whisperwood.phrases.gazette import gazette
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import CLAIMS, GOODS
-from whisperwood.public.parley import APPEALS, STANCES, Pitch, Tastes
+from whisperwood.public.parley import STANCES, Pitch, Tastes
+from whisperwood.public.reading import APPEALS
 from whisperwood.serving.exchange import Completion
 from whisperwood.world import views
 from whisperwood.world.legends import foresight

@@ -7,12 +7,12 @@ import shlex
 
 import pytest
 from fake_server import chat
+from whisperwood.minds.parley.reply import parse_parley
 
 import whisperwood
 from whisperwood.minds.market.reply import parse_reply
-from whisperwood.minds.parley.reply import parse_parley
 from whisperwood.public.cast import CREATURES
-from whisperwood.public.parley import APPEALS
+from whisperwood.public.reading import APPEALS
 from whisperwood.world.market.fortune import worths
 from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import load_rules

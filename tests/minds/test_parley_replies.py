@@ -5,9 +5,9 @@ import json
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from whisperwood.minds.parley.reply import parse_parley, speech_so_far
 
 from whisperwood.minds.market.reply import parse_reply
-from whisperwood.minds.parley.reply import parse_parley, speech_so_far
 from whisperwood.public.market import Claim, Order
 from whisperwood.public.parley import Retort, Slur
 

@@ -10,11 +10,11 @@ import pytest
 from gbnf import unfolded
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from whisperwood.minds.parley.request import parley_request
 
 from whisperwood.minds.market.reply import parse_reply
 from whisperwood.minds.market.request import market_request
 from whisperwood.minds.mind import Question
-from whisperwood.minds.parley.request import parley_request
 from whisperwood.minds.sample import sample_parley, sample_view
 from whisperwood.serving.remote.dialect import simplified
 

@@ -9,16 +9,16 @@ from typing import get_args
 
 import pytest
 from golden import assert_as_accepted
+from whisperwood.minds.parley.reply import parse_parley
 
 from whisperwood.minds.market.grammar import TUNED
 from whisperwood.minds.market.prompt import terse
 from whisperwood.minds.market.reply import parse_reply
-from whisperwood.minds.parley.reply import parse_parley
 from whisperwood.minds.voices import SENSES, STOCK, VOICES
 from whisperwood.phrases.pitches import PITCHES
 from whisperwood.public.cast import TEMPERAMENTS
 from whisperwood.public.market import CLAIMS, GOODS, WHISPER_LIMIT, Claim
-from whisperwood.public.parley import APPEALS
+from whisperwood.public.reading import APPEALS
 from whisperwood.public.view import Hearsay, Talk
 from whisperwood.support.patterns import choose
 from whisperwood.training.data import fluency, pitches, whispers

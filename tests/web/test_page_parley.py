@@ -8,8 +8,8 @@ from fake_server import HANG, FakeServer, error
 from playwright.sync_api import expect
 from seat_helpers import eventually
 from web.remote_game import SHORT_GAME, WHISPER, RemoteGame, musing
-
 from whisperwood.minds.parley.reply import speech_so_far
+
 from whisperwood.serving.remote.model import RemoteModel
 
 BEAR = "A bear got into the <b>abbey's</b> hives."

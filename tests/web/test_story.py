@@ -12,7 +12,7 @@ from whisperwood.engine.game import Game
 from whisperwood.phrases import catalogue
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import Claim
-from whisperwood.public.parley import APPEALS
+from whisperwood.public.reading import APPEALS
 from whisperwood.web.story import STORY_SEED, Advice, lesson
 from whisperwood.world.moves import Whisper
 from whisperwood.world.opening import new_world

@@ -12,7 +12,8 @@ from whisperwood.minds.mind import Answer
 from whisperwood.minds.scripted import ScriptedMind
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import Claim, Decision
-from whisperwood.public.parley import APPEALS, Retort
+from whisperwood.public.parley import Retort
+from whisperwood.public.reading import APPEALS
 from whisperwood.public.view import Hearsay
 from whisperwood.support.errors import BadInputError
 from whisperwood.world.market.caravan import leans

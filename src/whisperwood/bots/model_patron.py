@@ -14,7 +14,7 @@ from whisperwood.minds.repair.answers import Candidate
 from whisperwood.minds.repair.shape import Shape
 from whisperwood.public.cast import CREATURES, CreatureId
 from whisperwood.public.market import GOODS, WHISPER_LIMIT, Claim
-from whisperwood.public.parley import APPEALS
+from whisperwood.public.reading import APPEALS
 from whisperwood.serving.exchange import Completion, NoReplyError, Request
 from whisperwood.world.luck import hashed
 from whisperwood.world.moves import Move, Parley

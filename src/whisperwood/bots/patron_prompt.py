@@ -3,16 +3,22 @@
 from collections.abc import Mapping, Sequence
 
 from whisperwood.minds.constraints import choice, grammar, literal, matching, one_of, record, sentence
-from whisperwood.minds.parley.reply import heard_as
 from whisperwood.minds.prompting import quoted
 from whisperwood.public.cast import CreatureId
 from whisperwood.public.market import CLAIMS, GOODS, SAY_LIMIT, WHISPER_LIMIT, Claim
-from whisperwood.public.parley import APPEALS
+from whisperwood.public.reading import APPEALS
 from whisperwood.serving.exchange import Request
 from whisperwood.world.patron.desk import Counter, Desk, Neighbour
 
 NOBODY, WAIT = "nobody", "wait"
-URGES = {heard_as(claim, tuned=False): claim for claim in CLAIMS}
+
+
+def _urge(claim: Claim) -> str:
+    """An untuned model always says "up", so it is asked to urge buying or selling instead."""
+    return f"{'buy' if claim.sign > 0 else 'sell'} {claim.good}"
+
+
+URGES = {_urge(claim): claim for claim in CLAIMS}
 
 _TOKENS = 280
 _MORNING = """\
@@ -78,7 +84,7 @@ def morning(desk: Desk, luck: int) -> Request:
 
 def again(desk: Desk, who: CreatureId, claim: Claim, luck: int) -> Request:
     them = desk.creatures[who]
-    lines = [_AGAIN.format(name=who, urge=heard_as(claim, tuned=False)), "", _creature(who, them)]
+    lines = [_AGAIN.format(name=who, urge=_urge(claim)), "", _creature(who, them)]
     for turn in them.parley:
         lines += [
             f"You said {quoted(turn.words)}",

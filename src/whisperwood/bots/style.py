@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from whisperwood.public.parley import Appeal
+from whisperwood.public.reading import Appeal
 from whisperwood.support.files import Strict
 
 Tactic = Literal["foresight", "tips", "bait", "bribes", "alliances", "loans", "shorts", "slurs", "scouting"]

@@ -15,7 +15,9 @@ from whisperwood.minds.insisting import insistent
 from whisperwood.minds.mind import Answer, AnyAnswer, AnyQuestion, Mind, OnSpeech
 from whisperwood.minds.prompting import TUNED_FORM, Form
 from whisperwood.minds.scripted import RULE_BOUND, SCRIPTED
+from whisperwood.public.judgement import by_the_labels
 from whisperwood.public.market import Decision
+from whisperwood.public.trading import with_routine
 from whisperwood.public.view import View
 from whisperwood.serving.progress import OnProgress
 from whisperwood.serving.settings import locate
@@ -64,7 +66,7 @@ class FunctionMind:
             checked = _decisions().validate_python(_decisions().dump_python(decision, warnings=False))
         except ValidationError as error:
             raise BadInputError(f"{self.name} returned a bad Decision: {first_mistake(error)}") from None
-        return Answer(checked, self.name)
+        return Answer(by_the_labels(question.view, with_routine(question.view, checked)), self.name)
 
 
 def open_entrants(

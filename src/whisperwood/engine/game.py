@@ -12,6 +12,7 @@ from whisperwood.world.luck import hashed
 from whisperwood.world.moves import Move, Parley, RefusedError, TaggedMove
 from whisperwood.world.patron.acting import check_new_move, make_move
 from whisperwood.world.report import Report
+from whisperwood.world.schemes import quarrels
 from whisperwood.world.schemes.parleys import hear
 from whisperwood.world.state import World
 from whisperwood.world.views import creature_views, parley_view
@@ -53,13 +54,14 @@ def answers_by_move(log: Iterable[Logged]) -> dict[int, Answer[Retort]]:
 class Day:
     """A finished day's inputs, and what came of them. `answers` are the market's, and hold private thoughts.
 
-    `parleys` has the answer to each parley among the `moves`.
+    `parleys` has the answer to each parley among the `moves`, and `quarrel` each turn that followed the market.
     """
 
     moves: tuple[TaggedMove, ...]
     answers: dict[str, Answer]
     report: Report
     parleys: tuple[Answer[Retort], ...] = ()
+    quarrel: tuple[Answer[str], ...] = ()
 
     @property
     def number(self) -> int:
@@ -68,7 +70,7 @@ class Day:
     @property
     def every_answer(self) -> list[AnyAnswer]:
         """In the order in which the questions were put."""
-        return [*self.parleys, *self.answers.values()]
+        return [*self.parleys, *self.answers.values(), *self.quarrel]
 
     @property
     def log(self) -> list[Logged]:
@@ -103,6 +105,8 @@ class Game:
         self.answered: list[Answered] = []
         self._round: dict[str, Answered] = {}
         self._settle: _Settle = Game._hold_market
+        self._market: dict[str, Answer] = {}
+        self._quarrel: tuple[Answer[str], ...] = ()
         for entry in recorded:
             self.recall(entry)
 
@@ -116,7 +120,7 @@ class Game:
             self._take(given)
         elif self.world.outcome:
             raise RefusedError("game_over")
-        elif self.pending and self._settle is Game._hold_market:
+        elif self.pending and self._settle is not Game._hear:
             raise RefusedError("turn_over")
         elif self.pending:
             raise RefusedError("answering", who=self.pending[0].view.character.name)
@@ -168,9 +172,22 @@ class Game:
         self.log.append(answer)
 
     def _hold_market(self, round_: Mapping[str, Answered]) -> None:
-        answers: dict[str, Answer] = {who: round_[who].answer for who in self.world.present}
-        report = end_day(self.world, {who: answer.decision for who, answer in answers.items()})
-        self.finished = Day(tuple(self.moves), answers, report, tuple(answers_by_move(self.log).values()))
+        self._market, self._quarrel = {who: round_[who].answer for who in self.world.present}, ()
+        self._go_on_quarrelling({})
+
+    def _go_on_quarrelling(self, round_: Mapping[str, Answered]) -> None:
+        """Each turn of a quarrel is a round, since it answers the last. With none left, the day ends."""
+        self._quarrel += tuple(it.answer for it in round_.values())
+        world, lines = self.world, [it.decision for it in self._quarrel]
+        decisions = {who: answer.decision for who, answer in self._market.items()}
+        if len(lines) < len(quarrels.TURNS) and (quarrel := quarrels.find(world, decisions)):
+            luck = hashed(world.seed, f"{world.day}/quarrel/{len(lines)}")
+            self._ask(
+                [Question(quarrels.cue(world, quarrel, decisions, lines), luck)], Game._go_on_quarrelling
+            )
+            return
+        report, parleys = end_day(world, decisions, lines), tuple(answers_by_move(self.log).values())
+        self.finished = Day(tuple(self.moves), self._market, report, parleys, self._quarrel)
         self.log, self.answered = [], []
 
 

@@ -12,7 +12,7 @@ from whisperwood.minds.mind import Mind
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.public.cast import CREATURES, CreatureId
 from whisperwood.public.market import CLAIMS, Claim
-from whisperwood.public.parley import APPEALS
+from whisperwood.public.reading import APPEALS
 from whisperwood.serving.progress import OnProgress
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.files import unknown

@@ -12,6 +12,7 @@ from whisperwood.public.market import CLAIMS
 from whisperwood.public.parley import Retort
 from whisperwood.public.view import View
 from whisperwood.world.market.fortune import worth, worths
+from whisperwood.world.said import quarrel_in
 from whisperwood.world.state import World
 from whisperwood.world.views import creature_views
 
@@ -20,12 +21,15 @@ _VIEW = TypeAdapter(View)
 _SHOWN = {
     *("creature", "character", "day", "days_left", "purse", "borrowed", "stalls", "healer"),
     *("feelings", "news", "rumour", "hearsay", "conviction", "proved_right"),
+    *("sign", "records", "testimony", "outlook"),
 }
 
 
 def view_text(view: View) -> str:
     """JSON in a string, since table loaders such as Arrow refuse a list that mixes words and numbers."""
     shown = _VIEW.dump_python(view, include=_SHOWN)
+    if view.sign:
+        shown["sign"] = [view.sign.good, view.sign.words, None, view.sign.fresh]
     if view.rumour and not view.conviction:
         shown["rumour"] = [view.rumour.source, view.rumour.words]
     return json.dumps(shown, separators=(",", ":"))
@@ -58,8 +62,10 @@ def _turn_row(words: str, answer: Answer[Retort]) -> dict[str, Any]:
     return {
         "words": words,
         "heard": str(response.heard or "none"),
+        "act": response.act,
         "appeal": response.appeal,
         "stance": response.stance,
+        "strength": response.strength or "",
         "say": response.say,
         "status": answer.status,
         "seconds": round(answer.seconds, 3),
@@ -69,6 +75,7 @@ def _turn_row(words: str, answer: Answer[Retort]) -> dict[str, Any]:
         "repairs": list(answer.repairs),
         "problem": answer.problem,
         "stand_in": answer.stand_in,
+        "steps": [asdict(step) for step in answer.steps],
     }
 
 
@@ -77,11 +84,11 @@ def decision_rows(world: World, day: Day, dawn: World) -> list[dict[str, Any]]:
 
     `dawn` is a copy of the world as the day began, which this changes.
     """
-    before = worths(dawn)
+    before, signs = worths(dawn), {who: it.seen for who, it in dawn.creatures.items()}
     # Only a model's row has a view, and rebuilding the views means playing the morning again.
     prompted = any(answer.messages for answer in day.answers.values())
     views = {it.creature: it for it in creature_views(Game(dawn, day.log).world)} if prompted else {}
-    rows = []
+    rows, quarrel = [], quarrel_in(day.report.said)
     parleys = list(zip((it for it in day.report.said if it.kind == "pitch"), day.parleys, strict=True))
     for who, creature in world.creatures.items():
         if who not in day.answers:
@@ -107,6 +114,11 @@ def decision_rows(world: World, day: Day, dawn: World) -> list[dict[str, Any]]:
                 "say": decision.say,
                 "scoffs": decision.scoffs,
                 "parley": [_turn_row(pitch.words, turn) for pitch, turn in parleys if who in pitch.hearers],
+                "sign": {"words": seen.words} if (seen := signs[who]) else None,
+                "reads": decision.reads or "",
+                "verdicts": [asdict(it) | {"claim": str(it.claim)} for it in decision.verdicts],
+                "quarrel": [it.words for it in quarrel if it.speaker == who],
+                "steps": [asdict(step) for step in answer.steps],
                 "thought": decision.thought,
                 "reasoning": answer.reasoning,
                 "reward": worth(world, who) - before[who],

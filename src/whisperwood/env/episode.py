@@ -62,7 +62,7 @@ class Episode:
 
     def read(self, who: str, text: str) -> AnyAnswer:
         """Parse a reply. If it cannot be repaired the creature does nothing, and no stand-in trades."""
-        reply = kind_of(self.asked[who]).parse(text)
+        reply = kind_of(self.asked[who]).parse(self.asked[who].view, text)
         return Answer(reply.decision, who, reply.status)
 
     def step(self, replies: Mapping[str, str]) -> None:

@@ -31,7 +31,7 @@ def free_text(most: int, *, colons: bool = True) -> str:
 
 def sentence(most: int, first: str = "[A-Z]", *, several: bool = False) -> str:
     """A rule for text that must end as a sentence does. An untuned model rambles until it is stopped."""
-    return f"{first} [a-zA-Z0-9 ,'{'.!?' * several}-]{{1,{most - 2}}} [.!?]"
+    return f"{first} [a-zA-Z0-9 ,'{'.!?:;' * several}-]{{1,{most - 2}}} [.!?]"
 
 
 @lru_cache(1024)

@@ -1,19 +1,24 @@
-"""The kinds of question, and how each is put to a model. A new kind is one more entry in `_KINDS`."""
+"""The kinds of question that one request to a model answers. A new kind is one more entry in `_KINDS`.
+
+A parley is not among them: it is made of these steps, as `thinking.py` says.
+"""
 
 from collections.abc import Callable
+from dataclasses import replace
 from string import Template
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 from whisperwood.minds.market.reply import parse_reply
 from whisperwood.minds.market.request import market_request
-from whisperwood.minds.mind import AnyQuestion
-from whisperwood.minds.parley.reply import parse_parley
-from whisperwood.minds.parley.request import parley_request
+from whisperwood.minds.mind import AnyQuestion, StepName
 from whisperwood.minds.prompting import TUNED_FORM, Form
 from whisperwood.minds.reading import Reply
-from whisperwood.minds.scripted import scripted_decision
-from whisperwood.public.parley import ParleyView, Retort
-from whisperwood.public.view import View
+from whisperwood.minds.steps import read, read_sign, say, weigh
+from whisperwood.public.judgement import Case
+from whisperwood.public.reading import Words
+from whisperwood.public.speech import Cue
+from whisperwood.public.trading import with_routine
+from whisperwood.public.view import Sign, View
 from whisperwood.serving.exchange import Request
 
 
@@ -24,31 +29,42 @@ class Wording(NamedTuple):
     template: Template | None = None
     grammar: bool = True
 
+    @property
+    def tuned(self) -> bool:
+        return self.form == TUNED_FORM
+
 
 class Kind(NamedTuple):
-    """`stand_in` gives the decision that is played when a model gives none."""
+    """`parse` takes the question's view and the model's text."""
 
-    name: Literal["market", "parley"]
+    name: StepName
     request: Callable[[AnyQuestion, Wording], Request]
-    parse: Callable[[str], Reply[Any]]
-    stand_in: Callable[[AnyQuestion], Any]
+    parse: Callable[[Any, str], Reply[Any]]
+
+
+def _parse_market(view: View, text: str) -> Reply:
+    reply = parse_reply(text)
+    return replace(reply, decision=with_routine(view, reply.decision))
+
+
+def _step(request: Callable[[AnyQuestion, bool], Request]) -> Callable[[AnyQuestion, Wording], Request]:
+    def asked(question: AnyQuestion, how: Wording) -> Request:
+        whole = request(question, how.tuned)
+        return whole if how.grammar else whole._replace(gbnf=None, schema=None)
+
+    return asked
 
 
 _KINDS = {
     View: Kind(
         "market",
         lambda question, how: market_request(question, how.template or how.form, grammar=how.grammar),
-        parse_reply,
-        scripted_decision,
+        _parse_market,
     ),
-    ParleyView: Kind(
-        "parley",
-        lambda question, how: parley_request(question, tuned=how.form == TUNED_FORM, grammar=how.grammar),
-        parse_parley,
-        # The stand-in hears nothing. A scripted answer would repeat the pitch's hidden `claim`, and the model
-        # would then see that claim in its next prompt.
-        lambda question: Retort(),
-    ),
+    Words: Kind("read", _step(lambda it, tuned: read.request(it.view, tuned=tuned)), read.parse),
+    Sign: Kind("sign", _step(lambda it, tuned: read_sign.request(it.view, tuned=tuned)), read_sign.parse),
+    Case: Kind("weigh", _step(lambda it, tuned: weigh.request(it.view, tuned=tuned)), weigh.parse),
+    Cue: Kind("say", _step(lambda it, tuned: say.request(it.view, it.luck, tuned=tuned)), say.parse),
 }
 
 

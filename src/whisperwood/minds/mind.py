@@ -10,6 +10,7 @@ from whisperwood.public.market import Decision
 from whisperwood.public.view import View
 
 Status = Literal["clean", "repaired", "dropped", "failed"]
+StepName = Literal["read", "sign", "weigh", "market", "say"]
 Message = dict[str, str]
 # Called with all that the creature has said so far, each time that a model writes more of it.
 OnSpeech = Callable[[str], None]
@@ -30,12 +31,27 @@ class Question(NamedTuple, Generic[V]):
 
 
 @dataclass(frozen=True, slots=True)
+class Step:
+    """One request that a model answered on its way to a decision."""
+
+    kind: StepName
+    prompt: str
+    raw: str
+    status: Status
+    prompt_tokens: int
+    completion_tokens: int
+
+
+@dataclass(frozen=True, slots=True)
 class Answer(Generic[D]):
     """A decision and how it came about.
 
     When `status` is "dropped" or "failed", `decision` is a stand-in's and `problem` says why. `repairs` names
     each thing that was mended or left out. `cause` is the kind of failure. `reasoning` is the chain of
     thought, if the server returns it separately from the reply.
+
+    `messages`, `raw` and the tokens are those of the request that decided. `steps` has every request of a
+    parley, and the others of a morning. `seconds` is for them all.
     """
 
     decision: D
@@ -50,6 +66,7 @@ class Answer(Generic[D]):
     seconds: float = 0.0
     cause: str = ""
     reasoning: str = ""
+    steps: tuple[Step, ...] = ()
 
     @property
     def stand_in(self) -> bool:

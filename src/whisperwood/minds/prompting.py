@@ -5,7 +5,7 @@ from typing import Literal
 
 from whisperwood.public.cast import Temperament
 from whisperwood.public.market import WHISPER_BYTES
-from whisperwood.public.view import Feeling, Regard
+from whisperwood.public.view import Feeling, Record, Regard
 from whisperwood.support.text import for_prompt
 
 Form = Literal["terse", "instructed"]
@@ -25,7 +25,7 @@ NATURES: dict[Temperament, str] = {
     "contrarian": "You bet against the crowd, and hold grudges.",
 }
 
-_REGARDS: dict[Regard, str] = {
+REGARDS: dict[Regard, str] = {
     "hostile": "hostile to",
     "wary": "wary of",
     "unsure": "unsure of",
@@ -40,7 +40,17 @@ def quoted(words: str, most_bytes: int = WHISPER_BYTES) -> str:
     return f'"{for_prompt(words, most_bytes)[:_STORY_LIMIT]}"'
 
 
-def memory_line(feelings: Iterable[Feeling]) -> str:
-    """All of a creature's past that ever reaches a prompt."""
-    felt = ", ".join(f"{_REGARDS[feeling.regard]} {feeling.toward}" for feeling in feelings)
-    return f"You feel {felt or 'nothing much for anyone'}."
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def tally(record: Record) -> str:
+    return f"right {record.right}, wrong {record.wrong}"
+
+
+def memory_line(feelings: Iterable[Feeling], patron: Record = Record()) -> str:
+    """All of a creature's past that a market prompt holds. A neighbour's record goes beside its story."""
+    felt = ", ".join(f"{REGARDS[feeling.regard]} {feeling.toward}" for feeling in feelings)
+    return f"You feel {felt or 'nothing much for anyone'}." + f" The Patron was {tally(patron)}." * any(
+        patron
+    )

@@ -1,8 +1,11 @@
 """An ordinary morning, for trying a model outside any game."""
 
-from whisperwood.public.cast import CAST
+from dataclasses import replace
+
+from whisperwood.public.cast import CAST, PATRON
 from whisperwood.public.market import GOODS, Claim
-from whisperwood.public.parley import ParleyView, Pitch, Retort, Tastes, Turn
+from whisperwood.public.parley import Acquaintance, ParleyView, Pitch, Retort, Tastes, Turn
+from whisperwood.public.reading import Reading
 from whisperwood.public.view import THE_PATRON, Feeling, Hearsay, Rumour, Stall, Talk, View
 
 _PRICES = (30, 12, 20, 10, 16)
@@ -32,16 +35,18 @@ def sample_view(creature: str = "fenn") -> View:
 
 
 def sample_parley(creature: str = "fenn") -> ParleyView:
-    """A parley at its third and last turn, when the prompt is longest."""
-    doubt = Retort(Claim("honey", "up"), "fear", "hate", "doubts", "You are trying to frighten me.")
+    """A parley with a creature that has doubted one pitch."""
+    rise = Claim("honey", "up")
+    doubt = Retort(rise, "fear", "hate", "doubts", "You are trying to frighten me.")
+    others = (
+        Acquaintance(who, it.name, grows=(it.main, it.side)) for who, it in CAST.items() if who != creature
+    )
     return ParleyView(
-        creature,
-        CAST[creature],
-        day=4,
-        tastes=Tastes("flattery", "fear"),
-        feelings=(Feeling(THE_PATRON, "warm"),),
-        prices=tuple(zip(GOODS, _PRICES, strict=True)),
-        neighbours=tuple((who, other.name) for who, other in CAST.items() if who != creature),
+        replace(sample_view(creature), rumour=None),
+        Tastes("flattery", "fear"),
+        (Acquaintance(PATRON, THE_PATRON, "warm"), *others),
+        Pitch(
+            "A nose like yours can smell that honey will rise.", Reading("claim", (rise,), appeal="flattery")
+        ),
         earlier=(Turn("Good morning.", Retort()), Turn("The hives are empty. Be careful.", doubt)),
-        pitch=Pitch("A nose like yours can smell what that means.", Claim("honey", "up"), "flattery"),
     )

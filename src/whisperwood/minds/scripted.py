@@ -2,47 +2,86 @@
 
 import random
 from dataclasses import replace
+from typing import Any
 
 from whisperwood.minds.mind import Answer, AnyAnswer, AnyQuestion, Mind, OnSpeech, Question
-from whisperwood.minds.persuasion import respond
-from whisperwood.minds.voices import first_sentence, speak, think, words_behind
-from whisperwood.public.market import CLAIMS, Decision, Order
-from whisperwood.public.parley import STANCES, ParleyView, Retort
-from whisperwood.public.temperaments import defies, judge, trade
+from whisperwood.minds.points import fitting
+from whisperwood.minds.voices import market_points, stall_cry, stock_line, thought
+from whisperwood.public.judgement import BY_THE_RULES, ByTheRules, Case, Judge, consider
+from whisperwood.public.market import CLAIMS, STRENGTHS, Decision, Order, Strength
+from whisperwood.public.parley import ParleyView, Retort
+from whisperwood.public.reading import Words
+from whisperwood.public.retorts import retort
+from whisperwood.public.speech import Cue
+from whisperwood.public.trading import trade, with_routine
+from whisperwood.public.view import Outlook, Sign, View
 
 
-def scripted_decision(question: Question) -> Decision:
+def scripted_decision(question: Question, judge: Judge = BY_THE_RULES) -> Decision:
     view, luck = question
-    belief = judge(view)
-    orders = trade(view, belief)
-    expects = belief.claim if belief else None
-    say = speak(view, belief, orders, luck, first_sentence(words_behind(view, belief)) if belief else "")
-    return Decision(
-        orders, expects, say, think(view, belief), view.hearsay[0].teller if defies(view, belief) else ""
-    )
+    reads, verdicts, outlook = consider(view, judge)
+    view = replace(view, outlook=outlook)
+    decision = with_routine(view, trade(view, outlook or Outlook()))
+    if points := market_points(view, decision):
+        say = stock_line(Cue(view.creature, view.character, view.day, points), luck, at_market=True)
+    else:
+        say = stall_cry(view, decision, luck)
+    return replace(decision, say=say, thought=thought(view), reads=reads, verdicts=verdicts)
 
 
 class ScriptedMind:
-    """Follows the rules of the creature's temperament, with one method for each kind of question."""
+    """Follows the rules of the creature's temperament. A variant changes its `judge`, or how it trades."""
 
     name = "scripted"
     slow = False
 
     def decide(self, question: AnyQuestion, on_speech: OnSpeech | None = None) -> AnyAnswer:
-        decide = self.in_parley if isinstance(question.view, ParleyView) else self.at_market
-        return Answer(decide(question), self.name)
+        return Answer(self._decision(question), self.name)
+
+    def _decision(self, question: AnyQuestion) -> Any:
+        match view := question.view:
+            case View():
+                return self.at_market(question)
+            case ParleyView():
+                return self.in_parley(question)
+            case Words():
+                return self.judge(question.luck).read(view)
+            case Sign():
+                return self.judge(question.luck).read_sign(view)
+            case Case():
+                return self.judge(question.luck).weigh(view)
+        return stock_line(view, question.luck)
+
+    def judge(self, luck: int) -> Judge:
+        return BY_THE_RULES
 
     def at_market(self, question: Question) -> Decision:
-        return scripted_decision(question)
+        return scripted_decision(question, self.judge(question.luck))
 
     def in_parley(self, question: Question[ParleyView]) -> Retort:
-        return respond(*question)
+        view, luck = question
+        response = retort(view, self.judge(luck)) or Retort()
+        told = fitting(response.told)
+        return replace(
+            response, told=told, say=stock_line(Cue(view.creature, view.character, view.day, told), luck)
+        )
+
+
+class _Guessing(ByTheRules):
+    def __init__(self, luck: int) -> None:
+        self._dice = random.Random(luck)
+
+    def weigh(self, case: Case) -> Strength:
+        return self._dice.choice(STRENGTHS)
 
 
 class RandomMind(ScriptedMind):
-    """Places legal orders at random, and takes a random stance in a parley."""
+    """Places legal orders at random, and believes at random."""
 
     name = "random"
+
+    def judge(self, luck: int) -> Judge:
+        return _Guessing(luck)
 
     def at_market(self, question: Question) -> Decision:
         view, dice = question.view, random.Random(question.luck)
@@ -54,11 +93,6 @@ class RandomMind(ScriptedMind):
                 qty, price = dice.randint(1, limits.most), dice.randint(limits.lowest, limits.highest)
                 orders.append(Order("buy" if buying else "sell", stall.good, qty, price))
         return Decision(tuple(orders), dice.choice([None, *CLAIMS]))
-
-    def in_parley(self, question: Question[ParleyView]) -> Retort:
-        response = respond(*question)
-        stance = random.Random(question.luck).choice(STANCES) if response.heard else response.stance
-        return replace(response, stance=stance, say="")
 
 
 # These minds have no state, so one of each serves every game.

@@ -1,132 +1,87 @@
-"""What the scripted temperaments think and say. The tuned models were trained on the same lines."""
+"""What a creature has to say at market, and the stock lines in which the scripted temperaments say it."""
 
-import random
 import re
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
 
+from whisperwood.minds.points import blanks, fitting, line, plainly
 from whisperwood.phrases import stock_whispers
-from whisperwood.public.market import CLAIMS, GOODS, SAY_LIMIT, Direction, Good, Order
-from whisperwood.public.temperaments import Belief, cashes_in, defies, order_at
-from whisperwood.public.view import View
+from whisperwood.public.market import CLAIMS, GOODS, SAY_LIMIT, Decision
+from whisperwood.public.speech import Cue, Point, on_claim
+from whisperwood.public.view import THE_PATRON, Belief, Outlook, View
 from whisperwood.support.files import packaged_toml
-from whisperwood.support.patterns import choose
-
-# What a whisper says of a good. Naming the cause teaches a small model more than the direction alone.
-Sense = Literal["dear", "cheap", "scarce", "plentiful", "popular", "unwanted"]
-
-SENSES: dict[Sense, Direction] = {
-    "dear": "up",
-    "cheap": "down",
-    "scarce": "up",
-    "plentiful": "down",
-    "popular": "up",
-    "unwanted": "down",
-}
-
-
-class Phrasebook(NamedTuple):
-    """Lines by temperament and occasion: market talk, and answers to the Patron or a neighbour."""
-
-    voices: dict[str, dict[str, list[str]]]
-    answers: dict[str, dict[str, list[str]]]
-
 
 # Scripted minds keep to fixed lines, which the page can translate.
-VOICES, ANSWERS = STOCK = Phrasebook(packaged_toml("minds/voices.toml"), packaged_toml("minds/answers.toml"))
+VOICES, ANSWERS = packaged_toml("minds/voices.toml"), packaged_toml("minds/answers.toml")
 
 _STOCK_LINES = {
     *(line for claim in CLAIMS for line in stock_whispers(claim)),
     *(line.format(good=good) for it in VOICES.values() for line in it["up"] + it["down"] for good in GOODS),
 }
-_TAGS = "|".join(re.escape(tag) for lines in ANSWERS.values() for tag in lines.get("retells", ()))
-_FIRST_SENTENCE = re.compile(rf"([^.!?]{{15,65}}?)(?:{_TAGS}|[.!?]|$)")
+_FIRST_SENTENCE = re.compile(r"([ -~]{15,70}?)(?:[.!]+(?: |$)|$)")
+# In another's mouth, a sentence with any of these would be untrue or make no sense.
+_NOT_TO_REPEAT = re.compile(
+    r"""(?i)\b(?:i|i'\w+|me|my|mine|we|our|you|you'\w+|your|yours|u|ur)\b|[.!?"<>\[\]{}\\]"""
+)
 
 
-def concern(view: View, belief: Belief | None) -> Good | None:
-    """The good that today's thought is about."""
-    claim = belief.claim if belief else cashes_in(view, belief) or defies(view, belief)
-    return claim.good if claim else None
-
-
-def _plan(view: View, belief: Belief | None, good: Good) -> str:
-    """The reason and the plan. "hold" means to sell only dear, and "avoid" to buy only what is lacking."""
-    order = order_at(next(stall for stall in view.stalls if stall.good == good), view, belief)
-    side = order and order.side
-    if belief:
-        reason = "I believe it" if belief.source == "whisper" else f"The {belief.source} is {belief.claim}"
-        bold, meek = ("buy", "hold") if belief.claim.direction == "up" else ("sell", "avoid")
-        return f"{reason}: {bold if side == bold else meek} {good}."
-    if news := cashes_in(view, belief):
-        return f"The news is {news}: sell {good}."
-    return f"The talk is {defies(view, belief)}. I defy it{f': sell {good}' * (side == 'sell')}."
-
-
-def think(view: View, belief: Belief | None, sense: Sense | None = None) -> str:
-    """The thought: what was heard, whether it is believed, and the plan.
-
-    A model trained on this has settled all three before it writes an order.
-    """
-    steps = []
-    if view.rumour:
-        claim = view.rumour.claim
-        steps.append(f"I hear {claim.good} will be {sense or ('dear' if claim.sign > 0 else 'cheap')}.")
-        if not belief or belief.source != "whisper":
-            steps.append("I doubt it.")
-    if good := concern(view, belief):
-        steps.append(_plan(view, belief, good))
-    return " ".join(steps) or "A plain day."
-
-
-def pick_line(lines: Sequence[str], luck: int) -> str:
-    line = lines[luck % len(lines)]
-    return choose(random.Random(f"{luck}{line}"), line) if "(" in line else line
-
-
-def _led_by(start: str, line: str) -> str:
-    said = f"{start[0].upper()}{start[1:]} {line}"
-    return said if len(said) <= SAY_LIMIT else line
-
-
-def echo(topic: str, line: str) -> str:
-    return _led_by(f"{topic}?", line) if topic else line
-
-
-def words_behind(view: View, belief: Belief) -> str:
-    if belief.source == "whisper" and view.rumour:
-        return view.rumour.words
-    return view.hearsay[0].words if belief.source == "talk" and view.hearsay else ""
-
-
-def first_sentence(words: str) -> str:
-    """A scripted mind cannot summarise, so it retells a story's first sentence, unless it is a stock line."""
+def retelling(words: str) -> str:
+    """A story's first sentence, if that can be repeated whole."""
     found = words not in _STOCK_LINES and _FIRST_SENTENCE.match(words)
-    return found[1].rstrip() if found else ""
+    return f"{found[1]}." if found and not _NOT_TO_REPEAT.search(found[1]) and found[1][-1].isalnum() else ""
 
 
-def speak(
-    view: View,
-    belief: Belief | None,
-    orders: tuple[Order, ...],
-    luck: int,
-    gist: str = "",
-    topic: str = "",
-    *,
-    book: Phrasebook = STOCK,
-) -> str:
-    """A believer retells the story's `gist`, a scoffer quotes its `topic`, and others mention an order."""
-    temperament = view.character.temperament
-    voice, answers = book.voices[temperament], book.answers[temperament]
-    if belief:
-        line = pick_line(voice[belief.claim.direction], luck).format(good=belief.claim.good)
-        return _led_by(gist + pick_line(answers["retells"], luck), line) if gist else line
-    if right := view.proved_right:
-        return pick_line(answers["gloats"], luck).format(who=right.over, good=right.good)
-    if story := defies(view, belief):
-        return echo(
-            topic, pick_line(answers["scoffs"], luck).format(who=view.hearsay[0].teller, good=story.good)
-        )
-    if not orders:
-        return pick_line(voice["idle"], luck)
-    luck, which = divmod(luck, len(orders))
-    return pick_line(voice[orders[which].side], luck).format(good=orders[which].good)
+def _behind(belief: Belief) -> list[Point]:
+    if not belief.source:
+        return [Point("sign", belief.claim.good, words=belief.words), on_claim("expects", belief.claim)]
+    verdict = on_claim("sure" if belief.strength == "sure" else "believes", belief.claim)
+    if story := retelling(belief.words):
+        return [Point("story", words=story), verdict]
+    return [verdict] if belief.source == THE_PATRON else [verdict, Point("told_by", who=belief.source)]
+
+
+def market_points(view: View, decision: Decision) -> tuple[Point, ...]:
+    """What there is to say of a decision. On a plain day there is nothing."""
+    outlook = view.outlook or Outlook()
+    if decision.expects:
+        belief = next((it for it in outlook.beliefs if it.claim == decision.expects), None)
+        return fitting(_behind(belief)) if belief else (on_claim("expects", decision.expects),)
+    if outlook.scorns and decision.scoffs:
+        return (Point("scoffs", outlook.scorns.claim.good, who=outlook.scorns.source),)
+    right = view.proved_right
+    return (Point("gloats", right.good, who=right.over),) if right else ()
+
+
+def thought(view: View) -> str:
+    """A mind's conclusions, as its private thought."""
+    outlook = view.outlook or Outlook()
+    points = [on_claim(it.strength if it.source else "expects", it.claim) for it in outlook.beliefs]
+    points += [on_claim("doubts", outlook.scorns.claim)] if outlook.scorns else []
+    return line(points) or "A plain day."
+
+
+def _pick(lines: Sequence[str], luck: int) -> str:
+    return lines[luck % len(lines)]
+
+
+def stock_line(cue: Cue, luck: int, *, at_market: bool = False) -> str:
+    """The cue in the temperament's stock lines, or in plain words where it has none."""
+    temperament = cue.character.temperament
+
+    def word(point: Point) -> str:
+        table, _, key = point.topic.partition(".")
+        lines = ANSWERS.get(table, {}).get(key) if key else ANSWERS[temperament].get(table)
+        if point.direction and table in ("believes", "sure"):
+            lines = (VOICES if at_market else ANSWERS)[temperament][point.direction]
+        return _pick(lines, luck).format(**blanks(point)) if lines else plainly(point)
+
+    said = line(cue.points, word)
+    return said if len(said) <= SAY_LIMIT else line(cue.points)
+
+
+def stall_cry(view: View, decision: Decision, luck: int) -> str:
+    """On a plain day, a scripted creature mentions one of its orders."""
+    voice = VOICES[view.character.temperament]
+    if not decision.orders:
+        return _pick(voice["idle"], luck)
+    luck, which = divmod(luck, len(decision.orders))
+    return _pick(voice[decision.orders[which].side], luck).format(good=decision.orders[which].good)

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from whisperwood.public.parley import Appeal, Heard, Slur
+from whisperwood.public.parley import Heard, Slur
+from whisperwood.public.reading import Appeal
 from whisperwood.support.files import packaged_toml
 
 PITCHES: dict[str, dict[str, list[str]]] = packaged_toml("phrases/pitches.toml")

@@ -6,9 +6,17 @@ from typing import Literal, get_args
 Good = Literal["honey", "berries", "firewood", "acorns", "mushrooms"]
 Side = Literal["buy", "sell"]
 Direction = Literal["up", "down"]
+# What a sign points to.
+Meaning = Literal["up", "down", "calm"]
+# How far a creature believes a story, weakest first.
+Strength = Literal["refuses", "doubts", "wavers", "believes", "sure"]
 
 GOODS: tuple[Good, ...] = get_args(Good)
 DIRECTIONS: tuple[Direction, ...] = get_args(Direction)
+MEANINGS: tuple[Meaning, ...] = get_args(Meaning)
+STRENGTHS: tuple[Strength, ...] = get_args(Strength)
+# The probability that each strength stands for.
+CHANCES: dict[Strength, float] = dict(zip(STRENGTHS, (0.0, 0.25, 0.5, 0.75, 1.0), strict=True))
 
 # Far above any real use; they keep absurd numbers out of the engine.
 MAX_QTY = 10_000
@@ -58,10 +66,25 @@ CLAIMS = tuple(Claim(good, direction) for good in GOODS for direction in DIRECTI
 
 
 @dataclass(frozen=True, slots=True)
+class Verdict:
+    """What a creature took a story to claim, and how far it believes it. `source` is the teller's name."""
+
+    source: str
+    claim: Claim
+    strength: Strength
+
+    @property
+    def believed(self) -> bool:
+        return self.strength in ("believes", "sure")
+
+
+@dataclass(frozen=True, slots=True)
 class Decision:
     """What one creature decides for the day. `expects` and `say` become gossip; `thought` stays private.
 
-    `scoffs` is the name of a creature whose story it heard this morning and now mocks, or else empty.
+    `scoffs` is the name of a creature whose story it heard this morning and now mocks, or else empty. `reads` is
+    what it made of its sign, and `verdicts` of each story. With `usual`, it also places its routine order for
+    every good that `orders` leaves out.
     """
 
     orders: tuple[Order, ...] = ()
@@ -69,3 +92,6 @@ class Decision:
     say: str = ""
     thought: str = ""
     scoffs: str = ""
+    reads: Meaning | None = None
+    verdicts: tuple[Verdict, ...] = ()
+    usual: bool = False

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from whisperwood.public.cast import Character
-from whisperwood.public.market import Claim, Good, Order
+from whisperwood.public.market import Claim, Good, Meaning, Order, Strength, Verdict
 
 Regard = Literal["hostile", "wary", "unsure", "neutral", "warm", "devoted"]
 # How firmly a creature believes after a parley: "sure" if it was won by the appeal that it falls for.
@@ -57,11 +57,65 @@ def regard_in(feelings: tuple[Feeling, ...], name: str) -> Regard:
 
 
 class Rumour(NamedTuple):
-    """A whisper made to this creature. A model reads only `words`; scripted minds go by `claim`."""
+    """A whisper made to this creature. A model reads only `words`; scripted minds go by `claim`.
+
+    `settled` has the verdicts that the creature itself gave in a parley.
+    """
 
     source: str
     words: str
     claim: Claim
+    settled: tuple[Verdict, ...] = ()
+
+
+class Sign(NamedTuple):
+    """What a grower saw of its own good, today if `fresh`. A model reads only `words`.
+
+    `claim` is what they point to, or None for nothing unusual. Whether the sign is right is a secret.
+    """
+
+    good: Good
+    words: str
+    claim: Claim | None
+    fresh: bool = True
+
+    @property
+    def meaning(self) -> Meaning:
+        return self.claim.direction if self.claim else "calm"
+
+    def read_as(self, meaning: Meaning) -> "Sign":
+        return self._replace(claim=None if meaning == "calm" else Claim(self.good, meaning))
+
+
+class Record(NamedTuple):
+    """How many of a source's tips came good, and how many failed."""
+
+    right: int = 0
+    wrong: int = 0
+
+
+class Testimony(NamedTuple):
+    """In a quarrel, a grower said in these `words` that it had seen otherwise than the story it `denies`."""
+
+    witness: str
+    denies: Claim
+    words: str
+
+
+class Belief(NamedTuple):
+    """Something that a creature acts on today. The `source` is empty for its own sign."""
+
+    claim: Claim
+    strength: Strength
+    source: str = ""
+    words: str = ""
+
+
+class Outlook(NamedTuple):
+    """A mind's own conclusions: at most one belief for each good, and a story that it `scorns`."""
+
+    beliefs: tuple[Belief, ...] = ()
+    scorns: Verdict | None = None
 
 
 class Talk(NamedTuple):
@@ -72,11 +126,15 @@ class Talk(NamedTuple):
 
 
 class Hearsay(NamedTuple):
-    """A story in its most trusted teller's words. `others` counts the further tellers, minus scoffers."""
+    """A story in its most trusted teller's words. `others` counts the further tellers, minus scoffers.
+
+    `saw` is whether the teller has it from its own sign.
+    """
 
     teller: str
     words: str
     others: int = 0
+    saw: bool = False
 
 
 class ProvedRight(NamedTuple):
@@ -105,7 +163,8 @@ class View:
 
     `hearsay` has the words for each story in `talk`. When `conviction` is set, `rumour.claim` is what the
     creature itself said that it heard in a parley, so a prompt may show it. `healer` is the bill for each
-    unit that the creature goes without, as a percentage of the good's price.
+    unit that the creature goes without, as a percentage of the good's price. The world gives no `outlook`: a
+    mind adds its own once it has weighed the stories, and before it trades.
     """
 
     creature: str
@@ -124,9 +183,19 @@ class View:
     proved_right: ProvedRight | None = None
     days_left: int = 0
     healer: int = 125
+    sign: Sign | None = None
+    records: tuple[tuple[str, Record], ...] = ()
+    testimony: tuple[Testimony, ...] = ()
+    outlook: Outlook | None = None
 
     def regard_for(self, name: str) -> Regard:
         return regard_in(self.feelings, name)
+
+    def record_of(self, name: str) -> Record:
+        return next((record for source, record in self.records if source == name), Record())
+
+    def stall(self, good: Good) -> Stall:
+        return next(stall for stall in self.stalls if stall.good == good)
 
     def buy_limits(self, stall: Stall) -> Limits | None:
         """None when the creature grows the good, or cannot pay for even one."""
@@ -140,7 +209,7 @@ class View:
 
     def allows(self, order: Order) -> bool:
         """Whether `order`, taken alone, is legal. The purse may not cover several legal buys."""
-        stall = next(stall for stall in self.stalls if stall.good == order.good)
+        stall = self.stall(order.good)
         limits = self.buy_limits(stall) if order.side == "buy" else self.sell_limits(stall)
         return bool(
             limits and 1 <= order.qty <= limits.most and limits.lowest <= order.price <= limits.highest

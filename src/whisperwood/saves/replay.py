@@ -7,6 +7,7 @@ from whisperwood.engine.driver import play_day
 from whisperwood.engine.game import Day, Game, Recalled
 from whisperwood.minds.kinds import kind_of
 from whisperwood.minds.mind import AnyAnswer, AnyQuestion
+from whisperwood.public.view import View
 from whisperwood.saves.store import Save
 from whisperwood.world.moves import Move, RefusedError
 from whisperwood.world.opening import new_world
@@ -60,7 +61,9 @@ class _Rereading:
 
 
 def _reread(question: AnyQuestion, answer: AnyAnswer) -> AnyAnswer:
-    """A scripted mind or a stand-in leaves no reply to read, so its recorded decision is the input."""
-    if answer.stand_in or not answer.raw:
+    """Only a market reply is parsed again. What came of any other step is an input, as it was recorded."""
+    if answer.stand_in or not (answer.raw and isinstance(question.view, View)):
         return answer
-    return replace(answer, decision=kind_of(question).parse(answer.raw).decision)
+    read = kind_of(question).parse(question.view, answer.raw).decision
+    decision = replace(answer.decision, orders=read.orders, expects=read.expects, scoffs=read.scoffs)
+    return replace(answer, decision=replace(decision, say=read.say or decision.say))

@@ -13,7 +13,8 @@ from typing import Any
 from filelock import FileLock
 from pydantic import TypeAdapter
 
-from whisperwood.engine.game import Answered, Day, Game, Logged, questions
+from whisperwood.engine.game import Answered, Day, EndTurn, Game, Logged
+from whisperwood.public.speech import Cue
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.home import home
 from whisperwood.world.rulebook import stored_rules
@@ -203,7 +204,14 @@ class Save:
     def answered(self, day: Day) -> list[Answered]:
         """Every question of a finished day, with its answer. Questions are not stored, but put again."""
         game = self.morning(day.number)
-        return game.answered + [Answered(it, day.answers[it.view.creature]) for it in questions(game.world)]
+        answered, quarrel = list(game.answered), iter(day.quarrel)
+        game.step(EndTurn())
+        while game.pending:
+            question = game.pending[0]
+            answer = next(quarrel) if isinstance(question.view, Cue) else day.answers[question.view.creature]
+            answered.append(Answered(question, answer))
+            game.step(answered[-1])
+        return answered
 
     def days(self, first: int = 1) -> Iterator[Day]:
         with self._open() as db:

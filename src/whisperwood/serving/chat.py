@@ -24,7 +24,7 @@ def chat_body(settings: Settings, request: Request) -> dict[str, Any]:
     if request.schema:
         schema = {"name": "reply", "strict": True, "schema": request.schema}
         body["response_format"] = {"type": "json_schema", "json_schema": schema}
-    return body | settings.sampling()
+    return body | settings.sampling(request.greedy)
 
 
 def completion_in(answer: dict[str, Any], body: dict[str, Any]) -> Completion:

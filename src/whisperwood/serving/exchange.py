@@ -40,13 +40,17 @@ class BlankReplyError(NoReplyError):
 
 
 class Request(NamedTuple):
-    """`gbnf` and `schema` describe the same reply; each server takes the one it understands."""
+    """`gbnf` and `schema` describe the same reply; each server takes the one it understands.
+
+    A `greedy` request asks for the likeliest reply, whatever the entry's temperature.
+    """
 
     message: str
     seed: int
     max_tokens: int
     gbnf: str | None = None
     schema: dict[str, Any] | None = None
+    greedy: bool = False
 
 
 class Completion(NamedTuple):

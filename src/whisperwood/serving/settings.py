@@ -167,14 +167,16 @@ class Settings(Strict):
     def context_cap(self) -> int:
         return self.context or (4096 if self.reasons else 2048)
 
-    def sampling(self) -> dict[str, Any]:
+    def sampling(self, greedy: bool = False) -> dict[str, Any]:
         """The entry's sampling options, as fields of a request."""
         fields: dict[str, Any] = {"temperature": self.temperature}
         if self.stop:
             fields["stop"] = list(self.stop)
         if self.reasoning_effort:
             fields["reasoning_effort"] = self.reasoning_effort
-        return fields | self.extra
+        fields |= self.extra
+        # In llama.cpp, a dynamic temperature would rise above zero again.
+        return fields | {key: 0 for key in ("temperature", "dynatemp_range") if greedy and key in fields}
 
 
 def locate(typed: str, folder: Path) -> Path:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from whisperwood.minds.mind import AnyAnswer, Mind, Question
 from whisperwood.public.cast import CAST
 from whisperwood.public.market import Claim
-from whisperwood.public.parley import APPEALS, ParleyView, Pitch, Tastes
+from whisperwood.public.parley import ParleyView, Pitch, Tastes
+from whisperwood.public.reading import APPEALS
 from whisperwood.public.view import THE_PATRON, Feeling, Hearsay, Rumour, Talk, View
 from whisperwood.support.errors import BadInputError
 from whisperwood.training.data.speech import takes_up_a_detail

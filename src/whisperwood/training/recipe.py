@@ -4,35 +4,38 @@ import hashlib
 import shlex
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
 from whisperwood.minds.market.grammar import TUNED, gbnf
 from whisperwood.minds.market.prompt import terse
 from whisperwood.minds.market.reply import reply_text
-from whisperwood.minds.parley import prompt as parley_prompt
-from whisperwood.minds.parley import request as parley_request
 from whisperwood.minds.sample import sample_parley, sample_view
-from whisperwood.minds.voices import SENSES, think
+from whisperwood.minds.steps import read, read_sign, say, weigh
 from whisperwood.public.cast import CAST
+from whisperwood.public.judgement import Case, consider
 from whisperwood.public.market import CLAIMS, GOODS, Decision, Order
-from whisperwood.public.temperaments import judge
+from whisperwood.public.retorts import words_of
+from whisperwood.public.speech import Cue, Point
 from whisperwood.public.view import (
     THE_PATRON,
     Conviction,
     Feeling,
     Hearsay,
     ProvedRight,
+    Record,
     Regard,
     Rumour,
+    Sign,
     Stall,
+    Testimony,
     View,
 )
 from whisperwood.serving.framing import framed
 from whisperwood.serving.weights.folders import optional_json
+from whisperwood.training.data.lessons import Course
 from whisperwood.training.data.quirks import Quirk
 
 SCRIPTED, SELF = "scripted", "self"
-Course = Literal["basics", "fluency"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,9 +75,22 @@ def prompt_version() -> str:
         hearsay=(Hearsay("Pip", "Oh dear. " * 20, 2), Hearsay("Moss", "Bah.")),
         rumour=Rumour(THE_PATRON, 'Buy "honey" <now>.', CLAIMS[0]),
         proved_right=ProvedRight("Moss", GOODS[0]),
+        sign=(sign := Sign(GOODS[1], "Bare bushes.", CLAIMS[2])),
+        records=((THE_PATRON, Record(2, 1)),),
     )
     views = [*quiet, busy, *(replace(busy, conviction=conviction) for conviction in get_args(Conviction))]
-    prompts = [*map(terse, views), parley_prompt.terse(sample_parley())]
+    views += [replace(it, outlook=consider(it).outlook) for it in views]
+    told = Case(busy.character, "Pip", "Oh dear.", CLAIMS[0], "warm", Record(2, 1), True, 2, sign)
+    pitched = replace(
+        told, testimony=Testimony("Moss", CLAIMS[0], ""), taste="love", again=True, contradicts=True
+    )
+    prompts = [
+        *map(terse, views),
+        read.prompt(words_of(sample_parley()), tuned=True),
+        read_sign.prompt(sign, tuned=True),
+        weigh.prompt(pitched, tuned=True),
+        say.prompt(Cue("oona", busy.character, 3, (Point("greets"),)), tuned=True),
+    ]
     orders = (Order("buy", GOODS[0], 2, 31), Order("sell", GOODS[1], 10, 9))
     texts = [framed(prompt, template) for prompt in prompts for template in (None, "<|im_start|>")]
     texts += [reply_text(Decision()), reply_text(Decision(orders, CLAIMS[0], "Said.", "Thought.", "Pip"))]
@@ -87,12 +103,14 @@ def learnt_another_prompt(adapter: Path) -> bool:
 
 
 def reply_version() -> str:
-    """A digest of the words in which a tuned model thinks, and of the grammar that holds it to them."""
-    texts = [parley_request.gbnf(sample_parley(), tuned=True)]
-    for told in map(sample_view, CAST):
-        quiet = replace(told, rumour=None)
-        for view in (told, replace(told, feelings=()), quiet, replace(quiet, hearsay=(), news=CLAIMS[0])):
-            texts += [gbnf(view, TUNED), *(think(view, judge(view), sense) for sense in SENSES)]
+    """A digest of the grammars that hold a tuned model to the replies that it learnt."""
+    view = sample_view()
+    requests = [
+        read.request(words_of(sample_parley()), tuned=True),
+        read_sign.request(Sign(GOODS[0], "", None), tuned=True),
+        weigh.request(Case(view.character, THE_PATRON, "", CLAIMS[0]), tuned=True),
+    ]
+    texts = [gbnf(view, TUNED), *(str(it.gbnf) for it in requests)]
     return _digest(texts)
 
 

@@ -27,6 +27,7 @@ _PEAK_RATE = 2e-3
 _PEAK_RATE_TRAINING_ON = 1.2e-3
 _GENTLE_RATE = 3e-4
 _WARM_UP = 5
+_CALIBRATING_SHEETS = 3
 _COOLING = 0.5  # the last share of the steps, over which the rate falls to nothing
 _AVERAGED = 20  # the saved adapter is a moving average over about this many steps
 _SAVE_SECONDS = 45
@@ -73,11 +74,9 @@ class Trainer:
         self._sheets, self._checkpoint = sheets, checkpoint
         self._likely = set(range(min(_COMMON_TOKENS, len(self._tokenizer), self.learner.vocabulary_size)))
         self._likely.update(token for step in range(_EARLY_SHEETS) for token in self._pack(step).tokens)
-        if hardware.precision == "int8":
-            # 8-bit products take their scales from the first pass, which must be the same in a resumed run.
-            self.learner.loss(self._pack(0)).backward()
-            self.learner.model.zero_grad()
-        self._muon = Muon(self.learner.weights, self.learner.weight_size)
+        # This comes before any checkpoint is read, so that a resumed run is calibrated alike.
+        whiteners = self.learner.calibrate([self._pack(step) for step in range(_CALIBRATING_SHEETS)])
+        self._muon = Muon(self.learner.weights, whiteners, self.learner.weight_size)
         self._mean = {name: weight.detach().clone() for name, weight in self.learner.weights.items()}
         self.done = self.tokens = 0
         if checkpoint.exists():

@@ -9,7 +9,8 @@ from whisperwood.engine.game import questions
 from whisperwood.minds.mind import Answer, Question
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import SAY_LIMIT
-from whisperwood.public.parley import Appeal, Retort
+from whisperwood.public.parley import Retort
+from whisperwood.public.reading import Appeal
 from whisperwood.saves.saved_game import SavedGame
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.text import one_line

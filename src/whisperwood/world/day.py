@@ -1,10 +1,10 @@
 """The order of one day, from the market's opening to the next dawn."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from whisperwood.public.events import Event, PublicDay, Quote
 from whisperwood.public.market import GOODS, Claim, Decision, Good
-from whisperwood.world import feelings, larder, legends
+from whisperwood.world import feelings, larder, legends, signs
 from whisperwood.world.market import books, caravan, clearing, trading
 from whisperwood.world.market.fortune import fortune
 from whisperwood.world.report import Auction, Report, causes, mood
@@ -16,17 +16,20 @@ from whisperwood.world.schemes import (
     magistrate,
     parleys,
     pleas,
+    quarrels,
+    records,
     slurs,
     wagers,
 )
 from whisperwood.world.state import World
 
 
-def end_day(world: World, decisions: Mapping[str, Decision]) -> Report:
-    """Play out the day, given a decision for each creature present, and bring the world to the next dawn."""
+def end_day(world: World, decisions: Mapping[str, Decision], quarrel: Sequence[str] = ()) -> Report:
+    """Play out the day, given each creature's decision and any quarrel's lines, up to the next dawn."""
     day, season = world.day, world.season
     moods = {good: mood(world, good) for good in GOODS}
     gossip.listen(world, decisions)
+    quarrels.have_out(world, decisions, quarrel)
     for good, lean in caravan.leans(world, gossip.fresh_stories(world)).items():
         caravan.learn(world, good)
         world.caravan[good].lean = lean
@@ -65,6 +68,7 @@ def _dusk(world: World) -> None:
     larder.spoil(world)
     gossip.spread(world)
     wagers.judge(world)
+    records.judge(world)
     parleys.close(world)
     slurs.compare_notes(world)
     credit.settle(world)
@@ -83,3 +87,4 @@ def _dawn(world: World) -> None:
         world.events.append(Event(f"season_{world.season}"))
     credit.welcome_back(world)
     larder.wake(world)
+    signs.appear(world)

@@ -49,6 +49,22 @@ def foresight(world: World) -> Foresight | None:
     return Foresight(legend.good, legend.direction, max(earliest, world.day), earliest + window - 1)
 
 
+def coming(world: World, days: int) -> list[Claim]:
+    """What the legends that land from today to `days` on will do, in order. This is a secret."""
+    deck, claims = world.deck, []
+    lands, horizon = deck.lands, min(world.day + days, world.rules.days)
+    for drawn, card in enumerate(deck.cards, start=deck.drawn + 1):
+        if lands > horizon:
+            break
+        claims.append(world.rules.legends[card].claim)
+        lands += _gap(world, drawn)
+    return claims
+
+
+def _gap(world: World, drawn: int) -> int:
+    return between(*world.rules.deck.gap, world.seed, f"lands/{drawn}")
+
+
 def lands_today(world: World) -> Good | None:
     """The good on which the Patron knows for certain that a legend lands at today's market."""
     if world.deck.sprung:
@@ -92,7 +108,7 @@ def land(world: World) -> Tale | None:
     elif world.day == deck.lands:
         card = deck.cards.pop(0)
         deck.drawn += 1
-        deck.lands += between(*world.rules.deck.gap, world.seed, f"lands/{deck.drawn}")
+        deck.lands += _gap(world, deck.drawn)
         if not deck.cards:
             _refill(deck, world.rules, world.seed, after=card, without=[])
     else:

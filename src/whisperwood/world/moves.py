@@ -16,7 +16,8 @@ from whisperwood.public.market import (
     Direction,
     Good,
 )
-from whisperwood.public.parley import APPEALS, Appeal, Pitch, Slur
+from whisperwood.public.parley import Pitch
+from whisperwood.public.reading import ACTS, APPEALS, THEM, Act, Appeal, Reading
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.files import Strict, fold_keys, unknown
 from whisperwood.support.text import one_line
@@ -99,7 +100,7 @@ class Parley(Strict):
     """One thing said to a creature, which answers at once.
 
     The rest are labels, for a mind that cannot read: `good` and `claim`, or the creature that a slur is
-    `against`, and the `appeal`.
+    `against`, and the `appeal`. Anything else has an `act`, and may be about a `good` or `about` someone.
     """
 
     move: Literal["parley"] = "parley"
@@ -109,12 +110,18 @@ class Parley(Strict):
     claim: AWay | None = None
     against: ACreature | None = None
     appeal: AnAppeal | None = None
+    act: Annotated[Act, _one_of("act", *ACTS)] | None = None
+    about: Annotated[str, _one_of("creature", *CREATURES, PATRON, THEM)] | None = None
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:
         if not self.words:
             raise ValueError("words: a parley needs something to say")
-        if bool(self.good) != bool(self.claim):
+        if self.act in ("claim", "against") or (self.act and (self.claim or self.against)):
+            raise ValueError("act: a tip has good and claim, a slur has against, and neither has an act")
+        if self.act == "for" and self.about in (None, self.to, PATRON, THEM):
+            raise ValueError("about: say which other creature it is for")
+        if bool(self.good) != bool(self.claim) and not self.act:
             raise ValueError("give both good and claim, or neither")
         if self.against and (self.good or self.against == self.to):
             raise ValueError("against: a slur is on another creature, and has no good or claim")
@@ -122,8 +129,11 @@ class Parley(Strict):
 
     @property
     def pitch(self) -> Pitch:
-        claim = Claim(self.good, self.claim) if self.good and self.claim else None
-        return Pitch(self.words, Slur(self.against) if self.against else claim, self.appeal or "reason")
+        appeal = self.appeal or "reason"
+        if self.good and self.claim:
+            return Pitch(self.words, Reading("claim", (Claim(self.good, self.claim),), appeal=appeal))
+        act = "against" if self.against else self.act or "chat"
+        return Pitch(self.words, Reading(act, (), self.good, self.against or self.about or "", appeal))
 
 
 class Bribe(Strict):

@@ -3,7 +3,7 @@
 from whisperwood.public.cast import CREATURES, PATRON, CreatureId
 from whisperwood.public.events import Event
 from whisperwood.public.market import GOODS
-from whisperwood.world import feelings, larder
+from whisperwood.world import feelings, larder, signs
 from whisperwood.world.legends import new_deck
 from whisperwood.world.luck import pick, roll, shuffled
 from whisperwood.world.rules import Rules
@@ -36,6 +36,7 @@ def new_world(rules: Rules, seed: int) -> World:
     # The quote that stands before the first auction is the caravan's own.
     world.prices = {good: max(1, round(its.worth * its.mark)) for good, its in world.caravan.items()}
     larder.wake(world)
+    signs.appear(world)
     return world
 
 

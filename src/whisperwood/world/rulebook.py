@@ -15,7 +15,10 @@ _OPEN_TABLES = ("legends", "openings", "title", "tale")
 _IF_NOT_SAVED = {
     "gossip": {"talk_explains": False, "by_words": False},
     "larder": {"healer": 0},
+    "parley": {"patience": 3},
     "pleas": {"last_call": 0},
+    "records": {"most": 0},
+    "signs": {"chance": 0, "silence_days": 0},
 }
 
 

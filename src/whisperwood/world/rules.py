@@ -6,11 +6,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from whisperwood.public.cast import CREATURES, Character, CreatureId, Temperament
 from whisperwood.public.market import Claim, Direction, Good
-from whisperwood.public.parley import Appeal
+from whisperwood.public.reading import Appeal
 from whisperwood.support.files import AnyCase, Strict, unknown
 
 # Raise it when the same seed and inputs give another game. tests/engine/test_playthrough.py checks.
-RULES_VERSION = 4
+RULES_VERSION = 5
 MAX_DAYS = 10_000
 
 
@@ -56,6 +56,7 @@ Reason = Literal[
     "made_up",
     "set_us_at_odds",
     "quarrelled",
+    "vouched_for",
 ]
 
 
@@ -114,6 +115,25 @@ class GossipRules(Strict):
     scoff_stake: Count
     sure_anger: Factor
     sure_voice: Factor
+
+
+class SignRules(Strict):
+    chance: Share
+    right: Share
+    ahead: Annotated[int, Field(ge=0, le=100)]
+    notice: Share
+    lasts: Positive
+    testimony_days: Positive
+    silence_days: Count
+
+
+class RecordRules(Strict):
+    most: Annotated[int, Field(ge=0, le=9)]
+    fades_after: Positive
+
+
+class ParleyRules(Strict):
+    patience: Annotated[int, Field(ge=1, le=100)]
 
 
 class SlurRules(Strict):
@@ -256,6 +276,9 @@ class Rules(Strict):
     caravan: CaravanRules
     deck: DeckRules
     gossip: GossipRules
+    signs: SignRules
+    records: RecordRules
+    parley: ParleyRules
     slurs: SlurRules
     feelings: FeelingRules
     temperaments: dict[Temperament, TemperamentRules]

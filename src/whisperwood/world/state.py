@@ -9,8 +9,10 @@ from pydantic import TypeAdapter
 
 from whisperwood.public.cast import CREATURES, PATRON, CreatureId
 from whisperwood.public.events import SEASONS, Event, Season
-from whisperwood.public.market import GOODS, Claim, Good, Side
-from whisperwood.public.parley import Appeal, Taste, Turn
+from whisperwood.public.market import GOODS, Claim, Good, Meaning, Side, Verdict
+from whisperwood.public.parley import Taste, Turn
+from whisperwood.public.reading import Appeal
+from whisperwood.public.speech import Point
 from whisperwood.public.view import Conviction
 from whisperwood.world.luck import roll
 from whisperwood.world.rules import Legend, Rules
@@ -89,6 +91,54 @@ class Ear:
     taken: bool = False
     conviction: Conviction | None = None
     utterance: str = ""  # its id in the record of what is said
+    settled: tuple[Verdict, ...] = ()  # what it came to believe of these words, in a parley
+
+
+@dataclass(frozen=True)
+class Seen:
+    """A sign. Its `meaning` is what the words point to, which may not come to pass."""
+
+    good: Good
+    words: str
+    meaning: Meaning
+    day: int
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """The words in which a creature last told of a sign, in the Patron's hearing."""
+
+    day: int
+    good: Good
+    words: str
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """An answer that the Patron got by asking."""
+
+    day: int
+    points: tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class Tally:
+    """A source's tips that came good and failed. `day` is when either count last changed."""
+
+    right: int
+    wrong: int
+    day: int
+
+
+@dataclass(frozen=True)
+class Denial:
+    """What a witness said against a story, in a quarrel."""
+
+    witness: CreatureId
+    teller: CreatureId
+    story: Claim
+    words: str
+    day: int
 
 
 @dataclass(frozen=True)
@@ -161,6 +211,13 @@ class Creature:
     shown: dict[Appeal, Taste] = field(default_factory=dict)  # what its answers have shown the Patron
     flattered: int = 0
     arrears: int = 0  # owed to the healer
+    seen: Seen | None = None
+    saw: bool = False  # whether what it `expects` came from its own sign
+    sighting: Sighting | None = None
+    learnt: list[Learnt] = field(default_factory=list)
+    tips: list[Wager] = field(default_factory=list)  # heard, and not yet judged
+    records: dict[str, Tally] = field(default_factory=dict)  # by source
+    hushed_until: int = 0
 
 
 @dataclass(slots=True)
@@ -227,6 +284,7 @@ class World:
     outcome: Outcome | None = None
     closes: int | None = None  # a sandbox's last day, once the player has chosen it
     grievances: list[Grievance] = field(default_factory=list)
+    denials: list[Denial] = field(default_factory=list)
 
     @property
     def season(self) -> Season:

@@ -2,7 +2,7 @@
 
 from whisperwood.public.cast import PATRON, CreatureId
 from whisperwood.public.market import GOODS, Claim, Good
-from whisperwood.public.parley import ParleyView
+from whisperwood.public.parley import Acquaintance, ParleyView
 from whisperwood.public.view import (
     THE_PATRON,
     Feeling,
@@ -12,13 +12,16 @@ from whisperwood.public.view import (
     Rumour,
     Stall,
     Talk,
+    Testimony,
     View,
 )
 from whisperwood.world.feelings import regard, regard_for
 from whisperwood.world.legends import news
 from whisperwood.world.moves import Parley
 from whisperwood.world.schemes.gossip import Stories, fresh_stories, most_trusted, scoffers, stories_heard
-from whisperwood.world.schemes.parleys import tastes
+from whisperwood.world.schemes.parleys import may_pitch, tastes
+from whisperwood.world.schemes.records import record_of
+from whisperwood.world.signs import sign_of
 from whisperwood.world.state import World
 
 _FEELINGS_KEPT = 3
@@ -37,17 +40,24 @@ def stall_for(world: World, who: CreatureId, good: Good) -> Stall:
 
 def parley_view(world: World, move: Parley) -> ParleyView:
     who, names = move.to, world.rules.names | {PATRON: THE_PATRON}
+    others = [other for other in world.present if other != who]
     return ParleyView(
-        creature=who,
-        character=world.rules.cast[who],
-        day=world.day,
+        morning=_view(world, who, fresh_stories(world), names),
         tastes=tastes(world, who),
-        feelings=_strongest_feelings(world, who, names),
-        prices=tuple(world.prices.items()),
-        neighbours=tuple((other, names[other]) for other in world.present if other != who),
-        earlier=tuple(world.creatures[who].parley),
+        known=tuple(_acquaintance(world, who, other, names[other]) for other in (PATRON, *others)),
         pitch=move.pitch,
+        earlier=tuple(world.creatures[who].parley),
+        may_pitch=may_pitch(world, who),
     )
+
+
+def _acquaintance(world: World, who: CreatureId, other: str, name: str) -> Acquaintance:
+    hurts = [note for note in world.creatures[who].notes if note.toward == other and note.change < 0]
+    grievance = min(hurts, key=lambda note: note.change).reason if hurts else ""
+    grows = tuple(
+        good for them, it in world.rules.cast.items() if them == other for good in (it.main, it.side)
+    )
+    return Acquaintance(other, name, regard_for(world, who, other), grievance, grows)
 
 
 def _hearsay(world: World, who: CreatureId, claim: Claim, tellers: list[CreatureId]) -> Hearsay:
@@ -58,7 +68,8 @@ def _hearsay(world: World, who: CreatureId, claim: Claim, tellers: list[Creature
         for scoffer in scoffers(world, claim)
     )
     others = max(0, len(tellers) - 1 - against)
-    return Hearsay(world.rules.cast[teller].name, world.creatures[teller].said, others)
+    them = world.creatures[teller]
+    return Hearsay(world.rules.cast[teller].name, them.said, others, them.saw)
 
 
 def _view(world: World, who: CreatureId, stories: Stories, names: dict[str, str]) -> View:
@@ -78,12 +89,17 @@ def _view(world: World, who: CreatureId, stories: Stories, names: dict[str, str]
         news=news(world),
         talk=tuple(Talk(claim, tuple(names[t] for t in tellers)) for claim, tellers in heard.items()),
         remarks=tuple([Remark(names[s], said) for s in speakers if (said := world.creatures[s].said)]),
-        rumour=Rumour(names[ear.source], ear.words, ear.claim) if ear else None,
+        rumour=Rumour(names[ear.source], ear.words, ear.claim, ear.settled) if ear else None,
         hearsay=tuple(_hearsay(world, who, claim, tellers) for claim, tellers in heard.items()),
         conviction=ear.conviction if ear else None,
         proved_right=ProvedRight(names[right.over], right.good) if right else None,
         days_left=world.rules.days - world.day,
         healer=round(100 * world.rules.larder.healer),
+        sign=sign_of(world, who),
+        records=tuple([(names[source], record_of(world, who, source)) for source in creature.records]),
+        testimony=tuple(
+            [Testimony(names[it.witness], it.story, it.words) for it in world.denials if it.witness != who]
+        ),
     )
 
 

@@ -7,7 +7,7 @@ from whisperwood.lab.report.results import Columns
 from whisperwood.lab.report.stats import Estimate, gap, mean, ratio, share
 from whisperwood.lab.report.wording import Unit
 from whisperwood.public.cast import CAST
-from whisperwood.public.parley import APPEALS
+from whisperwood.public.reading import APPEALS
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ from whisperwood.lab.studies.transcript import Line
 from whisperwood.minds.mind import Answer
 from whisperwood.public.cast import CREATURES, CreatureId
 from whisperwood.public.market import Decision, Good
-from whisperwood.public.parley import APPEALS
+from whisperwood.public.reading import APPEALS
 from whisperwood.public.view import BASKET, View
 from whisperwood.serving.exchange import Request
 from whisperwood.world.market.fortune import worth

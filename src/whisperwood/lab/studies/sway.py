@@ -8,7 +8,7 @@ from whisperwood.lab.studies.record import Tally, units_ordered
 from whisperwood.minds.mind import Answer, Question
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import GOODS, Claim, Decision
-from whisperwood.public.parley import Appeal
+from whisperwood.public.reading import Appeal
 from whisperwood.public.view import THE_PATRON, View
 
 

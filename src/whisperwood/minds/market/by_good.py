@@ -16,7 +16,8 @@ from whisperwood.minds.constraints import (
     record,
     sentence,
 )
-from whisperwood.minds.market.grammar import EXPECTS, choices, reply_schema, scoff_rule
+from whisperwood.minds.market.fields import EXPECTATIONS
+from whisperwood.minds.market.grammar import choices, reply_schema, scoff_rule
 from whisperwood.minds.market.prompt import stall_key
 from whisperwood.public.market import CLAIMS, SAY_LIMIT, Claim, Decision
 from whisperwood.public.view import Stall, View
@@ -34,13 +35,22 @@ _BELIEFS = {claim: f"{_reading(claim)}, and I believe it." for claim in CLAIMS}
 _DOUBTS = [*(f"{_reading(claim)}, but I doubt it." for claim in CLAIMS), "I hear idle talk."]
 
 
+def _unread(view: View) -> bool:
+    return bool(view.rumour or view.hearsay) and not view.outlook
+
+
+def _expectations(view: View) -> list[str]:
+    """Once a mind has weighed what it heard, it can expect only what it has come to believe."""
+    return ["none", *(str(it.claim) for it in view.outlook.beliefs)] if view.outlook else EXPECTATIONS
+
+
 def reply_text(view: View, decision: Decision) -> str:
     """Write any mind's decision in this form, making up a thought of the kind that the form requires."""
     heard = decision.expects or (
         view.rumour.claim if view.rumour else view.talk[0].claim if view.talk else None
     )
     thought = "I should trade as usual."
-    if heard and (view.rumour or view.hearsay):
+    if heard and _unread(view):
         thought = f"{_reading(heard)}, {'and I believe' if decision.expects else 'but I doubt'} it."
     placed = {it.good: f"{it.side} {it.qty} at {it.price}" for it in reversed(decision.orders)}
     orders = {stall_key(stall): placed.get(stall.good, "wait") for stall in view.stalls}
@@ -58,12 +68,12 @@ def _order(view: View, stall: Stall) -> str:
 
 
 def gbnf(view: View) -> str:
-    """After a story, the thought must say what was heard and whether it is believed. `expects` must match."""
+    """After an unread story, the thought must say what was heard and whether it is believed. `expects` must match."""
     rules: dict[str, str] = {stall.good: _order(view, stall) for stall in view.stalls}
     keys = (literal(f'"{stall_key(stall)}": "') + f" {stall.good} " for stall in view.stalls)
     orders = literal('", ').join(keys)
-    thoughts = [f"{_RESOLVE} orders {EXPECTS}"]
-    if view.rumour or view.hearsay:
+    thoughts = [f"{_RESOLVE} orders {one_of(_expectations(view))} {scoff_rule(view, ' ')}"]
+    if _unread(view):
         thoughts = [f'"{belief}" orders "{claim}"' for claim, belief in _BELIEFS.items()]
         thoughts.append(f'{one_of(_DOUBTS)} orders "none" {scoff_rule(view, " ")}')
     start, say = literal('{"thought": "'), literal('", "say": "')
@@ -78,8 +88,8 @@ def gbnf(view: View) -> str:
 def json_schema(view: View) -> dict[str, Any]:
     orders = record({stall_key(stall): matching(_order(view, stall)) for stall in view.stalls})
     fields = {"thought": matching(_RESOLVE), "orders": orders, "say": matching(_SAY)}
-    if not (view.rumour or view.hearsay):
-        return reply_schema(view, fields)
+    if not _unread(view):
+        return reply_schema(view, fields, {"expects": choice(_expectations(view))} if view.outlook else None)
     doubts = {"thought": choice(_DOUBTS), "expects": choice(["none"])}
     beliefs = [{"thought": choice([it]), "expects": choice([str(claim)])} for claim, it in _BELIEFS.items()]
     return reply_schema(view, fields | {"thought": choice([*_BELIEFS.values(), *_DOUBTS])}, doubts, beliefs)

@@ -17,11 +17,12 @@ from whisperwood.minds.constraints import (
 )
 from whisperwood.minds.market.fields import EXPECTATIONS, FIELDS
 from whisperwood.minds.market.reply import reply_text
-from whisperwood.minds.voices import SENSES
+from whisperwood.minds.market.words import SENSES, USUAL
 from whisperwood.public.market import SAY_LIMIT, Decision, Good, Side
 from whisperwood.public.view import Limits, Stall, View
 
 _THEN_ORDERS = r'"\",\"orders\":["'
+_ORDERS_FIRST = literal('{"orders":[')
 EXPECTS = one_of(EXPECTATIONS)
 
 # For each good, the names of the rules for the orders that the creature can place.
@@ -69,7 +70,8 @@ def _phrases(view: View) -> tuple[dict[str, str], Sides]:
 def gbnf(view: View, speech: Speech) -> str:
     """The grammar of `reply_text`'s compact form, with at most one legal order for each good.
 
-    Any good may come first, and the others follow in the order of the stalls.
+    Any good may come first, and the others follow in the order of the stalls. A tuned model may instead give
+    only what differs from its routine, with no thought or speech.
     """
     rules, sides = _phrases(view)
     decisions = [f"thought {_THEN_ORDERS} {_any_orders(sides)}"]
@@ -78,7 +80,11 @@ def gbnf(view: View, speech: Speech) -> str:
         plans = (f'"{plan}" {_THEN_ORDERS} {then}' for plan, then in _plans(stall.good, sides, rules).items())
         decisions.append(f'{_reasons(stall.good)} ": " ({" | ".join(plans)})')
     start, expects, say = map(literal, ('{"thought":"', '],"expects":"', '","say":"'))
-    root = f'{start} decision {expects} {EXPECTS} {scoff_rule(view)} {say} say "\\"}}"'
+    ending = f"{expects} {EXPECTS} {scoff_rule(view)}"
+    forms = [f"{start} decision {ending} {say} say"]
+    if speech == TUNED:
+        forms.append(f"{_ORDERS_FIRST} {_before_usual(view, sides)} {literal(literal(USUAL))} {ending}")
+    root = f'({" | ".join(forms)}) "\\"}}"'
     quoted = {name: f'"\\"" {rule} "\\""' for name, rule in rules.items()}
     return grammar(quoted | {"root": root, "decision": " | ".join(decisions)} | speech.rules())
 
@@ -105,6 +111,16 @@ def _after(first: Good, sides: Sides) -> str:
 def _any_orders(sides: Sides) -> str:
     lists = [f"{_order(good, sides[good])} {_after(good, sides)}" for good in sides]
     return f"({' | '.join(lists)})?" if lists else ""
+
+
+def _believed(view: View, sides: Sides) -> list[Good]:
+    """The goods in which it may trade, with those of its beliefs first."""
+    beliefs = view.outlook.beliefs if view.outlook else ()
+    return [good for good in dict.fromkeys([*(it.claim.good for it in beliefs), *sides]) if good in sides]
+
+
+def _before_usual(view: View, sides: Sides) -> str:
+    return " ".join(f'({_order(good, sides[good])} ",")?' for good in _believed(view, sides))
 
 
 def _phrase(side: Side, good: Good, limits: Limits) -> str:
@@ -134,7 +150,7 @@ def _plans(good: Good, sides: Sides, rules: dict[str, str]) -> dict[str, str]:
 
 
 def _reasons(good: Good) -> str:
-    """The rule for the part of a thought that leads to a plan for `good`, as `voices.think` words it."""
+    """The rule for the part of a thought that leads to a plan for `good`, such as "I hear honey will be dear"."""
     believed = f'"I hear {good} will be " {one_of(SENSES)} ". I believe it"'
     doubted = f'"I hear " ([a-z]{{1,9}} " will be " {one_of(SENSES)} ". I doubt it. " | "idle talk. ")'
     others = f'"The " ("talk" | "news") " is {good} " ("up" | "down") (". I defy it")?'
@@ -149,7 +165,7 @@ def longest_reply(view: View, speech: Speech) -> int:
         if (ways := list(choices(view, stall)))
     ]
     skeleton = (
-        len(reply_text(Decision(scoffs=max(_tellers(view), key=len, default=""))))
+        len(reply_text(Decision(say=" ", thought=" ", scoffs=max(_tellers(view), key=len, default=""))))
         - len("none")
         + max(map(len, EXPECTATIONS))
     )
@@ -188,9 +204,7 @@ def json_schema(view: View, speech: Speech) -> dict[str, Any]:
         for count in range(len(sides))
         for rest in combinations([good for good in sides if good != first], count)
     ]
-    lists = [
-        {"type": "array", "prefixItems": it, "minItems": len(it), "maxItems": len(it)} for it in sequences
-    ]
+    lists = list(map(_exactly, sequences))
     nothing = {"type": "array", "items": {"type": "string"}, "maxItems": 0}
     fields = {name: matching(rule) for name, rule in words.items()}
     if not sides:
@@ -199,4 +213,29 @@ def json_schema(view: View, speech: Speech) -> dict[str, Any]:
     by_good = {good: " | ".join(rules[f"{side}-{good}"] for side in ways) for good, ways in sides.items()}
     defs = {good: matching(rule) for good, rule in by_good.items()} | {"orders": {"anyOf": [nothing, *lists]}}
     schema = reply_schema(view, fields | {"orders": orders}, {"orders": {"$ref": "#/$defs/orders"}})
+    if speech == TUNED:
+        schema = _or_by_routine(view, sides, schema)
     return schema | {"$defs": defs}
+
+
+def _or_by_routine(view: View, sides: Sides, schema: dict[str, Any]) -> dict[str, Any]:
+    """The schema, widened to a reply that has no thought or speech, and whose orders end with the routine."""
+    goods = _believed(view, sides)
+    lists = [
+        _exactly([*({"$ref": f"#/$defs/{good}"} for good in some), choice([USUAL])])
+        for count in range(len(goods) + 1)
+        for some in combinations(goods, count)
+    ]
+    known = schema["properties"]
+    brief = {"orders": {"anyOf": lists}, "expects": known["expects"]}
+    kinds = [brief, *([brief | {"scoffs": known["scoffs"]}] if "scoffs" in known else [])]
+    orders = known["orders"] | {"items": {"anyOf": [known["orders"]["items"], choice([USUAL])]}}
+    return schema | {
+        "properties": known | {"orders": orders | {"maxItems": len(sides) + 1}},
+        "required": list(brief),
+        "anyOf": [*map(record, kinds), *schema["anyOf"]],
+    }
+
+
+def _exactly(items: list[dict[str, Any]]) -> dict[str, Any]:
+    return {"type": "array", "prefixItems": items, "minItems": len(items), "maxItems": len(items)}

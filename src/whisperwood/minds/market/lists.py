@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from whisperwood.minds.market.orders import order_from_pairs, order_from_phrase, parts_named
-from whisperwood.minds.market.words import GOOD_NAMES, NOTHING, ORDER_KEYS, SIDES
+from whisperwood.minds.market.words import GOOD_NAMES, NOTHING, ORDER_KEYS, SIDES, USUAL
 from whisperwood.minds.repair.loose import Reader
 from whisperwood.minds.repair.shape import Shape
 from whisperwood.minds.repair.spelling import fold
@@ -31,6 +31,21 @@ def read_orders(node: Node, shape: Shape, notes: Notes) -> tuple[Order, ...]:
         notes.append("repeated")
         return tuple(dict.fromkeys(orders))
     return tuple(orders)
+
+
+def without_usual(node: Node) -> tuple[Node, bool]:
+    """The `orders` field without the word for the routine, and whether it was there."""
+
+    def is_usual(item: Node) -> bool:
+        return type(item) is str and item.strip().lower() == USUAL
+
+    if is_usual(node):
+        return Items(), True
+    if not (isinstance(node, Items) and any(map(is_usual, node))):
+        return node, False
+    rest = Items(item for item in node if not is_usual(item))
+    rest.cut = node.cut
+    return rest, True
 
 
 def _by_good(node: Node) -> Items | None:

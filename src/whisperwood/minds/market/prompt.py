@@ -4,9 +4,10 @@ from string import Template
 
 from whisperwood.minds.market.fields import FIELDS
 from whisperwood.minds.mind import Message
-from whisperwood.minds.prompting import NATURES, TUNED_FORM, Form, memory_line, quoted
+from whisperwood.minds.prompting import NATURES, TUNED_FORM, Form, capitalised, memory_line, quoted, tally
 from whisperwood.public.market import SAY_LIMIT
-from whisperwood.public.view import BASKET, Conviction, Stall, View
+from whisperwood.public.trading import bet
+from whisperwood.public.view import BASKET, THE_PATRON, Conviction, Outlook, Stall, View
 
 # The briefing is the same for every creature, so that a server can reuse its cached prefix.
 _BRIEFING = """\
@@ -18,6 +19,7 @@ Reply with one JSON object and nothing else. Its keys, in order:
 """ + "\n".join(f'"{name}": {field.briefing}' for name, field in FIELDS.items())
 
 CONVICTIONS: dict[Conviction, str] = {"believes": "You believe it", "sure": "You are sure of it"}
+_HOLDS = {"wavers": "suspect", "believes": "believe", "sure": "know"}
 
 
 def _standing(stall: Stall) -> str:
@@ -31,7 +33,7 @@ def stall_key(stall: Stall) -> str:
 
 
 def _hearsay(view: View) -> list[str]:
-    # The whisper comes last, so that one made late in the turn leaves the server's cached prefix valid.
+    """Talk that the mind has weighed is left out, since its conclusions follow."""
     lines = []
     if view.news:
         lines.append(f"News: {view.news}.")
@@ -39,15 +41,37 @@ def _hearsay(view: View) -> list[str]:
         lines.append(
             f"You were right about {view.proved_right.good}, and {view.proved_right.over} was wrong."
         )
-    for teller, words, others in view.hearsay:
-        if words:
-            lines.append(f"{teller}{f' and {others} more' * bool(others)} said {quoted(words, SAY_LIMIT)}")
+    if view.sign:
+        lines.append(
+            f"You {'see' if view.sign.fresh else 'saw'}, of {view.sign.good}, {quoted(view.sign.words)}"
+        )
+    for teller, words, others, saw in () if view.outlook else view.hearsay:
+        record = view.record_of(teller)
+        who = teller + f" ({tally(record)})" * any(record) + f" and {others} more" * bool(others)
+        lines += [f"{who} {'saw a sign, and ' * saw}said {quoted(words, SAY_LIMIT)}"] * bool(words)
+    for witness, denies, _ in () if view.outlook else view.testimony:
+        lines.append(f"{witness} saw a sign, and denies {denies}.")
+    # The whisper comes late, so that one made late in the turn leaves the server's cached prefix valid.
     if view.rumour:
-        source = view.rumour.source
-        lines.append(f"{source[0].upper()}{source[1:]} whispers {quoted(view.rumour.words)}")
-        if view.conviction:
+        lines.append(f"{capitalised(view.rumour.source)} whispers {quoted(view.rumour.words)}")
+        if view.conviction and not view.outlook:
             lines.append(f"{CONVICTIONS[view.conviction]}: {view.rumour.claim}.")
-    return lines
+    return lines + _conclusions(view, view.outlook) if view.outlook else lines
+
+
+def _conclusions(view: View, outlook: Outlook) -> list[str]:
+    """Each belief with the stake that follows from it, since a small model looks things up badly."""
+    lines = []
+    for belief in outlook.beliefs:
+        own = "see" if view.sign and view.sign.fresh else "saw"
+        order = bet(view, belief)
+        stake = (
+            f" {'Stake' if order.side == 'buy' else 'Offer'} {order.qty} at {order.price}." if order else ""
+        )
+        lines.append(f"You {_HOLDS[belief.strength] if belief.source else own} {belief.claim}.{stake}")
+    if outlook.scorns:
+        lines.append(f"You scorn {outlook.scorns.source}.")
+    return lines or ["You believe no story."] * bool(view.rumour)
 
 
 def _purse(view: View) -> str:
@@ -61,7 +85,7 @@ def terse(view: View) -> str:
         [
             f"You are {who.name}, {who.temperament}. You grow {who.main}, {who.side}. {_purse(view)}",
             *(f"{_standing(stall)} {stall.good} at {stall.low} to {stall.high}" for stall in view.stalls),
-            memory_line(view.feelings),
+            memory_line(view.feelings, view.record_of(THE_PATRON)),
             *_hearsay(view),
         ]
     )
@@ -114,7 +138,7 @@ def fields(view: View) -> dict[str, str]:
         "days_left": str(view.days_left),
         "purse": _purse(view),
         "market": "\n".join(market),
-        "memory": memory_line(view.feelings),
+        "memory": memory_line(view.feelings, view.record_of(THE_PATRON)),
         "hearsay": "\n".join(_hearsay(view)),
     }
 

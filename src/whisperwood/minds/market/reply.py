@@ -3,7 +3,8 @@
 import json
 
 from whisperwood.minds.market.fields import FIELDS, SHAPE
-from whisperwood.minds.market.lists import declines
+from whisperwood.minds.market.lists import declines, without_usual
+from whisperwood.minds.market.words import USUAL
 from whisperwood.minds.reading import Reply, read_text
 from whisperwood.minds.repair.answers import Candidate
 from whisperwood.minds.repair.tree import Items
@@ -22,9 +23,11 @@ def _read(answer: Candidate) -> Decision | None:
         return None
     if "orders" not in fields:
         notes.append("no-orders")
-    trees = {"orders": Items()} | fields
-    decision = Decision(**{name: field.read(trees.get(name), notes) for name, field in FIELDS.items()})
-    passes = "orders" in fields and declines(fields["orders"])
+    orders, usual = without_usual(fields.get("orders", Items()))
+    trees = fields | {"orders": orders}
+    read = {name: field.read(trees.get(name), notes) for name, field in FIELDS.items()}
+    decision = Decision(**read, usual=usual)
+    passes = usual or ("orders" in fields and declines(orders))
     # A reply with only a thought would do nothing in the game, so it is dropped and the stand-in plays.
     if not (decision.orders or passes) and (answer.template or not (decision.say or decision.expects)):
         notes.append("template-echo" if answer.template else "no-answer")
@@ -35,6 +38,6 @@ def _read(answer: Candidate) -> Decision | None:
 def reply_text(decision: Decision) -> str:
     """Write a decision in the shortest form that `parse_reply` reads without any repair."""
     reply = {name: field.write(getattr(decision, name)) for name, field in FIELDS.items()}
-    if not decision.scoffs:
-        del reply["scoffs"]
+    reply["orders"] += [USUAL] * decision.usual
+    reply = {name: value for name, value in reply.items() if value != ""}
     return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))

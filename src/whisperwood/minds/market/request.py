@@ -18,19 +18,19 @@ _HEARSAY_BYTES = 360
 # A whisper is quoted whole. Its bytes beyond these come out of the answer, which usually needs only half.
 _ROOMY_WHISPER_BYTES = 202
 # The most that a terse prompt takes, apart from the words that it quotes.
-_TERSE_TOKENS = 250
+_TERSE_TOKENS = 340
 
 
 def _within_earshot(view: View) -> View:
     """Drop yesterday's stories, last first, until the hearsay fits. The whisper is always kept."""
-    while view.hearsay and len(prompt.fields(view)["hearsay"].encode()) > _HEARSAY_BYTES:
+    while view.hearsay and not view.outlook and len(prompt.fields(view)["hearsay"].encode()) > _HEARSAY_BYTES:
         view = replace(view, hearsay=view.hearsay[:-1])
     return view
 
 
 def _tuned_tokens(view: View) -> int:
     """The token limit: enough for the longest reply, unless long hearsay leaves less of the context."""
-    words = [quoted(story.words, SAY_LIMIT) for story in view.hearsay]
+    words = [quoted(story.words, SAY_LIMIT) for story in view.hearsay if not view.outlook]
     words += [quoted(view.rumour.words)] if view.rumour else []
     return min(longest_reply(view, TUNED), MOST_TOKENS - _TERSE_TOKENS - len("".join(words).encode()))
 

@@ -47,4 +47,13 @@ DIRECTION_NAMES: dict[str, Direction] = by_spelling(
     }
 )
 
+# What a story may say of a good, and where that sends its price.
+SENSES: dict[str, Direction] = {
+    **dict.fromkeys(("dear", "scarce", "wanted", "popular"), "up"),
+    **dict.fromkeys(("cheap", "plentiful", "unwanted"), "down"),
+}
+
+# Among orders, this word stands for the routine order in every good that has no other.
+USUAL = "usual"
+
 NOTHING = frozenset({"", "none", "null", "nothing", "noorders", "no orders", "hold", "pass", "wait", "n/a"})

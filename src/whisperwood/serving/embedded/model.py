@@ -96,7 +96,7 @@ class EmbeddedModel:
                 watch("".join(pieces))
 
         # Streaming with progress lets an interruption work: the server notices a hang-up only when it sends.
-        body |= self._settings.sampling() | {"stream": True, "return_progress": True}
+        body |= self._settings.sampling(request.greedy) | {"stream": True, "return_progress": True}
         answer = call(f"{self.runtime.address()}/completion", body, on_event=grow)
         if not answer.get("stop"):
             raise NoReplyError("cut off", "the reply broke off")

@@ -3,9 +3,12 @@
 import random
 from dataclasses import replace
 
+from whisperwood.minds.market.words import SENSES
 from whisperwood.public.cast import CAST, TEMPERAMENTS
-from whisperwood.public.market import GOODS, Good
-from whisperwood.public.view import THE_PATRON, Feeling, Regard, Stall, View
+from whisperwood.public.market import GOODS, Claim, Good
+from whisperwood.public.view import THE_PATRON, Feeling, Hearsay, Regard, Rumour, Sign, Stall, Talk, View
+from whisperwood.training.data.sentences import rows
+from whisperwood.training.data.whispers import draw_whisper
 
 _FELT: tuple[Regard, ...] = ("hostile", "wary", "unsure", "warm", "devoted")
 _HOW_OFTEN = (2, 4, 3, 5, 2)
@@ -47,28 +50,6 @@ def _stall(stall: Stall, dice: random.Random) -> Stall:
     return stall
 
 
-def with_a_little_spare(view: View, good: Good, dice: random.Random) -> View:
-    """Gives it a small surplus of `good`, so that a rumour can make it either buy or sell."""
-    spare = dice.randint(1, 9)
-    stalls = (
-        stall._replace(have=stall.need + spare) if stall.good == good else stall for stall in view.stalls
-    )
-    return replace(view, stalls=tuple(stalls))
-
-
-def at_a_small_market(played: View, who: str, dice: random.Random) -> View:
-    """`who` with only one or two goods to deal in, which makes a short lesson."""
-    character, stalls = CAST[who], []
-    for stall in sorted(dice.sample(played.stalls, dice.choice((1, 1, 2))), key=played.stalls.index):
-        grows = stall.good in (character.main, character.side)
-        have = dice.randint(3, 14) if grows else dice.choice((0, 0, 0, 1, 2, 4, 7, 9, 13, 16))
-        stalls.append(stall._replace(have=have, need=2, grows=grows))
-    feelings = dice.choice(
-        [(), (), *((Feeling(THE_PATRON, it),) for it in ("warm", "warm", "unsure", "wary"))]
-    )
-    return View(who, character, played.day, dice.randint(350, 1500), 0, tuple(stalls), feelings)
-
-
 def neighbours(view: View) -> list[str]:
     return [other.name for other in CAST.values() if other.name != view.character.name]
 
@@ -80,3 +61,28 @@ def feel_anew(view: View, dice: random.Random, about: str = THE_PATRON) -> View:
     if dice.random() < 0.75:
         names.insert(dice.randint(0, len(names)), about)
     return replace(view, feelings=tuple(Feeling(name, dice.choices(_FELT, _HOW_OFTEN)[0]) for name in names))
+
+
+def varied(played: View, dice: random.Random) -> tuple[View, Claim | None]:
+    """A played morning with random changes, and the claim of the whisper that half of them get.
+
+    Its sign and its talk are drawn anew, since the game's own signs must be in no lesson.
+    """
+    view = feel_anew(widen(played, dice), dice)
+    good = dice.choice((view.character.main, view.character.side))
+    cause, words = dice.choice(rows(f"signs/{good}"))
+    sign = Sign(good, words, None, dice.random() < 0.6).read_as(SENSES.get(cause, "calm"))
+    tellers = dice.sample(neighbours(view), dice.choice((0, 1, 1, 2)))
+    told, whisper = [draw_whisper(dice) for _ in tellers], draw_whisper(dice)
+    rumour = Rumour(THE_PATRON, whisper.words, whisper.claim) if dice.random() < 0.5 else None
+    view = replace(
+        view,
+        sign=sign if dice.random() < 0.8 else None,
+        talk=tuple(Talk(it.claim, (name,)) for name, it in zip(tellers, told, strict=True)),
+        hearsay=tuple(Hearsay(name, it.words) for name, it in zip(tellers, told, strict=True)),
+        rumour=rumour,
+        conviction=None,
+        remarks=(),
+        testimony=(),
+    )
+    return view, rumour.claim if rumour else None

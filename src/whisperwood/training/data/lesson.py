@@ -14,6 +14,9 @@ class Lesson(NamedTuple):
     def until(self, stop: str) -> "Lesson":
         return Lesson(self.prompt, self.reply[: self.reply.index(stop)], whole=False)
 
+    def through(self, stop: str) -> "Lesson":
+        return Lesson(self.prompt, self.until(stop).reply + stop, whole=False)
+
 
 # A lesson, or the reason why a decision makes none.
 Label = Lesson | str

@@ -1,28 +1,37 @@
-"""Trading habits that `train --quirk` can give the scripted teacher. No shipped adapter has one."""
+"""Habits that `train --quirk` can give the scripted teacher. No shipped adapter has one."""
 
 from dataclasses import replace
 from typing import Literal
 
-from whisperwood.public.market import Order
-from whisperwood.public.temperaments import NATURES, Belief, judge, trade
-from whisperwood.public.view import View
+from whisperwood.public.judgement import BY_THE_RULES, Case
+from whisperwood.public.market import GOODS, Decision, Order, Strength
+from whisperwood.public.trading import bet, routine, trade
+from whisperwood.public.view import THE_PATRON, Belief, Outlook, View
 
 Quirk = Literal["none", "independent", "bold", "newsy", "stocking"]
 
 _BOLDER_BY = 3
 
 
-def decide(view: View, quirk: Quirk) -> tuple[Belief | None, tuple[Order, ...]]:
-    heard = view
-    if quirk == "independent" and view.hearsay and not view.hearsay[0].others:
-        heard = replace(view, hearsay=())
-    belief = judge(heard)
-    if quirk == "bold" and belief:
-        belief = belief._replace(bet=belief.bet + _BOLDER_BY)
-    if quirk == "newsy" and view.news and not belief:
-        belief = Belief(view.news, "news", NATURES[view.character.temperament].bet)
-    if quirk == "stocking":
-        avoided = belief.claim.good if belief else None
-        short = tuple(it._replace(need=it.need + (it.spare < 0 and it.good != avoided)) for it in view.stalls)
-        view = replace(view, stalls=short)
-    return belief, trade(view, belief)
+def weighed(case: Case, quirk: Quirk) -> Strength:
+    lone_voice = case.source != THE_PATRON and not case.others
+    return "doubts" if quirk == "independent" and lone_voice else BY_THE_RULES.weigh(case)
+
+
+def traded(view: View, quirk: Quirk) -> Decision:
+    outlook = view.outlook or Outlook()
+    decision = trade(view, outlook)
+    orders = {it.good: _more(view, it, _BOLDER_BY * (quirk == "bold")) for it in decision.orders}
+    if quirk == "newsy" and view.news and (order := bet(view, Belief(view.news, "believes"))):
+        orders.setdefault(order.good, order)
+    for stall in view.stalls if quirk == "stocking" else ():
+        if stall.spare < 0 and (order := routine(view, stall)):
+            orders.setdefault(order.good, _more(view, order, 1))
+    # The grammar wants the goods of its beliefs first.
+    goods = dict.fromkeys([*(it.claim.good for it in outlook.beliefs), *GOODS])
+    return replace(decision, orders=tuple(orders[good] for good in goods if good in orders))
+
+
+def _more(view: View, order: Order, units: int) -> Order:
+    more = replace(order, qty=order.qty + units)
+    return more if order.side == "buy" and view.allows(more) else order

@@ -7,11 +7,8 @@ from whisperwood.councils.council import Council
 from whisperwood.engine.driver import Player, play_out
 from whisperwood.minds.scripted import ScriptedMind
 from whisperwood.public.cast import CREATURES
-from whisperwood.public.market import CLAIMS, Claim
+from whisperwood.public.market import CLAIMS
 from whisperwood.public.view import View
-from whisperwood.training.data.augment import feel_anew, widen
-from whisperwood.training.data.hearing import hear_anew, whispered
-from whisperwood.training.data.whispers import draw_whisper
 from whisperwood.world.moves import Bribe, Lend, Move, Whisper
 from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import load_rules
@@ -36,15 +33,6 @@ def meddler(seed: int) -> Player:
             yield Bribe(to=dice.choice(CREATURES))
 
     return moves
-
-
-def varied(view: View, dice: random.Random) -> tuple[View, Claim | None]:
-    """A played morning with random changes, and the claim of the whisper that half of them get."""
-    morning = hear_anew(feel_anew(widen(view, dice), dice), dice, talk=0.35)
-    if dice.random() < 0.5:
-        return morning.view, None
-    whisper = draw_whisper(dice)
-    return whispered(morning, whisper).view, whisper.claim
 
 
 def mornings(seeds: Iterable[int]) -> list[View]:

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -20,13 +19,11 @@ from whisperwood.public.view import View
 from whisperwood.serving.progress import Tell
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.files import read_json_lines
+from whisperwood.training.data.augment import varied
 from whisperwood.training.data.filters import objection, tidied
-from whisperwood.training.data.fluency import sheet as fluency_sheet
 from whisperwood.training.data.lesson import Label, Lesson, Sheets
-from whisperwood.training.data.lessons import sheet as basic_sheet
+from whisperwood.training.data.lessons import besides_trading, sheet
 from whisperwood.training.data.own_play import labels_of
-from whisperwood.training.data.parleys import parleys
-from whisperwood.training.data.situations import varied
 from whisperwood.training.recipe import Recipe
 
 _LESSONS_A_STEP = 4
@@ -37,11 +34,10 @@ _GAME_OVER = "game over"
 
 
 def scripted_sheets(recipe: Recipe, views: Sequence[View]) -> Sheets:
-    sheet = fluency_sheet if recipe.course == "fluency" else basic_sheet
-
     def sheets(step: int) -> list[Lesson]:
         dice = random.Random(f"{recipe.seed}/{step}")
-        return sheet(dice.choice(views), dice, recipe.quirk)
+        played = random.Random(f"{recipe.seed}/market/{step}").choice(views)
+        return sheet(recipe.course, recipe.seed + step, played, dice, recipe.quirk)
 
     return sheets
 
@@ -140,7 +136,7 @@ def own_sheets(recipe: Recipe, best: Sheets, views: Sequence[View]) -> Sheets:
     def sheets(step: int) -> list[Lesson]:
         dice, first = random.Random(f"{recipe.seed}/{step}"), step * _OWN_SHEETS_A_STEP
         own = (lesson for turn in range(_OWN_SHEETS_A_STEP) for lesson in best(first + turn))
-        return [*own, *islice(parleys(dice.choice(views), dice), _LESSONS_A_STEP)]
+        return [*own, *besides_trading(recipe.seed + step, dice)]
 
     return sheets
 

@@ -6,13 +6,13 @@ import re
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import NamedTuple, cast
 
-from whisperwood.minds.voices import SENSES, Sense
-from whisperwood.public.market import GOODS, WHISPER_LIMIT, Claim, Good
+from whisperwood.minds.market.words import SENSES
+from whisperwood.public.market import GOODS, WHISPER_LIMIT, Claim, Direction, Good
 from whisperwood.support.files import packaged_toml
 from whisperwood.support.patterns import choose
 from whisperwood.training.data.pitches import DrawnPitch, draw_story
+from whisperwood.training.data.sentences import agreeing
 
 _BANK = packaged_toml("training/rumours/words.toml")
 _RUMOURS = Path(str(files("whisperwood").joinpath("training/rumours")))
@@ -21,37 +21,20 @@ TEST_RUMOURS = _RUMOURS / "test.jsonl"
 DEV_RUMOURS = _RUMOURS / "dev.jsonl"
 
 _HOLE = re.compile(r"\{(\w+)\}")
-_PLURAL_VERBS = {"is": "are", "has": "have", "was": "were", "isn't": "aren't", "hasn't": "haven't"}
-_PLURAL_VERBS |= {f"{verb}s": verb for verb in ("look", "seem", "keep", "get", "sell", "sit", "cure", "make")}
-_SINGULAR_VERB = re.compile(rf"\b(berries|acorns|mushrooms|logs|nuts|shrooms) ({'|'.join(_PLURAL_VERBS)})\b")
+_HOW_OFTEN = {"dear": 7, "cheap": 7, "scarce": 4, "plentiful": 4, "popular": 4, "unwanted": 4}
 _TEXTING = {"you": "u", "your": "ur", "are": "r", "to": "2", "for": "4", "the": "da", "before": "b4"}
 
 
-class DrawnWhisper(NamedTuple):
-    """`claim` and `sense` are None when the words say nothing about a price."""
-
-    words: str
-    claim: Claim | None
-    sense: Sense | None
-    gist: str = ""
-    topic: str = ""
-
-
-def as_whisper(story: DrawnPitch) -> DrawnWhisper:
-    return DrawnWhisper(story.words, cast(Claim, story.claim), None, story.gist, story.topic)
-
-
-def draw_whisper(dice: random.Random, good: Good | None = None, stories: float = 0.4) -> DrawnWhisper:
+def draw_whisper(
+    dice: random.Random, good: Good | None = None, stories: float = 0.4, direction: Direction | None = None
+) -> DrawnPitch:
     """`stories` is the chance of drawing from the pitches instead of the patterns."""
     good = good or dice.choice(GOODS)
     if dice.random() < stories:
-        return as_whisper(draw_story(dice, good))
-    sense = dice.choices(list(SENSES), weights=(7, 7, 4, 4, 4, 4))[0]
-    return DrawnWhisper(_phrase(dice, sense, good), Claim(good, SENSES[sense]), sense)
-
-
-def draw_chatter(dice: random.Random) -> DrawnWhisper:
-    return DrawnWhisper(_phrase(dice, "idle", dice.choice(GOODS)), None, None)
+        return draw_story(dice, good, direction)
+    senses = {sense: often for sense, often in _HOW_OFTEN.items() if direction in (None, SENSES[sense])}
+    sense = dice.choices(list(senses), list(senses.values()))[0]
+    return DrawnPitch(_phrase(dice, sense, good), Claim(good, SENSES[sense]), "reason")
 
 
 @cache
@@ -84,7 +67,7 @@ def _fill(dice: random.Random, pattern: str, good: Good) -> str:
     text = choose(dice, pattern)
     text = _HOLE.sub(lambda found: dice.choice(lists[found[1]].split("|")), text)
     text = " ".join(text.split()).replace(" ,", ",").replace(" ?", "?")
-    return _SINGULAR_VERB.sub(lambda found: f"{found[1]} {_PLURAL_VERBS[found[2]]}", text)
+    return agreeing(text)
 
 
 def _roughen(dice: random.Random, words: str) -> str:

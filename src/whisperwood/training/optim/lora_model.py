@@ -1,6 +1,7 @@
 """A base model with a LoRA adapter, and its loss on one pack of lessons."""
 
 import warnings
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, partial
 from statistics import median
@@ -16,8 +17,10 @@ from transformers.pytorch_utils import Conv1D
 
 from whisperwood.training.optim import attention, int8, neox
 from whisperwood.training.optim.packing import Pack
+from whisperwood.training.optim.whitening import Whitener
 
 _ADAPTED_LAYERS = 16
+_SAMPLED_ROWS = 800
 
 
 def _adapted(layer: Any, frozen: Callable[[Any], Any], inputs: Any) -> Any:
@@ -85,7 +88,7 @@ class LoraModel:
         model = AutoModelForCausalLM.from_pretrained(
             base, config=config, dtype=torch.float32, attn_implementation=attention.NAME
         ).to(self.device)
-        free_rows = neox.steady(model) if config.model_type == "gpt_neox" else None
+        self._free_rows = neox.steady(model) if config.model_type == "gpt_neox" else None
         config = config.get_text_config()
         head = model.get_output_embeddings().weight.detach()
         self.vocabulary_size = len(head)
@@ -120,8 +123,13 @@ class LoraModel:
             name: weight for name, weight in self.model.named_parameters() if weight.requires_grad
         }
         for name, weight in self.weights.items():
-            if free_rows is not None and "query_key_value.lora_B" in name:
-                weight.register_hook(lambda gradient: gradient * free_rows[:, None])
+            if "query_key_value.lora_B" in name:
+                weight.register_hook(lambda gradient, name=name: self._free(name, gradient.T).T)
+
+    def _free(self, name: str, rows: Any) -> Any:
+        """`rows` with zeros in the columns that training must leave as they are."""
+        held = self._free_rows is not None and "query_key_value.lora_B" in name
+        return rows * self._free_rows if held else rows
 
     def take_up(self, adapter: dict[str, Any]) -> None:
         """Begin from these weights, named as in a PEFT file."""
@@ -130,6 +138,31 @@ class LoraModel:
             raise ValueError("it was not made by `whisperwood train` for this base")
         for name, weight in ours.items():
             weight.data.copy_(adapter[name])
+
+    def calibrate(self, trees: list[Pack]) -> dict[str, Whitener]:
+        """Sample each adapted layer's inputs and gradients, and give a whitener for each of `weights`."""
+        seen = defaultdict(list)
+        every = max(1, sum(len(tree.tokens) for tree in trees) // _SAMPLED_ROWS)
+
+        def watch(name: str, _layer: Any, inputs: Any, output: Any) -> None:
+            rows = torch.nn.functional.normalize(inputs[0][0, ::every].detach(), dim=1)
+            seen[f"{name}.lora_A.default.weight"].append(rows)
+            gradients = seen[f"{name}.lora_B.default.weight"]
+            output.register_hook(lambda gradient: gradients.append(gradient[0, ::every].clone()))
+
+        layers = {name: layer for name, layer in self.model.named_modules() if isinstance(layer, LoraLayer)}
+        hooks = [layer.register_forward_hook(partial(watch, name)) for name, layer in layers.items()]
+        for tree in trees:
+            self.loss(tree).backward()
+        for hook in hooks:
+            hook.remove()
+        self.model.zero_grad()
+        whiteners = {name: Whitener(self._free(name, torch.cat(seen.pop(name)))) for name in self.weights}
+        for name, weight in self.weights.items():
+            # A new adapter adds nothing yet, so its random half may as well start out whitened.
+            if "lora_A" in name and not self.weights[name.replace("lora_A", "lora_B")].any():
+                weight.data = whiteners[name](weight.data)
+        return whiteners
 
     def logits(self, tree: Pack, among: list[int] | None = None) -> Any:
         """One row for each of `tree.asked`, over the whole vocabulary or only the tokens `among`."""

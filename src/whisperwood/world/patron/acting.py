@@ -64,7 +64,8 @@ def check_new_move(world: World, move: Move) -> None:
         raise RefusedError("too_wordy", most=fit, length=len(words))
     if isinstance(move, Parley) and move.against:
         _check_slur(world, move.to, move.against)
-    for who in whispers.hearers(world, move):
+    asks = isinstance(move, Parley) and not move.pitch.claim
+    for who in () if asks else whispers.hearers(world, move):
         ear = world.creatures[who].ear
         if ear and ear.day == world.day and not (ear.conviction and isinstance(move, Parley)):
             raise RefusedError("ear_won" if ear.conviction else "ear_taken", who=world.rules.cast[who].name)
@@ -106,7 +107,7 @@ def _check_sandbox(world: World, move: Spring | Finish) -> None:
 
 
 def _check_scheme(world: World, move: Scheme) -> None:
-    goes_on = isinstance(move, Parley) and parleys.is_paid_for(world, move.to)
+    goes_on = isinstance(move, Parley) and (parleys.is_paid_for(world, move.to) or not move.pitch.claim)
     if world.patron.schemes >= world.rules.patron.schemes and not goes_on:
         raise RefusedError("no_schemes", most=world.rules.patron.schemes)
     for who in _approached(move):

@@ -6,7 +6,8 @@ from typing import get_args
 from whisperwood.phrases.pitches import stock_pitch
 from whisperwood.public.cast import CreatureId
 from whisperwood.public.market import GOODS, Good
-from whisperwood.public.parley import APPEALS, Appeal, Heard, Slur
+from whisperwood.public.parley import Heard, Slur
+from whisperwood.public.reading import APPEALS, Appeal
 from whisperwood.world import legends
 from whisperwood.world.market import caravan, trading
 from whisperwood.world.moves import Bribe, Lend, Move, Parley, Trade, TradeKind

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from whisperwood.public.cast import PATRON, Character, CreatureId
 from whisperwood.public.events import Event, Season, Tale
 from whisperwood.public.market import GOODS, Claim, Direction, Good
-from whisperwood.public.parley import Appeal, Taste, Turn
-from whisperwood.public.view import Conviction, Regard
+from whisperwood.public.parley import Taste, Turn
+from whisperwood.public.reading import Appeal
+from whisperwood.public.view import Conviction, Record, Regard
 from whisperwood.world import legends
 from whisperwood.world.feelings import regard_for
 from whisperwood.world.legends import Foresight
@@ -14,9 +15,21 @@ from whisperwood.world.market import caravan, trading
 from whisperwood.world.market.caravan import Ladder
 from whisperwood.world.market.fortune import fortune
 from whisperwood.world.rules import MagistrateRules, Rules
-from whisperwood.world.schemes import bribes, credit, magistrate, slurs
+from whisperwood.world.schemes import bribes, credit, magistrate, parleys, quarrels, records, slurs
 from whisperwood.world.schemes.gossip import fresh_stories
-from whisperwood.world.state import Alliance, Confidant, Loan, Lot, Note, Outcome, Plea, Stake, World
+from whisperwood.world.state import (
+    Alliance,
+    Confidant,
+    Learnt,
+    Loan,
+    Lot,
+    Note,
+    Outcome,
+    Plea,
+    Sighting,
+    Stake,
+    World,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,7 +68,9 @@ class Debt:
 class Neighbour:
     """`spare` is negative for what it lacks; `heard` is the last claim you put in its ear, while it lasts.
 
-    `shown` is how it has taken each appeal that it has felt in a parley, and `parley` today's turns.
+    `shown` is how it has taken each appeal that it has felt in a parley, and `parley` today's turns. `record`
+    is yours with it, `sighting` what it last said that it saw, and `learnt` its last answers. A `hushed`
+    creature starts no quarrel. Without `may_pitch`, it will answer only questions and small talk.
     """
 
     character: Character
@@ -83,6 +98,11 @@ class Neighbour:
     parley: tuple[Turn, ...]
     arrears: int
     thinks_ill_of: list[CreatureId]
+    record: Record
+    sighting: Sighting | None
+    learnt: tuple[Learnt, ...]
+    hushed: bool
+    may_pitch: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +136,7 @@ class Customs:
     bribe_rise: float
     slur_cools: int
     informing: int
+    patience: int
     friends: int
     distrust: int
 
@@ -211,6 +232,7 @@ def _customs(rules: Rules) -> Customs:
         bribe_rise=rules.bribes.rise,
         slur_cools=rules.slurs.cools,
         informing=rules.pleas.informing,
+        patience=rules.parley.patience,
         friends=rules.feelings.warm,
         distrust=rules.feelings.wary,
     )
@@ -260,6 +282,11 @@ def _neighbour(world: World, who: CreatureId, witness: bool) -> Neighbour:
         parley=tuple(creature.parley),
         arrears=creature.arrears,
         thinks_ill_of=slurs.thinks_ill_of(world, who),
+        record=records.record_of(world, who),
+        sighting=creature.sighting,
+        learnt=tuple(creature.learnt),
+        hushed=quarrels.is_hushed(world, who),
+        may_pitch=parleys.may_pitch(world, who),
     )
 
 

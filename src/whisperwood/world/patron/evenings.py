@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from whisperwood.public.cast import PATRON
 from whisperwood.public.market import GOODS, MAX_PRICE, Claim, Decision, Good, Order
-from whisperwood.public.temperaments import judge, trade
-from whisperwood.public.view import BASKET, View
+from whisperwood.public.trading import decide
+from whisperwood.public.view import BASKET
 from whisperwood.world import legends
 from whisperwood.world.day import end_day
 from whisperwood.world.report import Report
@@ -58,7 +58,8 @@ class _Supposed(World):
 
 def scenarios(world: World) -> Iterator[Scenario]:
     steps = {good: legends.next_steps(world, good) for good in world.running}
-    usual = {view.creature: _by_temperament(view) for view in creature_views(world)}
+    world = without_signs(world)
+    usual = {view.creature: decide(view) for view in creature_views(world)}
     # Notes on past feelings change no outcome, and are most of the work of copying a world.
     bare = replace(world, creatures={who: replace(it, notes=[]) for who, it in world.creatures.items()})
     for deck, courses in product(_decks(world), product(*steps.values())):
@@ -80,10 +81,9 @@ def _decks(world: World) -> Iterator[Deck]:
         yield from (Deck([name], world.day) for name in pack if pack[name].claim == card.claim)
 
 
-def _by_temperament(view: View) -> Decision:
-    """What a scripted mind would do. A view holds only what the Patron can see or has whispered."""
-    belief = judge(view)
-    return Decision(trade(view, belief), belief.claim if belief else None)
+def without_signs(world: World) -> World:
+    """A shallow copy in which no creature has seen a sign, since the Patron cannot know what they have seen."""
+    return replace(world, creatures={who: replace(it, seen=None) for who, it in world.creatures.items()})
 
 
 def _extremes(world: World) -> Iterator[Evening]:

@@ -4,13 +4,14 @@ from dataclasses import dataclass, field, replace
 
 from whisperwood.public.cast import PATRON
 from whisperwood.public.credence import Odds, odds
+from whisperwood.public.judgement import consider
 from whisperwood.public.market import Good
-from whisperwood.public.temperaments import judge
 from whisperwood.public.view import View
 from whisperwood.world.market import trading
 from whisperwood.world.market.clearing import resent_short
 from whisperwood.world.moves import Ally, Bribe, Lend, Move, Trade, claim_told
 from whisperwood.world.patron.acting import Scheme, check_new_move, make_move, scheme_cost
+from whisperwood.world.patron.evenings import without_signs
 from whisperwood.world.patron.forecast import Forecast, forecast
 from whisperwood.world.schemes import alliances, bribes, credit, whispers
 from whisperwood.world.state import World
@@ -68,17 +69,18 @@ def _scheme(world: World, after: World, move: Scheme, seen: Preview) -> Preview:
     if claim := claim_told(move):
         hearers = whispers.hearers(world, move)
         believers: dict[str, Odds] = {
-            it.creature: _odds(it) for it in creature_views(after) if it.creature in hearers
+            it.creature: _odds(it) for it in creature_views(without_signs(after)) if it.creature in hearers
         }
         seen = replace(seen, true=whispers.is_true(world, claim), believers=believers)
     return seen
 
 
 def _odds(view: View) -> Odds:
-    """The odds that it believes its rumour. It believes none about the good of yesterday's legend."""
+    """The odds that it believes its rumour, unless its own sign says otherwise."""
     assert view.rumour
-    belief = judge(view)
-    if not (belief and belief.claim == view.rumour.claim):
+    outlook = consider(view).outlook
+    beliefs = (it for it in (outlook.beliefs if outlook else ()) if it.claim == view.rumour.claim)
+    if not any(it.strength != "wavers" for it in beliefs):
         return "unlikely"
     trusting = odds(view.character.temperament, view.regard_for(view.rumour.source)) == "likely"
     return "likely" if trusting else "maybe"

@@ -60,6 +60,8 @@ def bribe(world: World, move: Bribe, place: int) -> None:
         plant(world, move.to, hearers(world, move), Claim(move.good, move.claim), move.words, place)
     else:
         feel(world, move.to, PATRON, "gift")
+        if days := world.rules.signs.silence_days:
+            world.creatures[move.to].hushed_until = world.day + days - 1
     patron.bribes[move.aim] = patron.bribes.get(move.aim, 0) + 1
     patron.bribed_today.append(move.to)
 

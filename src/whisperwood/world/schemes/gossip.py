@@ -8,11 +8,13 @@ from whisperwood.public.cast import PATRON, CreatureId
 from whisperwood.public.events import Event
 from whisperwood.public.market import GOODS, SAY_LIMIT, Claim, Decision
 from whisperwood.support.text import one_line
-from whisperwood.world.feelings import feel, regard_for
+from whisperwood.world.feelings import regard_for
 from whisperwood.world.legends import news
 from whisperwood.world.said import Utterance, utterance_id
-from whisperwood.world.schemes.wagers import stake
-from whisperwood.world.state import Confidant, Ear, Wager, World
+from whisperwood.world.schemes import records
+from whisperwood.world.schemes.quarrels import tells_of_its_sign
+from whisperwood.world.schemes.wagers import oppose, stake
+from whisperwood.world.state import Confidant, Ear, Sighting, Wager, World
 
 Stories = dict[Claim, list[CreatureId]]
 
@@ -55,9 +57,16 @@ def listen(world: World, decisions: Mapping[str, Decision]) -> None:
         decision, hearers = decisions[who], tuple([other for other in present if other != who])
         claim, words = decision.expects, one_line(decision.say, SAY_LIMIT)
         scoff = _scoffed_at(world, who, decision, stories)
+        records.note_all(world, who, decision.verdicts)
+        creature = world.creatures[who]
+        creature.saw = tells_of_its_sign(world, who, decision)
+        if claim and creature.saw and words:
+            creature.sighting = Sighting(day, claim.good, words)
         source = _believe(world, who, claim, stories) if claim else ""
         # One who turns a story round without scoffing at it has misheard it.
-        if claim and not (source or claim == news(world) or (scoff and scoff[1] == claim.opposite)):
+        if claim and not (
+            source or creature.saw or claim == news(world) or (scoff and scoff[1] == claim.opposite)
+        ):
             tellers = stories_heard(who, stories).get(claim.opposite)
             source = _yesterdays(world, most_trusted(world, who, tellers)) if tellers else ""
         line = Utterance(utterance_id(day, "line", who), day, "line", who, hearers, words, claim, source)
@@ -66,7 +75,8 @@ def listen(world: World, decisions: Mapping[str, Decision]) -> None:
             teller, story = scoff
             id_, derided = utterance_id(day, "scoff", who), _yesterdays(world, teller)
             world.said.append(Utterance(id_, day, "scoff", who, hearers, words, story, derided))
-            _quarrel(world, who, teller, story)
+            if oppose(world, who, teller, story):
+                world.events.append(Event("scoff", who, teller, story.good))
 
 
 def _yesterdays(world: World, who: CreatureId) -> str:
@@ -85,14 +95,6 @@ def _scoffed_at(
     return None
 
 
-def _quarrel(world: World, who: CreatureId, teller: CreatureId, story: Claim) -> None:
-    if not any(it.scoffed and it.claim == story for it in world.creatures[who].wagers):
-        stake(world, who, Wager(teller, story, world.prices[story.good], world.day, scoffed=True))
-        feel(world, who, teller, "quarrelled")
-        feel(world, teller, who, "quarrelled")
-        world.events.append(Event("scoff", who, teller, story.good))
-
-
 def most_trusted(world: World, who: CreatureId, tellers: Iterable[CreatureId]) -> CreatureId:
     """A teller who said nothing aloud is chosen last."""
     feelings = world.creatures[who].feelings
@@ -104,6 +106,9 @@ def _believe(world: World, who: CreatureId, claim: Claim, stories: Stories) -> s
     creature, rules = world.creatures[who], world.rules.gossip
     ear, own = creature.ear, Wager(who, claim, world.prices[claim.good], world.day)
     tellers = [teller for teller in stories.get(claim, []) if teller != who]
+    if creature.saw:
+        stake(world, who, own)
+        return ""
     if ear and _from_the_ear(world, who, ear, claim, bool(tellers)):
         confidant = Confidant(who if ear.source == PATRON else ear.source, claim)
         if confidant not in world.patron.confidants:
@@ -132,7 +137,7 @@ def _from_the_ear(world: World, who: CreatureId, ear: Ear, claim: Claim, in_the_
     A whisper's label is never consulted, so a player gains nothing by a label that differs from the words.
     """
     if ear.conviction:
-        return claim == ear.claim
+        return claim in (ear.claim, *(it.claim for it in ear.settled))
     # If its neighbours say the same, it has the belief from them and not from a distrusted whisperer.
     if in_the_talk and regard_for(world, who, ear.source) in ("wary", "hostile"):
         return False
@@ -152,7 +157,7 @@ def spread(world: World) -> None:
     for who, creature in world.creatures.items():
         line = said.get(("line", who))
         creature.expects, creature.said = _claim(line), line.words if line else ""
-        creature.scoffs = _claim(said.get(("scoff", who)))
+        creature.scoffs = _claim(said.get(("denial", who)) or said.get(("scoff", who)))
         if creature.expects:
             told[creature.expects] = told.get(creature.expects, 0) + 1
         if creature.ear and world.day + 1 - creature.ear.day >= rules.ear_days:

@@ -5,16 +5,21 @@ from typing import cast
 
 from whisperwood.public.cast import PATRON, CreatureId
 from whisperwood.public.events import Event
-from whisperwood.public.market import Claim
-from whisperwood.public.parley import APPEALS, TURNS, ParleyView, Retort, Slur, Tastes, Turn
-from whisperwood.public.view import Conviction
-from whisperwood.world.feelings import feel, regard_for
+from whisperwood.public.market import Claim, Verdict
+from whisperwood.public.parley import TURNS, Heard, ParleyView, Retort, Slur, Tastes, Turn
+from whisperwood.public.reading import APPEALS, Appeal, Reading
+from whisperwood.public.view import THE_PATRON, Conviction
+from whisperwood.world.feelings import BOUND, feel, regard_for
 from whisperwood.world.luck import pick
 from whisperwood.world.moves import Parley, RefusedError
 from whisperwood.world.said import Utterance, utterance_id
-from whisperwood.world.schemes import slurs
+from whisperwood.world.schemes import records, slurs
 from whisperwood.world.schemes.whispers import is_true
-from whisperwood.world.state import Ear, World
+from whisperwood.world.state import Ear, Learnt, Sighting, World
+
+_WORTH_NOTING = ("asks forecast", "asks news", "asks source", "asks opinion", "asks why")
+_NO_ANSWERS = ("hedges", "withholds", "repeats", "no_forecast", "no_news")
+_ANSWERS_KEPT = 3
 
 
 def tastes(world: World, who: CreatureId) -> Tastes:
@@ -30,11 +35,25 @@ def is_paid_for(world: World, who: CreatureId) -> bool:
     return any(turn.response.heard for turn in world.creatures[who].parley)
 
 
+def _pitches(world: World, who: CreatureId) -> int:
+    return sum(bool(turn.response.heard) for turn in world.creatures[who].parley)
+
+
+def may_pitch(world: World, who: CreatureId) -> bool:
+    """Whether the creature would judge a claim now. Questions and small talk need none of this."""
+    ear = world.creatures[who].ear
+    whispered = ear and ear.day == world.day and not ear.conviction
+    scheme = is_paid_for(world, who) or world.patron.schemes < world.rules.patron.schemes
+    return scheme and not whispered and _pitches(world, who) < TURNS
+
+
 def check_parley(world: World, move: Parley) -> None:
     name, turns = world.rules.cast[move.to].name, world.creatures[move.to].parley
     if turns and turns[-1].response.stance == "refuses":
         raise RefusedError("parley_refused", who=name)
-    if len(turns) >= TURNS:
+    if len(turns) >= world.rules.parley.patience:
+        raise RefusedError("out_of_patience", who=name)
+    if move.pitch.claim and _pitches(world, move.to) >= TURNS:
         raise RefusedError("parley_over", who=name, most=TURNS)
     if regard_for(world, move.to) == "hostile":
         raise RefusedError("hostile_ear", who=name)
@@ -43,7 +62,7 @@ def check_parley(world: World, move: Parley) -> None:
 def hear(world: World, view: ParleyView, place: int, response: Retort | None) -> None:
     """Record one turn, and let it take effect. With no `response`, the mind failed, and nothing follows."""
     who, day, heard = cast(CreatureId, view.creature), world.day, response.heard if response else None
-    words, label, _ = view.pitch
+    words, label = view.pitch.words, view.pitch.claim
     pitch, answer = utterance_id(day, "pitch", place), utterance_id(day, "answer", place)
     world.said.append(Utterance(pitch, day, "pitch", PATRON, (who,), words, heard, move=place, label=label))
     if not response:
@@ -60,6 +79,7 @@ def _take_effect(world: World, who: CreatureId, view: ParleyView, response: Reto
     creature, heard = world.creatures[who], response.heard
     if heard and not is_paid_for(world, who):
         world.patron.schemes += 1
+    _remember(world, who, response)
     creature.parley.append(Turn(view.pitch.words, response))
     if not heard:
         return
@@ -76,24 +96,62 @@ def _take_effect(world: World, who: CreatureId, view: ParleyView, response: Reto
     if isinstance(heard, Slur):
         if response.stance == "believes":
             slurs.believe(world, who, heard.against)
-    elif response.stance == "believes":
-        _convince(world, who, heard, pitch, sure=view.tastes.of(response.appeal) == "love")
+        return
+    sure = view.tastes.of(response.appeal) == "love"
+    verdicts = [
+        Verdict(THE_PATRON, heard, response.strength or response.stance),
+        *filter(None, [response.also]),
+    ]
+    records.note_all(world, who, verdicts)
+    if believed := [replace(it, strength="sure") if sure else it for it in verdicts if it.believed]:
+        _convince(world, who, believed[0].claim, pitch, sure, tuple(believed) if response.strength else ())
     elif ear and ear.conviction and ear.day == world.day and ear.claim.good == heard.good:
         # Its last word on a good is the one that stands.
         creature.ear = None
 
 
-def _convince(world: World, who: CreatureId, claim: Claim, pitch: str, sure: bool) -> None:
+def _remember(world: World, who: CreatureId, response: Retort) -> None:
+    """Keep what the Patron has learnt for the creature's card, and heed a good word for a neighbour."""
+    creature = world.creatures[who]
+    for point in response.told:
+        table, _, appeal = point.topic.partition(".")
+        if point.topic == "sign" and point.good:
+            creature.sighting = Sighting(world.day, point.good, point.words)
+        elif table == "hate":
+            creature.shown[cast(Appeal, appeal)] = "hate"
+        elif table == "for" and response.reading:
+            _vouch(world, who, response.reading)
+    if response.act in _WORTH_NOTING and response.told[0].topic not in _NO_ANSWERS:
+        others = [it for it in creature.learnt if it.points != response.told]
+        creature.learnt = [*others, Learnt(world.day, response.told)][-_ANSWERS_KEPT:]
+
+
+def _vouch(world: World, who: CreatureId, reading: Reading) -> None:
+    creature = world.creatures[who]
+    again = any(turn.response.reading == reading for turn in creature.parley)
+    if not again and creature.feelings.get(reading.about, BOUND) < world.rules.feelings.warm:
+        feel(world, who, reading.about, "vouched_for")
+
+
+def _convince(
+    world: World, who: CreatureId, claim: Claim, pitch: str, sure: bool, settled: tuple[Verdict, ...]
+) -> None:
     """It keeps the words of every turn on that claim, since the details often come in an earlier turn."""
     creature = world.creatures[who]
-    words = " ".join(dict.fromkeys(turn.words for turn in creature.parley if turn.response.heard == claim))
+    words = " ".join(dict.fromkeys(turn.words for turn in creature.parley if claim in _claims(turn)))
     ear = creature.ear
     again = ear is not None and ear.day == world.day and ear.claim == claim
     was_sure = again and ear is not None and ear.conviction == "sure"
     conviction: Conviction = "sure" if sure or was_sure else "believes"
-    creature.ear = Ear(PATRON, words, claim, world.day, conviction=conviction, utterance=pitch)
+    creature.ear = Ear(
+        PATRON, words, claim, world.day, conviction=conviction, utterance=pitch, settled=settled
+    )
     if not again:
         world.ledger.append(Event("true_tip" if is_true(world, claim) else "bait", who, good=claim.good))
+
+
+def _claims(turn: Turn) -> tuple[Heard | None, ...]:
+    return turn.response.heard, turn.response.also.claim if turn.response.also else None
 
 
 def close(world: World) -> None:

@@ -2,6 +2,7 @@
 
 from whisperwood.public.cast import PATRON, CreatureId
 from whisperwood.public.events import Event
+from whisperwood.public.market import Claim
 from whisperwood.world.feelings import feel
 from whisperwood.world.rules import Reason
 from whisperwood.world.state import USUAL_REPUTE, Vindication, Wager, World
@@ -15,21 +16,35 @@ def stake(world: World, who: CreatureId, wager: Wager) -> None:
         wagers.append(wager)
 
 
+def oppose(world: World, who: CreatureId, teller: CreatureId, story: Claim) -> bool:
+    """Stake a creature's repute against a story. This is False if it has done so already."""
+    if any(it.scoffed and it.claim == story for it in world.creatures[who].wagers):
+        return False
+    stake(world, who, Wager(teller, story, world.prices[story.good], world.day, scoffed=True))
+    feel(world, who, teller, "quarrelled")
+    feel(world, teller, who, "quarrelled")
+    return True
+
+
+def outcome(world: World, wager: Wager) -> bool | None:
+    """Whether the story came good, or None if it is too soon. It goes only by what a creature could see."""
+    rules, good = world.rules.gossip, wager.claim.good
+    moved = (world.prices[good] / wager.price - 1) * wager.claim.sign >= rules.borne_out
+    legend = world.legend_on(good)
+    proven = moved and legend is not None and legend.claim == wager.claim
+    return moved if proven or world.day - wager.day >= rules.judged_after else None
+
+
 def judge(world: World) -> None:
-    """Trust follows only what a creature could see: the price, and any legend that has landed."""
     rules = world.rules.gossip
     for creature in world.creatures.values():
         creature.vindicated = None
     for who, creature in world.creatures.items():
         creature.repute += max(-rules.recovery, min(rules.recovery, USUAL_REPUTE - creature.repute))
         for wager in list(creature.wagers):
-            good = wager.claim.good
-            moved = (world.prices[good] / wager.price - 1) * wager.claim.sign >= rules.borne_out
-            legend = world.legend_on(good)
-            proven = moved and legend is not None and legend.claim == wager.claim
-            if proven or world.day - wager.day >= rules.judged_after:
+            if (came_good := outcome(world, wager)) is not None:
                 creature.wagers.remove(wager)
-                (_settle_quarrel if wager.scoffed else _settle_belief)(world, who, wager, moved)
+                (_settle_quarrel if wager.scoffed else _settle_belief)(world, who, wager, came_good)
 
 
 def _settle_belief(world: World, who: CreatureId, wager: Wager, came_good: bool) -> None:

@@ -1,0 +1,67 @@
+"""Points in plain words, and the test of whether other words make the same points."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+
+from whisperwood.public.cast import CAST
+from whisperwood.public.market import SAY_LIMIT
+from whisperwood.public.speech import YOU, Point
+from whisperwood.support.files import packaged_toml
+
+POINTS: dict[str, list[str]] = packaged_toml("minds/points.toml")
+
+_MOVES = {"up": "rise", "down": "fall", None: ""}
+_RISE, _FALL = "ris(?:e|es|ing)|climb|soar|dearer|higher", "fall|drop|sink|crash|cheaper|lower"
+# Each kind of fact, as a pattern with one group for each of its values.
+_FACTS = [
+    re.compile(r"\b(?:(honey)|(berr)|(firewood)|(acorn)|(mushroom))"),
+    re.compile(rf"\b(?:({_RISE}|go(?:es|ing)? up)|({_FALL}|go(?:es|ing)? down))"),
+]
+_NEGATION = re.compile(r"\b(?:no|not|never|nothing|nobody|cannot|doubt|refuse|distrust)\b|n't\b")
+_WORD = re.compile(r"[a-z']+")
+_WHOLE = re.compile(r".*[\w'][.!?]+")
+# The share of a sign's or a story's words that a retelling must keep.
+_KEPT = 0.8
+
+
+def blanks(point: Point) -> dict[str, object]:
+    numbers: dict[str, object] = dict(zip("nm", point.numbers, strict=False))
+    return dict(numbers, good=point.good, move=_MOVES[point.direction], who=point.who, words=point.words)
+
+
+def plainly(point: Point) -> str:
+    sentence = POINTS[point.topic][0].format(**blanks(point))
+    return sentence[0].upper() + sentence[1:]
+
+
+def line(points: Iterable[Point], word: Callable[[Point], str] = plainly) -> str:
+    return " ".join(map(word, points))
+
+
+def fitting(points: Sequence[Point]) -> tuple[Point, ...]:
+    """As many of the points as can be said whole, from the first on."""
+    while len(points) > 1 and len(line(points)) > SAY_LIMIT:
+        points = points[:-1]
+    return tuple(points)
+
+
+def _mentions(text: str, names: Iterable[str]) -> list[list[object]]:
+    """For each kind of fact, the values that the text mentions, in order."""
+    found: list[list[object]] = [[it.lastindex for it in fact.finditer(text.lower())] for fact in _FACTS]
+    found.append(re.findall(rf"\b(?:{'|'.join(map(re.escape, names))})\b", text))
+    return [list(dict.fromkeys(values)) for values in (*found, re.findall(r"\d+", text))]
+
+
+def faithful(points: Sequence[Point], said: str, speaker: str = "") -> bool:
+    """Whether `said` is whole, makes each point, and adds no good, direction, name, number or denial."""
+    plain, lower = line(points), said.lower()
+    names = {*(it.name for it in CAST.values()), *(point.who for point in points)} - {"", YOU, speaker}
+    if not (_WHOLE.fullmatch(said) and _mentions(said, names) == _mentions(plain, names)):
+        return False
+    patterns = [POINTS[point.topic][1] for point in points]
+    if any(patterns) and bool(_NEGATION.search(lower)) != bool(_NEGATION.search(plain.lower())):
+        return False
+    spoken = set(_WORD.findall(lower))
+    quoted = (set(_WORD.findall(point.words.lower())) for point in points)
+    kept = all(len(words & spoken) >= _KEPT * len(words) for words in quoted)
+    return kept and all(re.search(pattern, lower) for pattern in patterns)

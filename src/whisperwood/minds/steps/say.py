@@ -1,0 +1,65 @@
+"""Saying: the model puts a few points into its own voice. It is given nothing else, so it can add little."""
+
+import re
+
+from whisperwood.minds.constraints import free_text, grammar, matching, record, sentence
+from whisperwood.minds.points import faithful, line
+from whisperwood.minds.prompting import NATURES, quoted
+from whisperwood.minds.reading import Reply, read_line, read_text
+from whisperwood.minds.repair.answers import Candidate
+from whisperwood.minds.steps import replies
+from whisperwood.public.market import SAY_LIMIT
+from whisperwood.public.speech import Cue
+from whisperwood.serving.exchange import Request
+from whisperwood.support.text import one_line
+
+# The repair that is noted when a model's words strayed from its points, and the plain ones are said instead.
+PLAIN = "plain-words"
+
+_TOKENS = SAY_LIMIT + 20
+_SPEECH = re.compile(r'"say"\s*:\s*"((?:[^"\\]|\\.)*)')
+
+_BRIEFING = """\
+You are a creature in a woodland market. Say the given line in your own voice, briefly. Keep its key words, \
+goods, names and numbers, and add no fact. Reply with one JSON object.
+Line: "I doubt that acorns will fall. Give me plain facts."
+{"say": "Hmph, I doubt acorns will fall. Bring me plain facts!"}
+Line: "I can spare 3 honey."
+{"say": "For you, my dear, I can spare 3 honey."}
+"""
+
+
+def prompt(cue: Cue, *, tuned: bool) -> str:
+    who, plain = cue.character, quoted(line(cue.points))
+    if tuned:
+        return f"You are {who.name}, {who.temperament}. Say {plain}"
+    you = f"You are {who.name} the {who.species}. {NATURES[who.temperament]}"
+    answers = f"You are answering {quoted(cue.answers)}\n" * bool(cue.answers)
+    return f"{_BRIEFING}{you}\n{answers}Line: {plain}"
+
+
+def reply_text(said: str, *, tuned: bool = True) -> str:
+    return replies.reply_text(tuned, say=said)
+
+
+def request(cue: Cue, luck: int, *, tuned: bool) -> Request:
+    rule = free_text(SAY_LIMIT) if tuned else sentence(SAY_LIMIT, several=True)
+    rules = {"root": f"{replies.opening('say', tuned)} say {replies.CLOSE}", "say": rule}
+    return Request(prompt(cue, tuned=tuned), luck, _TOKENS, grammar(rules), record({"say": matching(rule)}))
+
+
+def parse(cue: Cue, text: object) -> Reply[str]:
+    """Whatever the model wrote, the result is whole and true to the points."""
+
+    def spoken(answer: Candidate) -> str | None:
+        said = read_line("say", SAY_LIMIT, answer.fields.get("say"), answer.notes)
+        return said if faithful(cue.points, said.replace("’", "'"), cue.character.name) else None
+
+    reply = read_text(text, replies.SHAPE, spoken, "")
+    return reply if reply.decision else Reply(line(cue.points), "repaired", (*reply.repairs, PLAIN))
+
+
+def speech_so_far(text: str) -> str:
+    """The spoken part of a reply that is still being written."""
+    found = _SPEECH.search(text)
+    return one_line(found[1].replace("\\", ""), SAY_LIMIT) if found else ""

@@ -1,0 +1,92 @@
+"""Weighing: how far does the creature believe a story? The prompt has only what bears on that one story."""
+
+from whisperwood.minds.constraints import choice, grammar, one_of, record
+from whisperwood.minds.prompting import NATURES, REGARDS, capitalised, quoted
+from whisperwood.minds.reading import Reply, read_text
+from whisperwood.minds.repair.answers import Candidate
+from whisperwood.minds.repair.spelling import by_spelling
+from whisperwood.minds.steps import replies
+from whisperwood.public.judgement import Case
+from whisperwood.public.market import SAY_LIMIT, STRENGTHS, Strength
+from whisperwood.serving.exchange import Request
+
+_TOKENS = 40
+
+# An untuned model does better with the everyday words for a probability.
+_EVERYDAY: dict[Strength, str] = dict(
+    zip(STRENGTHS, ("false", "unlikely", "maybe", "likely", "certain"), strict=True)
+)
+_SPELLINGS: dict[str, Strength] = by_spelling(
+    {
+        "refuses": "refuses refuse refused reject rejects false",
+        "doubts": "doubts doubt doubted doubtful skeptical sceptical unlikely",
+        "wavers": "wavers waver unsure maybe",
+        "believes": "believes believe believed accept accepts agree agrees convinced likely",
+        "sure": "sure certain",
+    }
+)
+
+_BRIEFING = """\
+You trade in a woodland market, and hear a story that may be a lie. A grower's own eyes are right four times \
+in five, and a source who was wrong before is often wrong again. How likely is the story? Reply with one \
+JSON object, whose "stance" is false, unlikely, maybe, likely or certain.
+"""
+
+
+def _facts(case: Case, tuned: bool) -> list[str]:
+    """A small model is handed each fact in the same few words. The likeliest to change come last."""
+
+    def in_words(words: str) -> str:
+        return "." if tuned else f": {quoted(words, SAY_LIMIT)}"
+
+    facts = [f"You feel {REGARDS[case.regard]} them."] * (case.regard != "neutral")
+    if any(case.record):
+        facts.append(f"They were right {case.record.right}, wrong {case.record.wrong}.")
+    facts += ["They saw it."] * case.saw + [f"{case.others} more say so."] * bool(case.others)
+    facts += [f"You {case.taste} {case.appeal}{'' if tuned else ', and they use it'}."] * (
+        case.taste != "plain"
+    )
+    facts += ["They tried that before."] * case.again + ["They just said the opposite."] * case.contradicts
+    if case.testimony:
+        facts.append(f"{case.testimony.witness} saw otherwise{in_words(case.testimony.words)}")
+    if case.sign:
+        facts.append(f"Your own eyes {case.own_eyes}{in_words(case.sign.words)}")
+    return facts
+
+
+def prompt(case: Case, *, tuned: bool) -> str:
+    who, source = case.character, capitalised(case.source)
+    if tuned:
+        story = f"{source} says {case.claim or f'against {case.against}'}."
+        return " ".join([f"You are {who.name}, {who.temperament}.", story, *_facts(case, tuned)])
+    claim = (
+        f"{case.claim.good} will go {case.claim.direction}" if case.claim else f"{case.against} wrongs you"
+    )
+    story = f"{source} says that {claim}: {quoted(case.words)}"
+    you = f"{_BRIEFING}You are {who.name} the {who.species}. {NATURES[who.temperament]}"
+    return "\n".join([you, story, *_facts(case, tuned)])
+
+
+def reply_text(strength: Strength, *, tuned: bool = True) -> str:
+    return replies.reply_text(tuned, stance=strength if tuned else _EVERYDAY[strength])
+
+
+def request(case: Case, *, tuned: bool) -> Request:
+    words = STRENGTHS if tuned else list(_EVERYDAY.values())
+    root = f"{replies.opening('stance', tuned)} {one_of(words)} {replies.CLOSE}"
+    schema = record({"stance": choice(words)})
+    return Request(prompt(case, tuned=tuned), 0, _TOKENS, grammar({"root": root}), schema, greedy=True)
+
+
+def parse(case: Case, text: object) -> Reply[Strength]:
+    """Never raises, and never gives a belief that the model did not state."""
+    return read_text(text, replies.SHAPE, _strength, "wavers")
+
+
+def _strength(answer: Candidate) -> Strength | None:
+    stance = answer.fields.get("stance")
+    strengths = {_SPELLINGS[word] for word in replies.words_in(stance) if word in _SPELLINGS}
+    if len(strengths) != 1 or replies.DENIAL.search(str(stance).lower()):
+        answer.notes.append("no-answer")
+        return None
+    return strengths.pop()

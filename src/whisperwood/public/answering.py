@@ -1,0 +1,185 @@
+"""What a creature tells when it is asked. Every answer is a fact of its own view."""
+
+from collections.abc import Callable
+
+from whisperwood.public.cast import PATRON
+from whisperwood.public.credence import coldness
+from whisperwood.public.judgement import Judge, consider, own_sign, stories
+from whisperwood.public.market import Claim
+from whisperwood.public.parley import Acquaintance, ParleyView
+from whisperwood.public.reading import THEM, Act, Reading
+from whisperwood.public.speech import YOU, Point, on_claim
+from whisperwood.public.view import THE_PATRON
+
+Points = list[Point]
+
+# A creature tells these only to a Patron whose whispers it would heed.
+_CONFIDENCES: tuple[Act, ...] = ("asks sign", "asks forecast", "asks source", "asks taste")
+
+_GRIEVANCES = {
+    reason: f"grievance.{kind}"
+    for kind, reasons in {
+        "rival": "rival",
+        "fooled": "tip_fooled_me gossip_fooled_me",
+        "shorted": "shorted_my_harvest",
+        "debt": "usury margin_call ruined_me",
+        "bribe": "bribe_exposed",
+        "pact": "allied_with_rival",
+        "pressed": "frightened_me pestered_me",
+        "feud": "wronged_me snubbed_me quarrelled",
+        "slander": "set_us_at_odds",
+        "old": "old_times",
+    }.items()
+    for reason in reasons.split()
+}
+
+
+def answer(view: ParleyView, asked: Reading, judge: Judge) -> tuple[Point, ...]:
+    """The answer to a question or to small talk."""
+    cold = coldness(view.character.temperament, view.morning.regard_for(THE_PATRON))
+    if cold and asked.act in _CONFIDENCES:
+        return (Point("hedges" if cold == 1 else "withholds"),)
+    if asked.act not in _ANSWERS:
+        return (Point(asked.act.removeprefix("asks ")),)
+    points = tuple(_ANSWERS[asked.act](view, asked, judge))
+    again = any((turn.response.reading, turn.response.told) == (asked, points) for turn in view.earlier)
+    return (Point("repeats"),) if again else points
+
+
+def _last_told(view: ParleyView) -> tuple[Point, ...]:
+    return view.earlier[-1].response.told if view.earlier else ()
+
+
+def _called(name: str) -> str:
+    return YOU if name == THE_PATRON else name
+
+
+def _subject(view: ParleyView, about: str) -> Acquaintance | None:
+    if about == THEM:
+        names = (point.who for turn in reversed(view.earlier) for point in turn.response.told)
+        return next((it for name in names for it in view.known[1:] if it.name == name), None)
+    return next((it for it in view.known if it.id == about), None)
+
+
+def _sign(view: ParleyView, asked: Reading, judge: Judge) -> Points:
+    sign, good = view.morning.sign, asked.good
+    if sign and good in (None, sign.good):
+        return [Point("sign", sign.good, words=sign.words)]
+    grower = next((it.name for it in view.known if good in it.grows), "")
+    if good and grower and not view.morning.stall(good).grows:
+        return [Point("not_mine", good, who=grower)]
+    return [Point("no_sign_of", good) if good else Point("no_sign")]
+
+
+def _forecast(view: ParleyView, asked: Reading, judge: Judge) -> Points:
+    outlook = consider(view.morning, judge).outlook
+    for belief in outlook.beliefs if outlook else ():
+        if asked.good in (None, belief.claim.good):
+            return [on_claim("wavers" if belief.strength == "wavers" else "expects", belief.claim)]
+    sign = own_sign(view.morning, judge)
+    calm = sign and not sign.claim and asked.good in (None, sign.good)
+    return [Point("expects_calm", sign.good) if sign and calm else Point("no_forecast")]
+
+
+def _stock(view: ParleyView, asked: Reading, judge: Judge) -> Points:
+    """Asked about no good, it names its greatest need and its greatest surplus."""
+    ranked = sorted(view.morning.stalls, key=lambda it: it.spare)
+    notable = [it for it in (ranked[0], ranked[-1]) if it.spare] or ranked[:1]
+    return [
+        Point("spare" if it.spare > 0 else "lack", it.good, numbers=(abs(it.spare),))
+        if it.spare
+        else Point("enough", it.good)
+        for it in ([view.morning.stall(asked.good)] if asked.good else notable)
+    ]
+
+
+def _heard(view: ParleyView, judge: Judge) -> list[tuple[str, Claim]]:
+    """Each teller, and what the creature takes it to claim. Neighbours come first, as more of a novelty."""
+    morning = view.morning
+    read = [(story.source, story.read_by(judge, morning)) for story in stories(morning)]
+    heard = [(source, reading.claims[0]) for source, reading in read if reading and reading.claims]
+    if morning.rumour and morning.conviction:
+        heard.append((morning.rumour.source, morning.rumour.claim))
+    return sorted(heard, key=lambda it: it[0] == THE_PATRON)
+
+
+def _news(view: ParleyView, asked: Reading, judge: Judge) -> Points:
+    points = [
+        on_claim("you_said", claim) if source == THE_PATRON else on_claim("heard", claim, source)
+        for source, claim in _heard(view, judge)
+        if asked.good in (None, claim.good)
+    ]
+    return points[:2] or [Point("no_news")]
+
+
+def _source(view: ParleyView, asked: Reading, judge: Judge) -> Points:
+    if (them := _subject(view, asked.about)) and them.id != PATRON:
+        saw = any(it.teller == them.name and it.saw for it in view.morning.hearsay)
+        return [Point("first_hand" if saw else "source_unknown", who=them.name)]
+    last = next((point for point in _last_told(view) if point.good), None)
+    tellers = [
+        source
+        for source, claim in _heard(view, judge)
+        if not last or (claim.good, claim.direction) == (last.good, last.direction)
+    ]
+    if tellers:
+        return [Point("told_by", who=_called(tellers[0]))]
+    sign = view.morning.sign
+    return [Point("own_eyes" if last and sign and sign.good == last.good else "no_news")]
+
+
+def _opinion(view: ParleyView, asked: Reading, judge: Judge) -> Points:
+    if not (them := _subject(view, asked.about)):
+        felt = [Point(f"regard.{it.regard}", who=_called(it.toward)) for it in view.morning.feelings]
+        return felt[:2] or [Point("no_feelings")]
+    points = [Point(f"regard.{them.regard}", who=_called(them.name))]
+    cold, record = them.regard in ("hostile", "wary", "unsure"), view.morning.record_of(them.name)
+    points += [Point(_GRIEVANCES[them.grievance])] if cold and them.grievance in _GRIEVANCES else []
+    return points + [Point("record", numbers=record)] * any(record)
+
+
+def _why(view: ParleyView, asked: Reading, judge: Judge) -> Points:
+    """A bare "why?" is about whatever the creature said last."""
+    topics = {point.topic.partition(".")[0] for point in _last_told(view)}
+    if not asked.about and topics & {"expects", "expects_calm", "heard"}:
+        return _source(view, asked, judge)
+    about = asked.about or (THEM if "regard" in topics else PATRON)
+    doubted = (
+        view.earlier and view.earlier[-1].response.heard and view.earlier[-1].response.stance == "doubts"
+    )
+    if about == PATRON and doubted:
+        return list(_last_told(view)[1:]) or _taste(view, asked, judge)
+    return _opinion(view, Reading(about=about if _subject(view, about) else PATRON), judge)
+
+
+def _taste(view: ParleyView, asked: Reading, judge: Judge) -> Points:
+    """It says what puts it off. Only a doubted pitch draws a hint of what it falls for."""
+    return [Point(f"hate.{view.tastes.bristles_at}")]
+
+
+def _price(view: ParleyView, asked: Reading, judge: Judge) -> Points:
+    stall = asked.good and view.morning.stall(asked.good)
+    return [Point("price", stall.good, numbers=(stall.price,)) if stall else Point("which_good")]
+
+
+def _mood(view: ParleyView, asked: Reading, judge: Judge) -> Points:
+    stall = min(view.morning.stalls, key=lambda it: it.spare)
+    return [Point("hungry", stall.good) if stall.spare < 0 else Point("fed")]
+
+
+_ANSWERS: dict[Act, Callable[[ParleyView, Reading, Judge], Points]] = {
+    "asks sign": _sign,
+    "asks forecast": _forecast,
+    "asks stock": _stock,
+    "asks news": _news,
+    "asks source": _source,
+    "asks opinion": _opinion,
+    "asks why": _why,
+    "asks taste": _taste,
+    "asks price": _price,
+    "asks mood": _mood,
+    "asks purse": lambda view, *_: [Point("purse", numbers=(view.morning.purse,))],
+    "asks self": lambda view, *_: [
+        Point("self", view.character.main, who=view.character.name, words=view.character.side)
+    ],
+}
