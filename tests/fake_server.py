@@ -13,6 +13,11 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
+from whisperwood.minds.entry import Entry
+from whisperwood.minds.model_mind import ModelMind
+from whisperwood.phrases.signs import sign_in
+from whisperwood.serving.exchange import Completion
+
 PASS = '{"thought":"A plain day.","orders":[],"expects":"none","say":"Good morning."}'
 
 # Replies that are no whole HTTP response.
@@ -45,10 +50,74 @@ def sage(body):
     return json.dumps(json.loads(PASS) | {"orders": orders})
 
 
+_STEPS = {
+    "sign": r'You grow \w+\. You see "[^\n]*\Z',
+    "say": r'(\AYou are [^.]+\. Say|\nLine:) "[^\n]*\Z',
+    "weigh": r'"stance"|\AYou are [^.]+\. [\w ]+ says [^"\n]*\Z',
+    "read": r'"heard"|\A(Prices: .*\n)?The Patron says "',
+}
+
+
+def prompt_in(body):
+    return body if isinstance(body, str) else body["messages"][-1]["content"]
+
+
+def step_of(body):
+    """Which step a request or its prompt asks for: read, sign, weigh, say, or else market."""
+    return next((step for step, mark in _STEPS.items() if re.search(mark, prompt_in(body))), "market")
+
+
+def sensible(body):
+    """A reply to any step. It hears a good and a direction that are named, and believes unless it saw otherwise."""
+    prompt, step = prompt_in(body), step_of(body)
+    words = prompt.splitlines()[-1].partition('"')[2].removesuffix('"')
+    if step == "sign":
+        sign = sign_in(words)
+        cause = {"up": "scarce", "down": "plentiful"}.get(sign and sign.meaning, "usual")
+        return json.dumps({"heard": f"{re.findall(r'You grow ([a-z]+)', prompt)[-1]} {cause}"})
+    if step == "read":
+        good = re.search("honey|berries|firewood|acorns|mushrooms", words.lower().replace("hives", "honey"))
+        way = "down" if re.search(r"\b(down|fall|sink|drop|cheap|glut)", words) else "up"
+        return json.dumps({"heard": f"{good[0]} {way}", "appeal": "reason"} if good else {"heard": "none"})
+    if step == "weigh":
+        return json.dumps(
+            {"stance": "doubts" if re.search("eyes differ|saw otherwise", prompt) else "believes"}
+        )
+    return json.dumps({"say": words}) if step == "say" else PASS
+
+
+def by_step(**replies):
+    """A reply for each step that is named, and a sensible one for the rest: `by_step(say=HANG)`."""
+
+    def reply(body):
+        chosen = replies.get(step_of(body), sensible)
+        return chosen(body) if callable(chosen) else chosen
+
+    return reply
+
+
+class FakeModel:
+    """In a model's place, with no server. `reply` is text, an error to raise, or a function from the prompt."""
+
+    def __init__(self, reply=sensible):
+        self.reply, self.requests = reply, []
+
+    def complete(self, request, watch=None):
+        self.requests.append(request)
+        reply = self.reply(request.message) if callable(self.reply) else self.reply
+        if isinstance(reply, BaseException):
+            raise reply
+        return Completion(reply)
+
+    def mind(self, prompt="instructed"):
+        return ModelMind(Entry(url="http://127.0.0.1:9/v1", name="fake", prompt=prompt), self)
+
+
 class FakeServer:
     """`reply` is text, a `Response`, HANG, TRICKLE, HANG_UP, or a function from the request to one of those.
 
-    It may be changed at any time. Replies put in `queued` go first. `pages` answers other GETs, by path.
+    It may be changed at any time. Replies put in `queued` go first. `pages` answers other GETs, by path. Text
+    that has "orders" is kept for the market, and a smaller step gets a `sensible` reply in its place.
     """
 
     def __init__(self, reply=PASS, models=("fake",), key=None):
@@ -109,8 +178,12 @@ class FakeServer:
         self.requests.append(body)
         if body["model"] not in self.models:
             return error(404, f"The model `{body['model']}` does not exist.")
-        reply = self.queued.pop(0) if self.queued else self.reply
+        queued = self.queued.pop(0) if self.queued else None
+        reply = self.reply if queued is None else queued
         reply = reply(body) if callable(reply) else reply
+        if isinstance(reply, str) and '"orders"' in reply and step_of(body) != "market":
+            self.queued[:0] = [] if queued is None else [queued]
+            reply = sensible(body)
         return chat(reply) if isinstance(reply, str) else reply
 
 

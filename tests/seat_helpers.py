@@ -12,10 +12,13 @@ import tomli_w
 
 from whisperwood.minds.mind import Question
 from whisperwood.minds.sample import sample_view
+from whisperwood.phrases.signs import all_signs
 from whisperwood.public.market import CLAIMS, WHISPER_LIMIT, Claim
-from whisperwood.public.view import THE_PATRON, Feeling, Hearsay, ProvedRight, Rumour, Talk
+from whisperwood.public.view import THE_PATRON, Feeling, Hearsay, ProvedRight, Record, Rumour, Sign, Talk
+from whisperwood.public.view import Testimony as Denied
 
-QUESTION = Question(sample_view(), luck=7)
+# With no story to read or weigh, this takes a model one request.
+QUESTION = Question(replace(sample_view(), rumour=None, talk=(), hearsay=()), luck=7)
 
 
 def whispered(words, view=QUESTION.view):
@@ -33,9 +36,14 @@ def crowded_view(letter, whisper_length=WHISPER_LIMIT):
         feelings=tuple(Feeling(name, "hostile") for name in (THE_PATRON, *others[:2])),
         news=Claim("mushrooms", "down"),
         talk=(Talk(Claim("mushrooms", "down"), others[:2]), Talk(Claim("firewood", "down"), others[2:])),
-        hearsay=tuple(Hearsay(name, letter * 120, 1) for name in others[::2]),
+        hearsay=tuple(Hearsay(name, letter * 120, 1, saw=True) for name in others[::2]),
         conviction="sure",
         proved_right=ProvedRight("Oona", "mushrooms"),
+        sign=Sign("firewood", max((it.words for it in all_signs()), key=len), None),
+        records=tuple((name, Record(3, 3)) for name in (THE_PATRON, *others)),
+        testimony=tuple(
+            Denied(name, claim, letter * 120) for name, claim in zip(others[:2], CLAIMS[-2:], strict=True)
+        ),
     )
 
 

@@ -22,6 +22,8 @@ from whisperwood.world.rulebook import amended, load_rules
 
 SCRIPTED = open_council("scripted")
 NO_LEGENDS = {"first_day": [9999, 9999]}
+# With no signs, no story starts without the Patron and no witness contradicts one.
+NO_SIGNS = {"chance": 0}
 
 
 def wood(seed=1, difficulty="normal", **changes):
