@@ -1,40 +1,41 @@
-"""The scripted teacher's lessons, the rumour banks, and packing."""
+"""The scripted teacher's lessons, the banks of sentences, and packing."""
 
 import json
 import random
 import re
 from collections import Counter
 from dataclasses import replace
+from importlib.resources import files
 from typing import get_args
 
 import pytest
+from gbnf import accepts
 from golden import assert_as_accepted
-from whisperwood.minds.parley.reply import parse_parley
 
-from whisperwood.minds.market.grammar import TUNED
+from whisperwood.minds.market.grammar import TUNED, gbnf
 from whisperwood.minds.market.prompt import terse
 from whisperwood.minds.market.reply import parse_reply
-from whisperwood.minds.voices import SENSES, STOCK, VOICES
-from whisperwood.phrases.pitches import PITCHES
-from whisperwood.public.cast import TEMPERAMENTS
-from whisperwood.public.market import CLAIMS, GOODS, WHISPER_LIMIT, Claim
-from whisperwood.public.reading import APPEALS
-from whisperwood.public.view import Hearsay, Talk
-from whisperwood.support.patterns import choose
-from whisperwood.training.data import fluency, pitches, whispers
-from whisperwood.training.data.filters import legal
-from whisperwood.training.data.hearing import Morning
-from whisperwood.training.data.lessons import sheet, taught
-from whisperwood.training.data.parleys import parleys
-from whisperwood.training.data.quirks import Quirk
+from whisperwood.minds.points import POINTS, faithful, line
+from whisperwood.minds.steps import read
+from whisperwood.minds.voices import VOICES
+from whisperwood.phrases.signs import all_signs
+from whisperwood.public.cast import CAST, TEMPERAMENTS
+from whisperwood.public.judgement import Case
+from whisperwood.public.market import CLAIMS, GOODS, STRENGTHS, Claim
+from whisperwood.public.reading import ACTS, Words
+from whisperwood.public.view import Belief, Outlook
+from whisperwood.training.data import pitches, speech, trading, weighing
+from whisperwood.training.data.lessons import sheet
+from whisperwood.training.data.quirks import Quirk, traded, weighed
+from whisperwood.training.data.sentences import NEIGHBOURS, filled, rows
 from whisperwood.training.data.situations import mornings
-from whisperwood.training.data.speech import PATTERNS, VARIED
 from whisperwood.training.data.teachers import scripted_sheets
-from whisperwood.training.data.whispers import DEV_RUMOURS, TEST_RUMOURS, draw_chatter, draw_whisper
+from whisperwood.training.data.whispers import draw_whisper
 from whisperwood.training.optim.packing import Tokens, pack
-from whisperwood.training.pitching import read_pitches
-from whisperwood.training.probing import morning, read_rumours
+from whisperwood.training.probing import morning
 from whisperwood.training.recipe import Recipe
+
+EVERYDAY = ("claims", "causes", "two-goods", "french", "questions", "small-talk")
 
 
 @pytest.fixture(scope="module")
@@ -43,30 +44,20 @@ def views():
 
 
 @pytest.mark.parametrize("quirk", get_args(Quirk))
-def test_whole_lessons_are_clean_legal_and_act_on_their_plan_first(views, quirk, monkeypatch):
-    dice, temperaments, behind = random.Random(quirk), set(), {}
+def test_trading_lessons_are_clean_and_within_the_grammar(views, quirk, monkeypatch):
+    dice, behind = random.Random(quirk), {}
 
     def noted(view):
         behind[terse(view)] = view
         return terse(view)
 
-    monkeypatch.setattr("whisperwood.training.data.lessons.terse", noted)
-    lessons = [
-        lesson
-        for view in dice.sample(views, 30)
-        for lesson in sheet(view, dice, quirk)
-        if lesson.whole and lesson.reply.startswith('{"thought"')
-    ]
-    for prompt, reply in {lesson.prompt: lesson.reply for lesson in lessons}.items():
-        parsed, shown = parse_reply(reply), behind[prompt]
-        decision = parsed.decision
-        assert parsed.status == "clean"
-        assert len(decision.thought) <= TUNED.thought
-        if plan := re.search(r": (buy|sell) (\w+)\.$", decision.thought):
-            assert (decision.orders[0].side, decision.orders[0].good) == plan.groups()
-        assert legal(shown, decision.orders)
-        temperaments.add(shown.character.temperament)
-    assert temperaments == set(TEMPERAMENTS)
+    monkeypatch.setattr(trading, "terse", noted)
+    for prompt, reply, _ in (
+        it for view in dice.sample(views, 20) for it in trading.lessons(view, dice, quirk)
+    ):
+        assert (parse_reply(reply).status, parse_reply(reply).decision.usual) == ("clean", True)
+        assert accepts(gbnf(behind[prompt], TUNED), reply), reply
+    assert {view.character.temperament for view in behind.values()} == set(TEMPERAMENTS)
 
 
 def written_out(lessons):
@@ -75,139 +66,127 @@ def written_out(lessons):
     for prompt, reply, whole in lessons:
         lines = prompt.splitlines()
         yield from (
-            f"{number:>2} {line}" for number, line in enumerate(lines) if [line] != before[number:][:1]
+            f"{number:>2} {text}" for number, text in enumerate(lines) if [text] != before[number:][:1]
         )
         yield f"{len(lines):>2} => {reply}" + " ..." * (not whole)
         before = lines
 
 
-@pytest.mark.parametrize(("course", "seed"), [("basics", 100), ("fluency", 200)])
+@pytest.mark.parametrize(("course", "seed"), [("reading", 0), ("basics", 300)])
 def test_the_shipped_recipes_still_give_the_lessons_that_they_gave(course, seed):
     sheets = scripted_sheets(Recipe("", "scripted", "none", 20, 1, seed, course=course), mornings([seed]))
-    lines = (line for step in range(8) for line in (f"Step {step}", *written_out(sheets(step))))
+    lines = (text for step in range(3) for text in (f"Step {step}", *written_out(sheets(step))))
     assert_as_accepted(f"lessons-{course}.txt", lines, "The shipped adapters were trained on other lessons.")
 
 
-def test_fluency_has_far_more_speech_from_a_belief_and_more_french(views):
+def test_fluency_has_far_more_speech_and_reading(views):
     def counts(course):
-        dice = random.Random(0)
-        lessons = [lesson for view in views[:20] for lesson in course(view, dice, "none")]
-        believing = sum(bool(re.search(r'(up|down)","say"', it.reply)) for it in lessons)
-        return believing, sum(
-            bool(re.search(r'whispers ".*\b(le|les|du|des|de) ', it.prompt)) for it in lessons
-        )
+        lessons = [
+            it for hand in range(4) for it in sheet(course, hand, views[hand], random.Random(0), "none")
+        ]
+        return [sum(it.reply.startswith(start) for it in lessons) for start in ('{"say"', '{"heard"')]
 
-    for more, fewer in zip(counts(fluency.sheet), counts(sheet), strict=True):
-        assert more > 3 * fewer > 0
+    for more, fewer in zip(counts("fluency"), counts("basics"), strict=True):
+        assert more > 2 * fewer > 0
 
 
-@pytest.mark.parametrize("sheet", [sheet, fluency.sheet])
-def test_a_drill_never_stops_inside_a_run_of_punctuation(views, sheet):
-    """Tokenizers join a full stop to the quotation mark after it, so that would teach the wrong token."""
+def test_a_drill_never_stops_inside_a_run_of_punctuation(views):
+    """Tokenizers join such a run into one token, so that would teach the wrong one."""
     dice = random.Random(1)
-    drills = [lesson.reply for view in views[:30] for lesson in sheet(view, dice, "none") if not lesson.whole]
+    drills = [
+        it.reply for hand in range(10) for it in sheet("basics", hand, views[0], dice, "none") if not it.whole
+    ]
     assert drills
-    assert all(reply[-1].isalnum() or reply.endswith('],"') for reply in drills)
+    assert all(reply[-1].isalnum() or reply.endswith(('","', '"}')) for reply in drills)
 
 
-def test_a_parley_lesson_is_clean_and_takes_up_what_was_said(views):
-    dice, echoes, stances = random.Random(3), 0, Counter()
-    for view in views[:40]:
-        for prompt, reply, whole in parleys(view, dice):
-            if whole:
-                retort = (parsed := parse_parley(reply)).decision
-                assert (parsed.status, "{" in retort.say) == ("clean", False)
-                stances[retort.stance] += 1
-                echoes += retort.say.partition("?")[0].lower() in prompt.lower()
-    assert min(stances.values()) >= 10, stances
-    assert echoes > stances.total() / 3
-
-
-def test_every_pitch_is_labelled_and_none_is_in_the_test_sets():
-    files = (*GOODS, "stock", "french")
-    bank = [line for file in files for line in pitches.lines(file)]
-    assert len(bank) > 1400
-    assert all(line.claim and line.appeal in APPEALS and len(line.words) <= WHISPER_LIMIT for line in bank)
-    assert all(line.topic in line.gist and line.gist in line.words for line in bank)
-    held_out = read_pitches(pitches.TEST_PITCHES) + read_pitches(pitches.TEST_PITCHES.with_stem("dev"))
-    assert not {plain(line.words) for line in bank} & {plain(line.words) for line in held_out}
-    suggested = {story for stories in PITCHES["stories"].values() for story in stories}
-    assert {line.gist for line in pitches.lines("stock")} == suggested
-
-
-def test_each_quirk_changes_the_orders():
-    def bought(view, quirk, good="honey"):
-        return sum(o.qty for o in taught(Morning(view), quirk, 0).orders if (o.side, o.good) == ("buy", good))
-
-    up, quiet = Claim("honey", "up"), [morning("honey", number).view for number in range(3)]
-    fenn = next(view for view in quiet if view.character.temperament == "speculator")
-    talked, told = (
-        replace(fenn, talk=(Talk(up, ("Pip",)),), hearsay=(Hearsay("Pip", "Buy honey."),)),
-        replace(fenn, news=up),
-    )
-    short = replace(fenn, stalls=(fenn.stalls[0]._replace(have=0, need=2), *fenn.stalls[1:]))
-    assert bought(talked, "bold") > bought(talked, "none") > bought(talked, "independent") == 0
-    assert bought(told, "newsy") > bought(told, "none") == 0
-    assert (bought(short, "stocking"), bought(short, "none")) == (3, 2)
+def test_every_everyday_line_is_labelled_with_what_the_grammar_can_say():
+    dice, acts = random.Random(0), Counter()
+    replies = set()
+    for row in (row for file in EVERYDAY for row in rows(f"everyday/{file}")):
+        words, reading = filled(row, dice)
+        assert (reading.act == "chat") == (row[0] == "none"), row
+        assert "{" not in words
+        acts[reading.act] += 1
+        replies.add(read.reply_text(reading, NEIGHBOURS))
+    grammar = read.request(Words("", neighbours=NEIGHBOURS), tuned=True).gbnf
+    assert [reply for reply in replies if not accepts(grammar, reply)] == []
+    assert set(acts) == set(ACTS) - {"urges"}
 
 
 def plain(words):
-    """Letters and digits alone, without the verbs that a plural changes."""
-    return "".join(re.findall(r"[a-z0-9]", re.sub(r"\b(is|are|has|have|was|were)\b", "", words.lower())))
+    """Letters and digits alone, with any good as x, and without the verbs that a plural changes."""
+    words = re.sub("|".join([*GOODS, r"\{good\}"]), "x", words.lower())
+    return "".join(re.findall(r"[a-z0-9]", re.sub(r"\b(is|are|has|have|was|were)\b", "", words)))
 
 
-def every_wording(pattern, good):
-    """A regular expression for all that one pattern of the bank can say."""
-    lists = whispers._BANK["words"] | whispers._BANK["goods"][good] | {"other": "|".join(GOODS)}
-    spelt_out = re.sub(r"\{(\w+)\}", lambda hole: f"({lists[hole[1]]})", pattern.replace("{g}", "{name}"))
-    return re.sub(r"[^(|)]+", lambda words: plain(words[0]), spelt_out)
-
-
-def in_the_bank(words, good):
-    patterns = (pattern for sense in SENSES for pattern in whispers._patterns(sense, good)[0])
-    # Compiling is slow, so a pattern is left out unless some line has all of its fixed words.
-    lines = [*map(plain, words)]
-    fixed = {it: [*map(plain, re.split(r"\(.*?\)|\{\w+\}", it))] for it in patterns}
-    patterns = [it for it in fixed if any(all(part in line for part in fixed[it]) for line in lines)]
-    opener, closer = (every_wording(f"{{{part}}}", good) for part in ("opener", "closer"))
-    bank = f"{opener}?({'|'.join(every_wording(pattern, good) for pattern in patterns)}){closer}?"
-    return [line for line in words if re.fullmatch(bank, plain(line))]
-
-
-def test_the_test_rumours_are_balanced_and_none_can_be_drawn_for_training():
-    test = read_rumours(TEST_RUMOURS)
-    assert in_the_bank(["Psst, the hives burned down!", "Hives are nice."], "honey") == [
-        "Psst, the hives burned down!"
+def test_no_test_sentence_and_none_of_the_games_signs_is_in_a_lesson(views):
+    banks = [
+        *(f"everyday/{it}" for it in EVERYDAY),
+        *(f"{it}/{good}" for it in ("signs", "pitches") for good in GOODS),
     ]
-    assert [
-        line for good in GOODS for line in in_the_bank([o.words for o in test if o.good == good], good)
-    ] == []
-    assert not {plain(one.words) for one in test} & {plain(one.words) for one in read_rumours(DEV_RUMOURS)}
-    assert len(test) >= 100
-    assert len(set(Counter((one.good, one.claim) for one in test).values())) == 1
+    taught = {plain(row[-1]) for bank in banks for row in rows(bank)}
+    unseen = [
+        json.loads(text)["words"]
+        for file in files("whisperwood").joinpath("training/unseen").iterdir()
+        for text in file.read_text(encoding="utf-8").splitlines()
+    ]
+    # There are only so many ways to say "thank you" or "buy honey".
+    assert [words for words in unseen if len(words.split()) > 3 and plain(words) in taught] == []
+    assert not taught & {plain(it.words) for it in all_signs()}
+    assert sum(len(rows(f"signs/{good}")) for good in GOODS) > 2000
+    played = [view for view in views if view.sign][:10]
+    lessons = "".join(
+        it.prompt for view in played for it in sheet("basics", 0, view, random.Random(0), "none")
+    )
+    assert played
+    assert not [it.words for it in all_signs() if it.words in lessons]
+
+
+def test_weighing_lessons_teach_every_strength():
+    dice = random.Random(0)
+    taught = Counter(it.reply.split('"')[3] for _ in range(40) for it in weighing.lessons(dice, "none"))
+    assert set(taught) == set(STRENGTHS)
+    assert min(taught.values()) > taught.total() / 15
+
+
+@pytest.mark.parametrize("who", CAST)
+def test_the_teacher_can_voice_every_point_faithfully(who):
+    dice, character, reworded = random.Random(who), CAST[who], 0
+    for topic in POINTS:
+        points = (speech.draw_point(topic, character, dice.choice(CLAIMS), dice),)
+        said = speech.voiced(character, points, dice)
+        assert faithful(points, said, character.name), said
+        reworded += said != line(points)
+    assert reworded > 0.7 * len(POINTS)
+
+
+def test_each_quirk_changes_the_teacher():
+    def bought(view, quirk):
+        return sum(it.qty for it in traded(view, quirk).orders if (it.side, it.good) == ("buy", "honey"))
+
+    up, quiet = Claim("honey", "up"), morning("honey", 0).view
+    quiet = replace(quiet, stalls=(quiet.stalls[0]._replace(have=2, need=2), *quiet.stalls[1:]))
+    believing = replace(quiet, outlook=Outlook((Belief(up, "believes", "Pip"),)))
+    short = replace(quiet, stalls=(quiet.stalls[0]._replace(have=0), *quiet.stalls[1:]))
+    assert bought(believing, "bold") > bought(believing, "none") > 0
+    assert bought(replace(quiet, news=up), "newsy") > bought(replace(quiet, news=up), "none") == 0
+    assert (bought(short, "stocking"), bought(short, "none")) == (3, 0)
+    lone = Case(CAST["fenn"], "Pip", "", up, saw=True)
+    assert (weighed(lone, "none"), weighed(lone, "independent")) == ("sure", "doubts")
 
 
 def test_the_bank_is_wide_and_leaves_no_blank_unfilled():
     dice = random.Random(0)
-    drawn = {draw(dice).words for _ in range(3000) for draw in (draw_whisper, draw_chatter)}
-    assert len(drawn) > 4000
+    drawn = {draw_whisper(dice, stories=0.1).words for _ in range(2000)}
+    assert len(drawn) > 1700
     assert not [words for words in drawn if re.search(r"[{}(|)]", words)]
 
 
 def test_every_voice_is_its_own_and_speaks_in_sentences():
-    lines = [line for voice in VOICES.values() for topic in voice.values() for line in topic]
+    lines = [text for voice in VOICES.values() for topic in voice.values() for text in topic]
     assert len(set(lines)) == len(lines) > 200
-    assert all(re.fullmatch(r"[A-Z].*[.!?]", line) and json.dumps(line) == f'"{line}"' for line in lines)
-
-
-def test_the_teacher_has_many_sayable_lines_wherever_the_scripted_mind_has_one():
-    assert [{name: set(slots) for name, slots in part.items()} for part in VARIED] == [
-        {name: set(slots) for name, slots in part.items()} for part in STOCK
-    ]
-    dice = random.Random(0)
-    lines = {choose(dice, pattern) for pattern in PATTERNS for _ in range(30)}
-    assert len(lines) > 5000
-    assert [line for line in lines if not re.fullmatch(r"(, |[A-Z{])[\w{} ,'.!?-]{3,70}[.!?]", line)] == []
+    assert all(re.fullmatch(r"[A-Z].*[.!?]", text) and json.dumps(text) == f'"{text}"' for text in lines)
 
 
 def test_a_forecast_means_a_rise_or_a_fall_by_its_number_alone():
@@ -218,12 +197,6 @@ def test_a_forecast_means_a_rise_or_a_fall_by_its_number_alone():
         assert (high > 1.3 * price, low < 0.75 * price) == (True, True)
         assert up.words.replace(str(high), str(low)) == down.words
         assert (up.claim, down.claim) == (Claim("acorns", "up"), Claim("acorns", "down"))
-
-
-def test_no_french_test_rumour_is_drawn_for_training():
-    dice = random.Random(0)
-    drawn = {plain(pitches.draw_french(dice, claim).words) for claim in CLAIMS for _ in range(2000)}
-    assert not drawn & {plain(rumour.words) for rumour in read_rumours(TEST_RUMOURS.with_stem("french"))}
 
 
 def test_speech_weighs_less_than_the_decision_before_it():

@@ -30,15 +30,15 @@ def test_the_prompt_has_not_drifted_from_the_adapter(name):
 
 def test_one_changed_word_is_a_drift(monkeypatch):
     before = prompt_version()
-    monkeypatch.setitem(prompting._REGARDS, "wary", "wary with")
+    monkeypatch.setitem(prompting.REGARDS, "wary", "wary with")
     assert prompt_version() != before
 
 
 @pytest.mark.parametrize(
     ("name", "changed"),
-    [("voices._plan", lambda *_: "I trust it."), ("market.grammar._restrained", lambda *_: {})],
+    [("steps.read_sign.CAUSES", ("rare", "common")), ("market.grammar._restrained", lambda *_: {})],
 )
-def test_so_is_a_change_to_a_thoughts_wording_or_to_the_grammar(name, changed, monkeypatch):
+def test_so_is_a_change_to_a_replys_wording_or_to_the_grammar(name, changed, monkeypatch):
     before = reply_version()
     monkeypatch.setattr(f"whisperwood.minds.{name}", changed)
     assert reply_version() != before

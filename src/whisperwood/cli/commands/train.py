@@ -31,7 +31,7 @@ def train(
         str | None, typer.Option(metavar="DIR", help="An adapter of the same base to begin from.")
     ] = None,
     course: Annotated[
-        str, typer.Option(metavar="C", help="basics, or fluency to teach French and speech after basics.")
+        str, typer.Option(metavar="C", help="basics; fluency, with more reading and speech; or reading alone.")
     ] = "basics",
     four_bits: Annotated[
         bool, typer.Option("--four-bits", help="Train against the base in 4 bits, which then plays faster.")

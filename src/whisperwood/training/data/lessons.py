@@ -9,6 +9,7 @@ from whisperwood.training.data import reading, speech, trading, weighing
 from whisperwood.training.data.lesson import Lesson
 from whisperwood.training.data.quirks import Quirk
 
+# "reading" teaches nothing else, so it comes before one of the others.
 Course = Literal["basics", "reading", "fluency"]
 
 
