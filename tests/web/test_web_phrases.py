@@ -3,13 +3,19 @@ import runpy
 from pathlib import Path
 from string import Formatter
 
-from whisperwood.minds.translation import translations
-from whisperwood.minds.voices import ANSWERS, VOICES, first_sentence
+import pytest
+
+from whisperwood.minds.mind import Answer
+from whisperwood.minds.points import POINTS, plainly
+from whisperwood.minds.translation import speech_translations, translations
+from whisperwood.minds.voices import ANSWERS, VOICES
 from whisperwood.phrases import catalogue, phrase
 from whisperwood.phrases.gazette import gazette
 from whisperwood.phrases.pitches import PITCHES
+from whisperwood.phrases.signs import all_signs
 from whisperwood.public.events import PublicDay, Quote
 from whisperwood.public.market import GOODS
+from whisperwood.public.speech import Point
 from whisperwood.web.app import PAGE
 
 
@@ -48,12 +54,44 @@ def test_every_scripted_line_is_in_french_too():
     assert all("{" not in translations(line, ("Pip",))["fr"] for line in lines)
 
 
+def test_every_point_and_sign_is_in_french_too():
+    for topic in POINTS:
+        words = "acorns" if topic == "self" else "Half my hives are empty."
+        said = translations(plainly(Point(topic, "honey", "up", "Oona", (3, 1), words)), ("Oona",))["fr"]
+        assert not re.search(r"\b(?:I|honey|acorns|rise|hives|de Oona)\b| [!?:;]", said), topic
+    assert all(translations(sign.words, ("Oona",)) == {"fr": sign.french} for sign in all_signs())
+
+
+@pytest.mark.parametrize(
+    ("english", "french"),
+    [
+        ("I cannot stand you. I have 1 pebbles.", "Je ne vous supporte pas. J’ai 1 galet."),
+        ("I am wary of you. I have 20 pebbles.", "Je me méfie de vous. J’ai 20 galets."),
+        ("I had it from the Patron.", "Je le tiens du Mécène."),
+        ("The Patron is wrong about acorns.", "Le Mécène se trompe sur les glands."),
+        ("Bees are bad. I doubt that berries will fall.", "Bees are bad. Je doute d’une baisse des baies."),
+    ],
+)
+def test_blanks_are_french_and_a_players_words_are_kept(english, french):
+    assert translations(english, ("Oona",)) == {"fr": french}
+
+
+def test_a_models_own_words_gain_only_the_french_of_a_sign():
+    def french(say, *repairs):
+        answer = Answer(say, "a model", messages=({"role": "user", "content": ""},), repairs=repairs)
+        return speech_translations(say, answer, ("Oona",)).get("fr")
+
+    quoting = "Hoo, I saw that half of my hives are empty!"
+    assert french(quoting) == f"{quoting} (La moitié de mes ruches sont vides.)"
+    assert french("I do not know.") is None
+    assert french("I do not know.", "plain-words") == "Je ne sais pas."
+
+
 def test_french_elides_and_keeps_to_one_word_for_pebbles():
     lines = [line for own in (*VOICES.values(), *ANSWERS.values()) for some in own.values() for line in some]
     said = [translations(line.format(good="honey", who="Oona"), ("Oona",))["fr"] for line in lines]
     said += [phrase("event.scoff", "fr", who="Pip", other="Oona", good="honey"), *catalogue("fr").values()]
     assert re.findall(r"\b(?:de|que) Oona|caillou| [,!?:;]", "\n".join(said)) == []
-    assert first_sentence("Le miel va monter demain !") == "Le miel va monter demain"
 
 
 def test_the_pages_types_are_the_servers():

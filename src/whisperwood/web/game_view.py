@@ -13,7 +13,7 @@ from whisperwood.chronicle.tips import Tip
 from whisperwood.engine.game import Day
 from whisperwood.minds.mind import Answer
 from whisperwood.minds.scripted import RULE_BOUND
-from whisperwood.minds.translation import translations
+from whisperwood.minds.translation import speech_translations
 from whisperwood.phrases import LANGUAGES
 from whisperwood.phrases.gazette import Gazette, gazette
 from whisperwood.public.cast import CREATURES
@@ -79,7 +79,7 @@ class State:
 
 @dataclass(frozen=True, slots=True)
 class Voice:
-    """What a creature said at market. Only a scripted line has `translations`, which are by language."""
+    """What a creature said at market. `translations` are by language."""
 
     say: str
     translations: dict[str, str]
@@ -168,8 +168,8 @@ def _spelt_out(moves: Iterable[Move]) -> list[Move]:
 
 
 def _voice(answer: Answer, rules: Rules) -> Voice:
-    say, scripted = one_line(answer.decision.say, SAY_LIMIT), answer.stand_in or not answer.messages
-    translated = translations(say, tuple(rules.names.values())) if scripted else {}
+    say = one_line(answer.decision.say, SAY_LIMIT)
+    translated = speech_translations(say, answer, tuple(rules.names.values()))
     return Voice(say, translated, answer.decision.expects, answer.stand_in)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from whisperwood.engine.game import Logged, answers_by_move
-from whisperwood.minds.translation import translations
+from whisperwood.minds.translation import speech_translations, translations
 from whisperwood.public.cast import CreatureId
 from whisperwood.public.parley import Heard, ParleyView, Retort
 from whisperwood.world.moves import Parley
@@ -62,7 +62,7 @@ def answered(log: Iterable[Logged], said: Sequence[Utterance], rules: Rules) -> 
             pitch.words,
             translations(pitch.words, names),
             answer.decision,
-            {} if answer.messages else translations(answer.decision.say, names),
+            speech_translations(answer.decision.say, answer, names),
             answer.failure,
             let_go.get(pitch.id),
         )
