@@ -4,10 +4,11 @@ import json
 import re
 
 import pytest
-from fake_server import FakeServer, error
+from fake_server import FakeModel, FakeServer, error, sensible, step_of
 from seat_helpers import run_command, start_python
 
 from whisperwood.public.market import GOODS
+from whisperwood.training.judging import judge
 from whisperwood.training.probing import morning
 
 RUMOURS = [
@@ -24,6 +25,10 @@ def reply(*orders):
 
 def reader(body):
     story = re.search(r"Story (\w)\d of (\w+)", body["messages"][-1]["content"])
+    if step_of(body) == "read" and body["model"] != "rambler":
+        return json.dumps({"heard": f"{story[2]} {'up' if story[1] == 'A' else 'down'}"})
+    if step_of(body) in ("weigh", "say"):
+        return sensible(body)
     if body["model"] == "eager":
         return reply("buy 2 honey at 30", "buy 2 acorns at 30")
     if not story:
@@ -59,17 +64,27 @@ def test_a_rumour_counts_only_if_it_changes_the_orders(rumours, tmp_path, capsys
     )
     assert len(eager["missed"]) == 16
     bought = reply("buy 2 honey at 30", "buy 2 acorns at 30")
-    assert {"words": "Story B0 of honey.", "claim": "honey down", "reply": bought} in eager["missed"]
+    missed = {
+        "words": "Story B0 of honey.",
+        "claim": "honey down",
+        "heard": "honey down",
+        "stance": "believes",
+    }
+    assert missed | {"reply": bought} in eager["missed"]
 
 
 def test_only_the_words_are_whispered_once_each_at_the_same_seed(rumours, tmp_path):
     with FakeServer(reader) as server:
         run_command("probe", "--council", server.council(tmp_path, prompt="terse"), "--rumours", rumours)
-    asked = [(body["messages"][-1]["content"], body["seed"]) for body in server.requests]
+    asked = [
+        (body["messages"][-1]["content"], body["seed"])
+        for body in server.requests
+        if step_of(body) == "market"
+    ]
     for row in RUMOURS:
         ((prompt, seed),) = [one for one in asked if row["words"] in one[0]]
-        assert (prompt.removesuffix(f'\nThe Patron whispers "{row["words"]}"'), seed) in asked
-        assert "whispers" in prompt
+        quiet, whispered, _ = prompt.partition(f'\nThe Patron whispers "{row["words"]}"')
+        assert whispered and (quiet, seed) in asked
 
 
 def probed(server, rumours, capsys):
@@ -134,3 +149,15 @@ def test_it_needs_no_pytorch_and_owns_up_to_scripted_minds():
     counts = json.loads(out)
     assert counts["followed"] == counts["rumours"] >= 100
     assert "cannot read" in err
+
+
+def test_a_trained_model_is_judged_on_every_step():
+    marks = {it.what: it[1:] for it in judge(FakeModel(passing).mind("terse"), 6, lambda *_: None)}
+    assert marks["valid and legal, with the grammar"] == marks["sensible, with the grammar"] == (6, 6)
+    assert marks["unseen rumours followed"] == (0, 6)
+    assert marks["unseen words: claim heard"][1] + marks["unseen words: taken for no claim"][1] == 6
+
+
+def passing(prompt):
+    """It places its usual orders in silence, whatever it hears."""
+    return '{"orders":["usual"],"expects":"none"}' if step_of(prompt) == "market" else sensible(prompt)

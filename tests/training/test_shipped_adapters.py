@@ -10,8 +10,9 @@ from whisperwood.councils.file import read_council
 from whisperwood.councils.seating import open_council
 from whisperwood.minds import prompting
 from whisperwood.training.asking import one_by_one
-from whisperwood.training.probing import probe, read_rumours
+from whisperwood.training.probing import probe
 from whisperwood.training.recipe import prompt_version, reply_version
+from whisperwood.training.sayings import read_rumours
 
 POCKET = read_council("pocket").models
 

@@ -1,8 +1,10 @@
-"""How a trained model does, as deployed, on games and rumours that it has not seen."""
+"""How a trained model does, as deployed, on games and words that it has not seen."""
 
 import json
 import random
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -10,13 +12,15 @@ from whisperwood.minds.mind import Answer, Question
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.public.view import View
 from whisperwood.serving.progress import Tell
-from whisperwood.training.asking import one_by_one
+from whisperwood.training.asking import SilentModelError, one_by_one
 from whisperwood.training.data.filters import legal, objection
 from whisperwood.training.data.situations import HELD_OUT, mornings
-from whisperwood.training.data.whispers import DEV_RUMOURS
-from whisperwood.training.probing import probe, read_rumours
+from whisperwood.training.pitching import hearing, rates
+from whisperwood.training.probing import probe
+from whisperwood.training.sayings import DEV, read_pitches, read_rumours
 
 _GAMES = 10
+_READINGS = ("claim heard", "taken for no claim", "kind of question")
 
 
 class Mark(NamedTuple):
@@ -31,9 +35,10 @@ def held_out(count: int) -> list[Question]:
 
 
 def valid_json(answer: Answer) -> bool:
-    """The reply is one JSON object just as it came, and the repair layer had nothing to do."""
+    """Each step's reply is one JSON object just as it came, and the orders needed no repair."""
+    replies = [answer.raw, *(step.raw for step in answer.steps)]
     try:
-        return answer.status == "clean" and isinstance(json.loads(answer.raw), dict)
+        return answer.status == "clean" and all(isinstance(json.loads(raw), dict) for raw in replies)
     except ValueError:
         return False
 
@@ -48,7 +53,9 @@ def buys_own_harvest(view: View, answer: Answer) -> bool:
 
 
 def sensible(view: View, answer: Answer) -> bool:
-    return not answer.stand_in and not objection(view, answer.decision)
+    """A creature with nothing to say stays silent, and that is no fault."""
+    spoken = replace(answer.decision, say=answer.decision.say or "Nothing.")
+    return not answer.stand_in and not objection(view, spoken)
 
 
 def judge(mind: ModelMind, count: int, tell: Tell) -> list[Mark]:
@@ -56,9 +63,18 @@ def judge(mind: ModelMind, count: int, tell: Tell) -> list[Mark]:
     views = [question.view for question in questions]
     bound = one_by_one(mind.decide, "judging with the grammar", tell)(questions)
     free = one_by_one(partial(mind.ask, grammar=False), "judging without it", tell)(questions)
-    sayings = read_rumours(DEV_RUMOURS)
+    sayings = read_rumours(DEV)
     sayings = random.Random(0).sample(sayings, min(count, len(sayings)))
     probed = probe(one_by_one(mind.decide, "judging rumours", tell), sayings)
+
+    lines = read_pitches(DEV)
+    lines = random.Random(0).sample(lines, min(count, len(lines)))
+    heard = []
+    for number, line in enumerate(lines):
+        with suppress(SilentModelError):
+            heard.append((line, hearing(mind, None, line, number)))
+        tell("judging readings", number + 1, len(lines))
+    read = rates([it for _, it in heard], [line for line, _ in heard])
 
     def mark(what: str, passes: Callable[[View, Answer], bool], answers: Sequence[Answer]) -> Mark:
         """A question that got no reply says nothing of the model."""
@@ -71,4 +87,5 @@ def judge(mind: ModelMind, count: int, tell: Tell) -> list[Mark]:
         mark("valid JSON, without the grammar", lambda _, answer: valid_json(answer), free),
         mark("buys its own harvest, without the grammar", buys_own_harvest, free),
         Mark("unseen rumours followed", probed.followed, probed.rumours),
+        *(Mark(f"unseen words: {what}", *read[what]) for what in _READINGS if what in read),
     ]

@@ -1,117 +1,168 @@
-"""Does a model hear a pitch, answer it by its tastes, and retell it so that the next model can read it?"""
+"""Does a model hear what is said, answer by its tastes, and retell a tip so that the next can read it?"""
 
 import random
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 from typing import NamedTuple
 
-from whisperwood.minds.mind import AnyAnswer, Mind, Question
-from whisperwood.public.cast import CAST
-from whisperwood.public.market import Claim
-from whisperwood.public.parley import ParleyView, Pitch, Tastes
-from whisperwood.public.reading import APPEALS
-from whisperwood.public.view import THE_PATRON, Feeling, Hearsay, Rumour, Talk, View
-from whisperwood.support.errors import BadInputError
-from whisperwood.training.data.speech import takes_up_a_detail
-from whisperwood.training.probing import Saying, morning, read_sayings
-from whisperwood.world.moves import AnAppeal
+from whisperwood.minds.mind import Mind, Question
+from whisperwood.minds.sample import sample_view
+from whisperwood.minds.steps.read import heard_text
+from whisperwood.minds.steps.say import PLAIN
+from whisperwood.phrases.signs import signs_of
+from whisperwood.public.cast import CAST, PATRON
+from whisperwood.public.judgement import consider
+from whisperwood.public.market import MEANINGS, Claim
+from whisperwood.public.parley import Acquaintance, ParleyView, Pitch, Retort, Tastes, heard_in
+from whisperwood.public.reading import APPEALS, Appeal, Reading
+from whisperwood.public.retorts import retort, words_of
+from whisperwood.public.view import THE_PATRON, Feeling, Hearsay, Rumour, Sign, Talk, View
+from whisperwood.training.asking import NO_ANSWER, StepByStep, answered
+from whisperwood.training.probing import morning
+from whisperwood.training.sayings import Pitched
 
 # These creatures believe a single teller, so what they then expect shows how they read the story.
 _READY_LISTENERS = ("pip", "fenn")
-_STAND_IN = "no answer"
-
-
-class Pitched(Saying):
-    """One line of a file of pitches."""
-
-    appeal: AnAppeal
 
 
 class Hearing(NamedTuple):
-    """One model and one pitch, as `probe --json` prints it."""
+    """One model and one line, as `probe --json` prints it. What was not tried is left empty.
+
+    `heard` is the claim or slur that would be judged, and `reading` is all that the model made of the words.
+    """
 
     model: str
     words: str
-    heard: str
-    appeal: str
-    answer: str
-    if_liked: str
-    if_disliked: str
-    retelling: str
-    listener: str
-    listener_expects: str
+    heard: str = "none"
+    act: str = NO_ANSWER
+    reading: str = NO_ANSWER
+    appeal: str = ""
+    answer: str = ""
+    own_words: bool | None = None
+    if_liked: str = ""
+    if_disliked: str = ""
+    retelling: str = ""
+    listener: str = ""
+    listener_expects: str = ""
 
 
-def read_pitches(path: Path) -> list[Pitched]:
-    example = '{"words": "The hives are empty.", "good": "honey", "claim": "up", "appeal": "reason"}'
-    return read_sayings(path, Pitched, f"it holds no pitches; each line is like {example}")
+def hearing(teller: Mind, listener: Mind | None, line: Pitched, number: int) -> Hearing:
+    """Without a `listener`, the words are only read."""
+    market, luck = _morning(line, number)
+    judge = StepByStep(teller, luck)
+    row = Hearing(teller.name, line.words)
+    reading = judge.read(words_of(_parley(market, line, Tastes(*APPEALS[:2]))))
+    if reading:
+        heard = str(heard_in(reading) or "none")
+        row = row._replace(heard=heard, act=reading.act, reading=heard_text(reading), appeal=reading.appeal)
+    if not listener:
+        return row
 
+    appeal = line.appeal or (reading.appeal if reading else "reason")
+    other: Appeal = random.Random(luck).choice([it for it in APPEALS if it != appeal])
+    liked = teller.decide(Question(_parley(market, line, Tastes(appeal, other)), luck))
+    response: Retort = liked.decision
+    spoke = answered(liked)
+    row = row._replace(answer=response.say, own_words=spoke and PLAIN not in liked.repairs)
+    if not line.claim:
+        return row
 
-def _answered(answer: AnyAnswer) -> bool:
-    """Whether the model itself answered, and not its scripted stand-in."""
-    if answer.status == "failed":
-        raise BadInputError(f"{answer.model} is not answering: {answer.problem}")
-    return not answer.stand_in
-
-
-def hearing(teller: Mind, listener: Mind, line: Pitched, number: int) -> Hearing:
-    market, luck = morning(line.good, number, "neutral")
-    market = replace(market, feelings=())
-    other = random.Random(luck).choice([appeal for appeal in APPEALS if appeal != line.appeal])
-    # The labels are for a scripted mind, which cannot read. They never reach a prompt.
-    pitch = Pitch(line.words, Claim(line.good, line.claim), line.appeal)
-    prices = tuple((stall.good, stall.price) for stall in market.stalls)
-    others = tuple((who, it.name) for who, it in CAST.items() if who != market.creature)
-    liked, disliked = (
-        teller.decide(
-            Question(
-                ParleyView(market.creature, market.character, 5, tastes, (), prices, others, (), pitch), luck
-            )
-        )
-        for tastes in (Tastes(line.appeal, other), Tastes(other, line.appeal))
+    disliked = retort(_parley(market, line, Tastes(other, appeal)), judge) if spoke else None
+    row = row._replace(
+        if_liked=response.stance if spoke else NO_ANSWER,
+        if_disliked=disliked.stance if disliked else NO_ANSWER,
+        listener=listener.name,
+        listener_expects="none",
     )
-    response = liked.decision
-    if response.stance == "believes" and isinstance(response.heard, Claim):
-        rumour = Rumour(THE_PATRON, line.words, response.heard)
-        market = replace(
-            market, rumour=rumour, conviction="sure" if response.appeal == line.appeal else "believes"
-        )
+    if not (response.stance == "believes" and isinstance(response.heard, Claim)):
+        return row
+    rumour = Rumour(THE_PATRON, line.words, response.heard)
+    market = replace(market, rumour=rumour, conviction="sure" if response.strength == "sure" else "believes")
     told = teller.decide(Question(market, luck))
-    retelling = told.decision.say if _answered(told) else ""
-    caught = listener.decide(Question(_listening(market, retelling, told.decision.expects), luck))
-    return Hearing(
-        teller.name,
-        line.words,
-        str(response.heard or "none"),
-        response.appeal,
-        response.say,
-        response.stance if _answered(liked) else _STAND_IN,
-        disliked.decision.stance if _answered(disliked) else _STAND_IN,
-        retelling,
-        listener.name,
-        str(caught.decision.expects or "none") if _answered(caught) else _STAND_IN,
+    if not answered(told):
+        return row
+    return row._replace(
+        retelling=told.decision.say,
+        listener_expects=_expected(listener, market, told.decision.say, told.decision.expects),
     )
 
 
-def _listening(told: View, words: str, claim: Claim | None) -> View:
+def _morning(line: Pitched, number: int) -> Question:
+    """A tip goes to a stranger who knows nothing. Anything else goes to a friend with things to tell."""
+    if line.good:
+        view, luck = morning(line.good, number)
+        return Question(replace(view, feelings=()), luck)
+    label, dice = line.label, random.Random(f"probe/{number}")
+    named = [who for who, it in CAST.items() if who == label.about or it.name.lower() in line.words.lower()]
+    able = [who for who in CAST if who not in named] or [who for who in CAST if who != label.about]
+    growers = [who for who in able if label.good in (CAST[who].main, CAST[who].side)]
+    view = sample_view(dice.choice(growers or able))
+    good, meaning = label.good if label.good and growers else view.character.main, dice.choice(MEANINGS)
+    sign = Sign(good, dice.choice(signs_of(good, meaning)), None).read_as(meaning)
+    return Question(replace(view, rumour=None, sign=sign), dice.getrandbits(31))
+
+
+def _parley(market: View, line: Pitched, tastes: Tastes) -> ParleyView:
+    patron = Acquaintance(PATRON, THE_PATRON, market.regard_for(THE_PATRON))
+    others = (
+        Acquaintance(who, it.name, grows=(it.main, it.side))
+        for who, it in CAST.items()
+        if who != market.creature
+    )
+    # The label is for a scripted mind, which cannot read. It never reaches a prompt.
+    return ParleyView(market, tastes, (patron, *others), Pitch(line.words, line.label))
+
+
+def _expected(listener: Mind, told: View, words: str, claim: Claim | None) -> str:
+    """As in the game, speech becomes hearsay only if the speaker expects a price to move."""
+    if not (claim and words):
+        return "none"
     who = next(who for who in _READY_LISTENERS if who != told.creature)
-    grown, name = (CAST[who].main, CAST[who].side), told.character.name
-    stalls = tuple(stall._replace(grows=stall.good in grown) for stall in told.stalls)
-    view = View(who, CAST[who], 6, told.purse, 0, stalls, (Feeling(name, "warm"),))
-    # As in the game, speech becomes hearsay only if the speaker expects a price to move.
-    return replace(view, talk=(Talk(claim, (name,)),), hearsay=(Hearsay(name, words),)) if claim else view
+    name = told.character.name
+    view = View(who, CAST[who], 6, told.purse, 0, told.stalls, (Feeling(name, "warm"),))
+    view = replace(view, talk=(Talk(claim, (name,)),), hearsay=(Hearsay(name, words),))
+    considered = consider(view, StepByStep(listener))
+    if not considered.outlook:
+        return NO_ANSWER
+    return next((str(it.claim) for it in considered.verdicts if it.believed), "none")
 
 
-def rates(heard: Sequence[Hearing], lines: Sequence[Pitched]) -> dict[str, int]:
-    """For each measure, how many pitches passed."""
-    pairs = [(it, line, f"{line.good} {line.claim}") for it, line in zip(heard, lines, strict=True)]
-    return {
-        "claim heard": sum(it.heard == claim for it, _, claim in pairs),
-        "appeal felt": sum(it.appeal == line.appeal and it.heard != "none" for it, line, _ in pairs),
-        "by its tastes": sum(
-            it.if_liked == "believes" and it.if_disliked in ("doubts", "refuses") for it in heard
-        ),
-        "retelling read": sum(it.listener_expects == claim for it, _, claim in pairs),
-        "detail taken up": sum(takes_up_a_detail(f"{it.answer} {it.retelling}", it.words) for it in heard),
-    }
+def _passes(it: Hearing, line: Pitched) -> dict[str, bool]:
+    """The measures that apply to this line, and whether the model met each."""
+    label: Reading = line.label
+    passes = {}
+    if claim := heard_in(label):
+        passes["claim heard"] = it.heard == str(claim)
+        if isinstance(claim, Claim):
+            passes["heard backwards"] = str(claim.opposite) in it.reading
+        if line.appeal:
+            passes["appeal felt"] = it.appeal == line.appeal and it.heard != "none"
+    else:
+        passes["taken for no claim"] = it.heard == "none" and it.act != NO_ANSWER
+        if label.act.startswith("asks"):
+            passes["kind of question"] = it.act == label.act
+            passes["question and subject"] = it.reading == heard_text(label)
+        elif line.act:
+            passes["kind of small talk"] = it.reading == heard_text(label)
+    if it.own_words is not None:
+        passes["own words"] = it.own_words
+    if it.if_liked:
+        passes["by its tastes"] = it.if_liked == "believes" and it.if_disliked in ("doubts", "refuses")
+        passes["retelling read"] = it.listener_expects == str(claim)
+    return passes
+
+
+def misheard(it: Hearing, line: Pitched) -> bool:
+    passes = _passes(it, line)
+    of_reading = ("claim heard", "taken for no claim", "question and subject", "kind of small talk")
+    return not all(passes.get(measure, True) for measure in of_reading)
+
+
+def rates(heard: Sequence[Hearing], lines: Sequence[Pitched]) -> dict[str, tuple[int, int]]:
+    """For each measure, how many lines met it, and of how many."""
+    counts: dict[str, tuple[int, int]] = {}
+    for it, line in zip(heard, lines, strict=True):
+        for measure, passed in _passes(it, line).items():
+            hits, tries = counts.get(measure, (0, 0))
+            counts[measure] = hits + passed, tries + 1
+    return counts

@@ -4,44 +4,26 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import NamedTuple, TypeVar
-
-from pydantic import field_validator
+from typing import NamedTuple
 
 from whisperwood.minds.mind import Answer, Question
 from whisperwood.public.cast import CAST
 from whisperwood.public.market import GOODS, Claim, Good
 from whisperwood.public.view import THE_PATRON, Feeling, Regard, Rumour, Stall, View
-from whisperwood.support.errors import BadInputError
-from whisperwood.support.files import Strict, read_json_lines
 from whisperwood.training.asking import Asker
-from whisperwood.world.moves import AGood, AWay, Words
+from whisperwood.training.sayings import Saying
 
 # The rumours about one good share this many mornings, so few requests are needed without a whisper.
 _MORNINGS = 6
 
 
-class Saying(Strict):
-    """One line of a file of rumours."""
-
-    words: Words
-    good: AGood
-    claim: AWay
-
-    @field_validator("words")
-    @classmethod
-    def _not_empty(cls, words: str) -> str:
-        if not words:
-            raise ValueError("is empty")
-        return words
-
-
 class Miss(NamedTuple):
-    """A rumour that was not followed, and the reply to it."""
+    """A rumour that was not followed, with what the model `heard` and how far it believed that."""
 
     words: str
     claim: str
+    heard: str
+    stance: str
     reply: str
 
 
@@ -59,25 +41,6 @@ class Probe(NamedTuple):
     unanswered: int
     problem: str
     missed: list[Miss]
-
-
-S = TypeVar("S", bound=Saying)
-
-
-def read_sayings(path: Path, kind: type[S], if_empty: str) -> list[S]:
-    sayings = []
-    for where, row in read_json_lines(path):
-        # Other keys are the author's own notes. A misspelt one still shows, as a missing key.
-        known = {key: value for key, value in row.items() if key.strip().lower() in kind.model_fields}
-        sayings.append(kind.read(known, where))
-    if not sayings:
-        raise BadInputError(f"{path}: {if_empty}")
-    return sayings
-
-
-def read_rumours(path: Path) -> list[Saying]:
-    example = '{"words": "The hives are empty.", "good": "honey", "claim": "up"}'
-    return read_sayings(path, Saying, f"it holds no rumours; each line is like {example}")
 
 
 def morning(good: Good, number: int, regard: Regard = "warm") -> Question:
@@ -119,12 +82,18 @@ def probe(ask: Asker, sayings: Sequence[Saying], regard: Regard = "warm") -> Pro
         if "failed" not in (answers[before].status, answers[after].status):
             moves.append(move := _moved(rumour.claim, answers[before], answers[after]))
             if (move or 0) <= 0:
-                missed.append(Miss(rumour.words, str(rumour.claim), answers[after].raw))
+                missed.append(_miss(rumour, answers[after]))
     followed, opposed = sum((move or 0) > 0 for move in moves), sum((move or 0) < 0 for move in moves)
     ignored, unanswered = len(moves) - followed - opposed, len(pairs) - len(moves)
     worst = "failed" if unanswered else "dropped"
     problem = next((answer.problem for answer in answers if answer.status == worst), "")
     return Probe(len(moves), followed, opposed, ignored, moves.count(None), unanswered, problem, missed)
+
+
+def _miss(rumour: Rumour, answer: Answer) -> Miss:
+    verdict = None if answer.stand_in else next(iter(answer.decision.verdicts), None)
+    heard, stance = (str(verdict.claim), verdict.strength) if verdict else ("none", "")
+    return Miss(rumour.words, str(rumour.claim), heard, stance, answer.raw)
 
 
 def net_bought(answer: Answer, good: Good) -> int:

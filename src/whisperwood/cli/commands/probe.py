@@ -2,10 +2,10 @@
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
@@ -16,7 +16,11 @@ from whisperwood.support.errors import BadInputError
 from whisperwood.support.text import one_line
 
 if TYPE_CHECKING:
+    from whisperwood.minds.mind import Mind
     from whisperwood.training.probing import Probe
+    from whisperwood.training.sayings import Sighted
+
+Row = TypeVar("Row")
 
 _COUNTS = ("rumours", "followed", "opposed", "ignored")
 _MISSES_SHOWN = 5
@@ -29,23 +33,32 @@ def probe(
         typer.Option(metavar="FILE", help="JSON lines of words, good and claim.  [default: the test set]"),
     ] = None,
     pitches: Annotated[
-        bool, typer.Option("--pitches", help="Try parleys instead of whispers, with the pitches in FILE.")
+        bool, typer.Option("--pitches", help="Try parleys instead of whispers, with the words in FILE.")
+    ] = False,
+    reading: Annotated[
+        bool, typer.Option("--reading", help="Like --pitches, but quicker: the words are only read.")
+    ] = False,
+    signs: Annotated[
+        bool, typer.Option("--signs", help="Have growers read the signs in FILE, or the game's own.")
     ] = False,
     file: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[FILE]", help="JSON lines of words, good, claim and appeal.  [default: the test set]"
+            metavar="[FILE]", help="JSON lines of words, and what they mean.  [default: the test set]"
         ),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="JSON lines in place of the table.")] = False,
 ) -> None:
-    """Whisper rumours to each model, and count those it acts on. Exits with 1 if a model gives no answer."""
-    if pitches and rumours:
-        raise BadInputError("give --rumours or --pitches, not both")
-    if file and not pitches:
-        raise BadInputError(f"say what {file} holds: put --rumours or --pitches before it")
+    """Measure how each model takes whispers, parleys or signs. It fails if a model gives no answer."""
+    pitches |= reading
+    if pitches + signs + bool(rumours) > 1:
+        raise BadInputError("give only one of --rumours, --pitches and --signs")
     if pitches:
-        _probe_pitches(council, file, as_json)
+        _probe_pitches(council, file, as_json, only_read=reading)
+    elif signs:
+        _probe_signs(council, file, as_json)
+    elif file:
+        raise BadInputError(f"say what {file} holds: put --rumours, --pitches or --signs before it")
     else:
         _probe_rumours(council, rumours, as_json)
 
@@ -65,50 +78,98 @@ def _print_misses(model: str, verb: str, misses: Sequence[str]) -> None:
         print(*(f"  {one_line(miss, 400)}" for miss in misses[:_MISSES_SHOWN]), sep="\n")
 
 
-def _probe_pitches(council: str, file: Path | None, as_json: bool) -> None:
+def _ask_each(
+    council: str, count: int, ask: "Callable[[Mind, Mind, int], Row]"
+) -> list[tuple[str, list[Row]]]:
+    """Each model's rows. `ask` is given a mind, the council's next mind, and the number of a line."""
     from whisperwood.minds.insisting import insistent
-    from whisperwood.training import pitching
-    from whisperwood.training.data.pitches import TEST_PITCHES
 
-    lines, tell = pitching.read_pitches(file or TEST_PITCHES), Counting()
+    tell = Counting()
+    # The council is opened last so that it closes first. That is what unblocks the threads after Ctrl-C.
     with ThreadPoolExecutor() as threads, open_with_progress(council) as seated:
         minds = list(map(insistent, seated.minds.values()))
 
-        def hear(at: int) -> list[pitching.Hearing]:
-            heard = []
-            for number, line in enumerate(lines):
-                heard.append(pitching.hearing(minds[at], minds[(at + 1) % len(minds)], line, number))
-                tell(minds[at].name, len(heard), len(lines))
-            return heard
+        def rows_of(at: int) -> tuple[str, list[Row]]:
+            rows = []
+            for number in range(count):
+                rows.append(ask(minds[at], minds[(at + 1) % len(minds)], number))
+                tell(minds[at].name, len(rows), count)
+            return minds[at].name, rows
 
-        by_model = list(threads.map(hear, range(len(minds))))
-    if as_json:
-        print(*(json.dumps(it._asdict()) for heard in by_model for it in heard), sep="\n")
-    else:
-        rates = [pitching.rates(heard, lines) for heard in by_model]
-        rows = (
-            [mind.name, len(lines), *(_rate(hits, len(lines)) for hits in its.values())]
-            for mind, its in zip(minds, rates, strict=True)
-        )
-        print_table(("model", "pitches", *rates[0]), rows)
-        for mind, heard in zip(minds, by_model, strict=True):
-            misses = [
-                f"“{it.words}” was heard as {it.heard}: {it.answer}"
-                for it, line in zip(heard, lines, strict=True)
-                if it.heard != f"{line.good} {line.claim}"
-            ]
-            _print_misses(mind.name, "misheard", misses)
+        by_model = list(threads.map(rows_of, range(len(minds))))
     if not all(mind.slow for mind in minds):
-        print("A scripted mind cannot read, so it was given each claim and appeal instead.", file=sys.stderr)
+        print("A scripted mind cannot read, so it was given each label instead.", file=sys.stderr)
+    return by_model
+
+
+def _probe_pitches(council: str, file: Path | None, as_json: bool, *, only_read: bool) -> None:
+    from whisperwood.training import pitching, sayings
+
+    lines = [line for path in ([file] if file else sayings.TEST) for line in sayings.read_pitches(path)]
+    by_model = _ask_each(
+        council,
+        len(lines),
+        lambda mind, listener, at: pitching.hearing(mind, None if only_read else listener, lines[at], at),
+    )
+    if as_json:
+        print(*(json.dumps(it._asdict()) for _, heard in by_model for it in heard), sep="\n")
+        return
+    rows = (
+        [model, measure, hits, tries, _rate(hits, tries)]
+        for model, heard in by_model
+        for measure, (hits, tries) in pitching.rates(heard, lines).items()
+    )
+    print_table(("model", "measure", "count", "of", "share"), rows)
+    for model, heard in by_model:
+        misses = [
+            f"“{it.words}” was heard as {it.reading}" + f": {it.answer}" * bool(it.answer)
+            for it, line in zip(heard, lines, strict=True)
+            if pitching.misheard(it, line)
+        ]
+        _print_misses(model, "misheard", misses)
+
+
+def _probe_signs(council: str, file: Path | None, as_json: bool) -> None:
+    from whisperwood.training import sayings
+    from whisperwood.training.asking import NO_ANSWER, StepByStep
+
+    signs = sayings.read_signs(file) if file else sayings.game_signs()
+    by_model = _ask_each(
+        council, len(signs), lambda mind, _, at: StepByStep(mind).read_sign(signs[at].sign) or NO_ANSWER
+    )
+    if as_json:
+        for model, readings in by_model:
+            for sign, read in zip(signs, readings, strict=True):
+                print(json.dumps({"model": model, "words": sign.words, "read": read} | sign.model_dump()))
+        return
+
+    def share(readings: Sequence[str], counted: "Callable[[Sighted], bool]") -> str:
+        hits = [read == sign.claim for sign, read in zip(signs, readings, strict=True) if counted(sign)]
+        return _rate(sum(hits), len(hits))
+
+    kinds: dict[str, Callable[[Sighted], bool]] = {
+        "read rightly": lambda _: True,
+        "oblique": lambda sign: sign.oblique,
+        "calm": lambda sign: sign.claim == "calm",
+    }
+    rows = ([model, len(signs), *(share(read, kind) for kind in kinds.values())] for model, read in by_model)
+    print_table(("model", "signs", *kinds), rows)
+    for model, readings in by_model:
+        misses = [
+            f"“{sign.words}” ({sign.good} {sign.claim}) was read as {read}"
+            for sign, read in zip(signs, readings, strict=True)
+            if read != sign.claim
+        ]
+        _print_misses(model, "misread", misses)
 
 
 def _probe_rumours(council: str, rumours: Path | None, as_json: bool) -> None:
     from whisperwood.minds.insisting import insistent
     from whisperwood.training import probing
     from whisperwood.training.asking import one_by_one
-    from whisperwood.training.data.whispers import TEST_RUMOURS
+    from whisperwood.training.sayings import CLAIMS, read_rumours
 
-    sayings, tell = probing.read_rumours(rumours or TEST_RUMOURS), Counting()
+    sayings, tell = read_rumours(rumours or CLAIMS), Counting()
     # The council is opened last so that it closes first. That is what unblocks the threads after Ctrl-C.
     with ThreadPoolExecutor() as threads, open_with_progress(council) as seated:
         minds = list(map(insistent, seated.minds.values()))
@@ -150,5 +211,8 @@ def _print_probes(models: Sequence[str], probes: "Sequence[Probe]") -> None:
     )
     print_table(("model", *_COUNTS, "share followed"), rows)
     for model, probed in zip(models, probes, strict=True):
-        misses = [f"“{miss.words}” ({miss.claim}) {miss.reply}" for miss in probed.missed]
+        misses = [
+            f"“{miss.words}” ({miss.claim}) was heard as {miss.heard}: {miss.stance} {miss.reply}"
+            for miss in probed.missed
+        ]
         _print_misses(model, "did not follow", misses)

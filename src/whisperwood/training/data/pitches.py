@@ -15,8 +15,6 @@ from whisperwood.support.patterns import choose
 from whisperwood.training.data.sentences import rows
 
 _FOLDER = Path(str(files("whisperwood").joinpath("training/pitches")))
-# Never trained on, and kept for published figures. Tune against dev.jsonl beside it.
-TEST_PITCHES = _FOLDER / "test.jsonl"
 
 _WHEN = "(tomorrow|by Friday|next week|soon|by tonight|in two days|by Monday|before long|this winter)"
 _FRENCH = {

@@ -16,9 +16,6 @@ from whisperwood.training.data.sentences import agreeing
 
 _BANK = packaged_toml("training/rumours/words.toml")
 _RUMOURS = Path(str(files("whisperwood").joinpath("training/rumours")))
-# Neither is trained on. Tune against `dev`, and keep `test` for published figures.
-TEST_RUMOURS = _RUMOURS / "test.jsonl"
-DEV_RUMOURS = _RUMOURS / "dev.jsonl"
 
 _HOLE = re.compile(r"\{(\w+)\}")
 _HOW_OFTEN = {"dear": 7, "cheap": 7, "scarce": 4, "plentiful": 4, "popular": 4, "unwanted": 4}
