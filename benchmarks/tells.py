@@ -1,57 +1,63 @@
-"""The habits that tell the pocket models apart, and how often they identify a model. Use an idle machine.
+"""How many of the game's signs each model of a council reads rightly, in one pass over the signs.
 
-python benchmarks/tells.py [--games 3] [--write]
+python benchmarks/tells.py [--council pocket] [--sample N] [--write]
 
---write updates the figures that the ending shows.
+"Plain" and "oblique" are signs of a rise or a fall, and "calm" those of nothing unusual. "All oblique" adds
+the calm signs that are obliquely worded. --write updates the figures that the ending shows.
 """
 
 import argparse
 import json
-from dataclasses import asdict, astuple
-from itertools import permutations
-
-import numpy as np
-from games import FIRST_SEED, schemers_game
+import random
+from collections.abc import Sequence
+from dataclasses import asdict
 
 from whisperwood.chronicle.tells import USUAL, Tells, tells
-from whisperwood.councils.council import Council
 from whisperwood.councils.seating import open_council
+from whisperwood.minds.mind import Mind, Question
+from whisperwood.phrases.signs import Written, all_signs
+from whisperwood.public.market import Meaning
+from whisperwood.public.view import Sign
 
 
-def habits(council: Council, seed: int) -> dict[str, Tells]:
-    *_, mornings = schemers_game(council, seed)
-    models = sorted({answer.model for _, answer in mornings})
-    return tells({model: [it for it in mornings if it[1].model == model] for model in models})
+def reading(mind: Mind, sign: Written) -> Meaning | None:
+    """None if the reply could not be understood, which counts as a misreading, as it does in the ending."""
+    answer = mind.decide(Question(Sign(sign.good, sign.words, None).read_as(sign.meaning), 0))
+    if answer.status == "failed":
+        raise SystemExit(f"{mind.name} gave no reply: {answer.problem}")
+    return None if answer.stand_in else answer.decision
 
 
-def named_rightly(figures: np.ndarray) -> list[bool]:
-    """Each game's seats are matched to the models by the figures of the other games."""
-    hits = []
-    for at, game in enumerate(figures):
-        others = np.delete(figures, at, axis=0)
-        usual, spread = others.mean(axis=0), others.std(axis=0).mean(axis=0) + 1e-9
-        best = min(
-            permutations(range(len(game))), key=lambda it: (((game - usual[[*it]]) / spread) ** 2).sum()
-        )
-        hits += [seat == model for seat, model in enumerate(best)]
-    return hits
+def share(right: int, of: int) -> str:
+    return f"{right / of:.0%} of {of}" if of else "none asked"
+
+
+def measure(mind: Mind, signs: Sequence[Written]) -> Tells:
+    readings = [(sign.meaning, sign.oblique, reading(mind, sign)) for sign in signs]
+    found, marks = tells(readings), [(read == meaning, oblique) for meaning, oblique, read in readings]
+    overall, oblique = [right for right, _ in marks], [right for right, oblique in marks if oblique]
+    shares = {"overall": share(sum(overall), len(overall)), "all oblique": share(sum(oblique), len(oblique))}
+    shares |= {kind: share(score.right, score.of) for kind, score in found.items()}
+    print(f"{mind.name}: " + ", ".join(f"{kind} {figure}" for kind, figure in shares.items()), flush=True)
+    return found
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=3)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--council", default="pocket")
+    parser.add_argument("--sample", type=int, metavar="N", help="ask about N signs, the same for each model")
     parser.add_argument("--write", action="store_true")
-    given = parser.parse_args()
-    with open_council("pocket") as council:
-        games = [habits(council, FIRST_SEED + number) for number in range(given.games)]
-    figures = np.array([[astuple(it) for it in game.values()] for game in games])
-    usual = {
-        model: asdict(Tells(*row)) for model, row in zip(games[0], figures.mean(axis=0).round(2), strict=True)
-    }
-    hits = named_rightly(figures)
-    print(json.dumps(usual, indent=2), f"\n{sum(hits)} seats of {len(hits)} are named rightly.")
+    given, signs = parser.parse_args(), all_signs()
+    if given.sample is not None and not 1 <= given.sample <= len(signs):
+        parser.error(f"--sample is from 1 to {len(signs)}")
+    if given.write and given.council != "pocket":
+        parser.error("--write is for the pocket council, whose figures the ending shows")
+    asked = random.Random(0).sample(signs, given.sample) if given.sample else signs
+    with open_council(given.council) as council:
+        minds = [council.minds[entry] for entry in sorted(set(council.deal(0).values()))]
+        usual = {mind.name: measure(mind, asked) for mind in minds}
     if given.write:
-        USUAL.write_text(json.dumps(usual, indent=2) + "\n", encoding="utf-8")
+        USUAL.write_text(json.dumps(usual, indent=2, default=asdict) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

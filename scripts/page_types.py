@@ -12,8 +12,13 @@ from whisperwood.web.app import PAGE
 from whisperwood.web.routes import api
 
 TARGET = PAGE / "js" / "server.d.ts"
-# The browser has types of its own by these names.
-_RENAMED = {"Event": "Happening"}
+# The browser has types of its own by the first two names, and the server has two by the name of Verdict.
+_RENAMED = {
+    "Event": "Happening",
+    "Record": "TipRecord",
+    "whisperwood__public__market__Verdict": "StoryVerdict",
+    "whisperwood__world__patron__forecast__Verdict": "Verdict",
+}
 _PLAIN = {"integer": "number", "number": "number", "string": "string", "boolean": "boolean", "null": "null"}
 
 

@@ -39,7 +39,8 @@ class Chronicle:
                 morrow, _ = self._save.dawn(day.number + 1)
                 accounts = self._bookkeeper.accounts(self._dawn, morning, day, morrow)
                 self._record |= {it.id: it for it in day.report.said}
-                told = tuple(tellings(day.report, self._record))
+                saw = [who for who, creature in morrow.creatures.items() if creature.saw]
+                told = tuple(tellings(day.report, self._record, saw))
                 stories = self._tracker.follow(morning, day, told)
                 reacted = tuple(reactions(day.report.said, stories, told, self._record))
                 self.evenings.append(Evening(day, reacted, told, accounts, fortune(morrow)))

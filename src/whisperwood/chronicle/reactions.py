@@ -15,7 +15,7 @@ from whisperwood.world.said import Utterance, utterance_id
 class Reaction:
     """A creature "reads" a whisper when it believes it, but takes it for another claim than its label.
 
-    It has "dropped" a story that it told yesterday and does not tell today. `tips.Fate` explains the rest.
+    It has "dropped" a story that it passed on yesterday, and not today. `tips.Fate` explains the rest.
     """
 
     who: str
@@ -32,7 +32,8 @@ def reactions(
     """`stories` and `told` are that day's. A whisper may first be believed a day or two after it is told."""
     for telling in told:
         if telling.heard and telling.source == PATRON:
-            as_meant = telling.claim == telling.heard.meaning
+            # A pitch may make two claims, and the player has already been shown how it was read.
+            as_meant = telling.heard.kind == "pitch" or telling.claim == telling.heard.meaning
             yield Reaction(telling.who, "believes" if as_meant else "reads", telling.claim)
     for story in stories:
         # A story that was passed on already has its reactions, from the loop above.
@@ -40,5 +41,5 @@ def reactions(
             yield Reaction(story.first.hearers[0], story.fate, story.claim)
     for line in (it for it in said if it.kind == "line" and not it.meaning):
         before = record.get(utterance_id(line.day - 1, "line", line.speaker))
-        if before and before.meaning:
+        if before and before.meaning and before.source:
             yield Reaction(line.speaker, "dropped", before.meaning)

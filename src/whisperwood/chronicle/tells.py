@@ -1,46 +1,37 @@
-"""Measures of how a model plays, which help the player to guess which model played which creature."""
+"""How well a model reads signs, which helps the player to guess which model played which creature."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
-from statistics import fmean, median
+from typing import Literal, get_args
 
 from pydantic import TypeAdapter
 
-from whisperwood.minds.mind import Answer, Question
-from whisperwood.minds.scripted import scripted_decision
+from whisperwood.public.market import Meaning
 
 # This file has the shipped models' usual figures, which benchmarks/tells.py measures.
 USUAL = Path(str(files("whisperwood.minds")), "adapters", "tells.json")
 
-Mornings = Sequence[tuple[Question, Answer]]
+# A sign of a rise or a fall is "plain" or "oblique". One of nothing unusual is "calm", however it is worded.
+SignKind = Literal["plain", "oblique", "calm"]
 
 
 @dataclass(frozen=True, slots=True)
-class Tells:
-    """`pace` is a model's time to answer, divided by the mean of all seats so that it suits any machine.
-
-    `strays` is the share of days on which its orders differed from the scripted mind's. `grain` is the mean
-    number of characters in one of its tokens.
-    """
-
-    pace: float
-    strays: float
-    grain: float
+class Score:
+    right: int
+    of: int
 
 
-def tells(seats: Mapping[str, Mornings]) -> dict[str, Tells]:
-    """`seats` has, for each creature, the questions that one model answered for it, with the answers."""
-    seconds = {who: median(answer.seconds for _, answer in own) for who, own in seats.items()}
-    return {
-        who: Tells(
-            seconds[who] / (fmean(seconds.values()) or 1),
-            fmean({*answer.decision.orders} != {*scripted_decision(asked).orders} for asked, answer in own),
-            sum(len(it.raw) for _, it in own) / max(1, sum(it.completion_tokens for _, it in own)),
-        )
-        for who, own in seats.items()
-    }
+Tells = dict[SignKind, Score]
+
+
+def tells(readings: Iterable[tuple[Meaning, bool, Meaning | None]]) -> Tells:
+    """Each reading is what a sign meant, whether it is oblique, and what the model made of it."""
+    marks: dict[SignKind, list[bool]] = {kind: [] for kind in get_args(SignKind)}
+    for meaning, oblique, read in readings:
+        marks["calm" if meaning == "calm" else "oblique" if oblique else "plain"].append(read == meaning)
+    return {kind: Score(sum(its), len(its)) for kind, its in marks.items() if its}
 
 
 def usual_tells() -> dict[str, Tells]:

@@ -74,7 +74,7 @@ class Story:
     def add(self, telling: Telling) -> None:
         if not self.trail:
             self.fate, self.claim = "believes", telling.claim
-        if telling.kind != "scoffs" and telling.claim == self.claim:
+        if telling.kind not in ("scoffs", "denies") and telling.claim == self.claim:
             telling = replace(telling, kind="retells")
         elif telling.kind == "retells":
             telling = replace(telling, kind="alters")
@@ -105,7 +105,7 @@ class Tracker:
                     ousted.fate = "forgets"
             if said.move is not None and said.id not in self._origins:
                 self._begin(said, said.move, morning, day)
-            elif said.kind != "scoff" and (story := self._origins.get(said.source)):
+            elif said.kind in ("answer", "line") and (story := self._origins.get(said.source)):
                 self._origins[said.id] = story
                 _carry(story, said)
         for telling in tellings:

@@ -34,6 +34,7 @@ def phrase(key: str, language: str = "en", /, **facts: object) -> str:
     """The phrase with its blanks filled. A good's name is put in the singular after a count of one."""
     phrases = catalogue(language)
     if facts.get("good"):
+        facts["the_good"] = phrases[f"the.{facts['good']}"]
         count = re.search(r"\{(\w+)\} \{good\}", phrases[key])
         facts["good"] = phrases[f"{'one' if count and facts[count[1]] == 1 else 'good'}.{facts['good']}"]
     text = phrases[key].format(**facts)

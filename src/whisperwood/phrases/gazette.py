@@ -31,8 +31,8 @@ def tell(event: Event, names: Mapping[str, str], language: str = "en", section: 
 
 def gazette(day: PublicDay, names: Mapping[str, str], language: str = "en") -> Gazette:
     front = [tell(e, names, language) for kind in _FRONT_PAGE for e in day.events if e.kind == kind]
-    back = [tell(event, names, language) for event in day.events if event.kind not in _FRONT_PAGE]
-    lines = [*front, *_price_news(day, language), *back]
+    back = [tell(e, names, language) for e in day.events if e.kind not in (*_FRONT_PAGE, "took_side")]
+    lines = [*front, *_price_news(day, language), *_camps(day, names, language), *back]
     if day.landed:
         return Gazette(_worded(day.landed.title, language), (_worded(day.landed.tale, language), *lines))
     return Gazette(lines[0] if lines else phrase("gazette.quiet", language), tuple(lines[1:]))
@@ -41,6 +41,25 @@ def gazette(day: PublicDay, names: Mapping[str, str], language: str = "en") -> G
 def _worded(text: Mapping[str, str], language: str) -> str:
     """A user's own legend may come in one language only."""
     return text.get(language) or next(iter(text.values()), "")
+
+
+def _camps(day: PublicDay, names: Mapping[str, str], language: str) -> list[str]:
+    """One line for each side in yesterday's quarrel, the larger first."""
+    camps: dict[tuple[str, str], list[str]] = {}
+    for event in day.events:
+        if event.kind == "took_side":
+            camps.setdefault((event.other, event.good), []).append(names[event.who])
+    return [
+        phrase(
+            "gazette.camp" if others else "event.took_side",
+            language,
+            others=", ".join(others),
+            who=last,
+            other=names[leader],
+            good=good,
+        )
+        for (leader, good), (*others, last) in sorted(camps.items(), key=lambda camp: -len(camp[1]))
+    ]
 
 
 def _price_news(day: PublicDay, language: str) -> list[str]:

@@ -1,12 +1,15 @@
 """What the browser may be sent only once a game is over."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from whisperwood.chronicle.signs import SignRead, signs_read
 from whisperwood.chronicle.tells import Tells, tells, usual_tells
 from whisperwood.chronicle.tips import Tip
-from whisperwood.engine.game import questions
-from whisperwood.minds.mind import Answer, Question
+from whisperwood.engine.game import Day
+from whisperwood.minds.mind import Answer
+from whisperwood.minds.steps.say import PLAIN
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import SAY_LIMIT
 from whisperwood.public.parley import Retort
@@ -16,8 +19,9 @@ from whisperwood.support.errors import BadInputError
 from whisperwood.support.text import one_line
 from whisperwood.world.schemes.parleys import tastes
 
-# A sandbox game can last thousands of days, so only the latest are used to describe its models.
+# A sandbox game can last thousands of days, so only the latest give its signs and describe its models.
 _DAYS_READ = 100
+_CLUES = 2
 
 
 class SealedError(BadInputError):
@@ -26,7 +30,7 @@ class SealedError(BadInputError):
 
 @dataclass(frozen=True, slots=True)
 class Riddle:
-    """The language model that decided most often for a creature, and some of that model's own lines."""
+    """The language model that decided most often for a creature, some of its own lines, and its `tells`."""
 
     model: str
     clues: list[str]
@@ -37,8 +41,8 @@ class Riddle:
 class OpenLedger:
     """`models` lists the models that decided for each creature, the most frequent first.
 
-    `stand_ins` counts the days on which a stand-in decided for it. `answers` and `parleys` have one item for
-    each day. `usual` has each model's usual `Tells`, if they have been measured for all the models.
+    `stand_ins` counts the days on which a stand-in decided for it. `answers`, `parleys` and `quarrels` have
+    one item for each day. `usual` has each model's usual `Tells`, if they have been measured for them all.
     """
 
     seed: int
@@ -50,6 +54,8 @@ class OpenLedger:
     parleys: list[tuple[Answer[Retort], ...]]
     tastes: dict[str, dict[str, Appeal]]
     usual: dict[str, Tells]
+    quarrels: list[tuple[Answer[str], ...]]
+    signs: list[SignRead]
 
 
 def require_over(game: SavedGame) -> None:
@@ -59,35 +65,37 @@ def require_over(game: SavedGame) -> None:
 
 def open_ledger(game: SavedGame, tips: list[Tip]) -> OpenLedger:
     require_over(game)
-    decided, parleys = [day.answers for day in game.days], [day.parleys for day in game.days]
-    ledger = OpenLedger(game.save.header.seed, tips, {}, {}, {}, decided, parleys, {}, {})
-    for who in CREATURES:
-        ledger.tastes[who] = tastes(game.world, who)._asdict()
-        answers = [day.answers[who] for day in game.days if who in day.answers]
-        own = [answer for answer in answers if not answer.stand_in]
-        ledger.models[who], ledger.stand_ins[who] = _by_service(own), len(answers) - len(own)
-    ledger.riddles.update(_riddles(game))
-    models, usual = {riddle.model for riddle in ledger.riddles.values()}, usual_tells()
-    if game.save.header.council == "pocket" and models == usual.keys():
-        ledger.usual.update(usual)
-    return ledger
+    recent = game.days[-_DAYS_READ:]
+    signs = list(signs_read(game.save, recent))
+    answers = {who: [day.answers[who] for day in game.days if who in day.answers] for who in CREATURES}
+    riddles: dict[str, Riddle] = {who: it for who in CREATURES if (it := _riddle(who, recent, signs))}
+    models, usual = sorted({riddle.model for riddle in riddles.values()}), usual_tells()
+    comparable = signs and game.save.header.council == "pocket" and all(it in usual for it in models)
+    return OpenLedger(
+        seed=game.save.header.seed,
+        tips=tips,
+        models={who: _by_service([it for it in own if not it.stand_in]) for who, own in answers.items()},
+        stand_ins={who: sum(it.stand_in for it in own) for who, own in answers.items()},
+        riddles=riddles,
+        answers=[day.answers for day in game.days],
+        parleys=[day.parleys for day in game.days],
+        tastes={who: tastes(game.world, who)._asdict() for who in CREATURES},
+        usual={model: usual[model] for model in models if comparable},
+        quarrels=[day.quarrel for day in game.days],
+        signs=signs,
+    )
 
 
-def _riddles(game: SavedGame) -> dict[str, Riddle]:
-    prompted: dict[str, list[tuple[Question, Answer]]] = {}
-    for day in game.days[-_DAYS_READ:]:
-        if any(answer.messages for answer in day.answers.values()):
-            for question in questions(game.save.morning(day.number).world):
-                if (answer := day.answers[question.view.creature]).messages and not answer.stand_in:
-                    prompted.setdefault(question.view.creature, []).append((question, answer))
-    models = {who: _by_service([answer for _, answer in own])[0] for who, own in prompted.items()}
-    seats = {who: [it for it in own if it[1].model == models[who]] for who, own in prompted.items()}
-    riddles = {}
-    for who, found in tells(seats).items():
-        said = (one_line(answer.decision.say, SAY_LIMIT) for _, answer in seats[who])
-        lines = list(dict.fromkeys(filter(None, said)))
-        riddles[who] = Riddle(models[who], lines[:: max(1, len(lines) // 3)][:3], found)
-    return riddles
+def _riddle(who: str, days: Sequence[Day], signs: Sequence[SignRead]) -> Riddle | None:
+    answers = [day.answers[who] for day in days if who in day.answers]
+    if not (prompted := [it for it in answers if it.messages and not it.stand_in]):
+        return None
+    model = _by_service(prompted)[0]
+    said = (it.decision.say for it in prompted if it.model == model and PLAIN not in it.repairs)
+    lines = list(dict.fromkeys(filter(None, (one_line(words, SAY_LIMIT) for words in said))))
+    own = (it for it in signs if (it.who, it.model) == (who, model) and not it.stand_in)
+    clues = lines[:: max(1, len(lines) // _CLUES)][:_CLUES]
+    return Riddle(model, clues, tells((it.meaning, it.oblique, it.read) for it in own))
 
 
 def _by_service(answers: list[Answer]) -> list[str]:

@@ -11,8 +11,9 @@ from whisperwood.chronicle.reactions import Reaction
 from whisperwood.chronicle.tellings import Telling
 from whisperwood.chronicle.tips import Tip
 from whisperwood.engine.game import Day
-from whisperwood.minds.mind import Answer
+from whisperwood.minds.mind import AnyAnswer
 from whisperwood.minds.scripted import RULE_BOUND
+from whisperwood.minds.steps.say import PLAIN
 from whisperwood.minds.translation import speech_translations
 from whisperwood.phrases import LANGUAGES
 from whisperwood.phrases.gazette import Gazette, gazette
@@ -34,6 +35,7 @@ from whisperwood.world.patron.desk import Desk, desk
 from whisperwood.world.patron.forecast import Forecast, forecast
 from whisperwood.world.report import Cause
 from whisperwood.world.rules import Rules
+from whisperwood.world.said import quarrel_in
 from whisperwood.world.schemes.whispers import words_for
 from whisperwood.world.state import Lot
 
@@ -79,12 +81,27 @@ class State:
 
 @dataclass(frozen=True, slots=True)
 class Voice:
-    """What a creature said at market. `translations` are by language."""
+    """What a creature said aloud, which may be nothing. `translations` are by language.
+
+    `plain` words are said in place of a model's, when those strayed from what it had to say.
+    """
 
     say: str
     translations: dict[str, str]
     expects: Claim | None
     stand_in: bool
+    plain: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Quarrel:
+    """It opens with the teller's line at market. The witness's `denial` and the `rejoinder` follow."""
+
+    teller: str
+    witness: str
+    story: Claim
+    denial: Voice
+    rejoinder: Voice
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +130,7 @@ class PastDay:
     accounts: Accounts
     parleys: list[ParleyTurn]
     tellings: tuple[Telling, ...]
+    quarrel: Quarrel | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,10 +185,17 @@ def _spelt_out(moves: Iterable[Move]) -> list[Move]:
     return [it.model_copy(update={"purpose": it.aim}) if isinstance(it, Bribe) else it for it in moves]
 
 
-def _voice(answer: Answer, rules: Rules) -> Voice:
-    say = one_line(answer.decision.say, SAY_LIMIT)
+def _voice(answer: AnyAnswer, words: str, rules: Rules, expects: Claim | None = None) -> Voice:
+    say, plain = one_line(words, SAY_LIMIT), PLAIN in answer.repairs and not answer.stand_in
     translated = speech_translations(say, answer, tuple(rules.names.values()))
-    return Voice(say, translated, answer.decision.expects, answer.stand_in)
+    return Voice(say, translated, expects, answer.stand_in, plain)
+
+
+def _quarrel(day: Day, rules: Rules) -> Quarrel | None:
+    if not (said := quarrel_in(day.report.said)) or not isinstance(story := said[0].meaning, Claim):
+        return None
+    turns = (_voice(answer, answer.decision, rules) for answer in day.quarrel)
+    return Quarrel(said[0].speaker, said[1].speaker, story, *turns)
 
 
 def _numbers(rules: Rules) -> dict[str, float]:
@@ -195,7 +220,9 @@ def past_day(evening: Evening, rules: Rules) -> PastDay:
         day=public.day,
         season=public.season,
         moves=_spelt_out(day.moves),
-        voices={who: _voice(answer, rules) for who, answer in day.answers.items()},
+        voices={
+            who: _voice(it, it.decision.say, rules, it.decision.expects) for who, it in day.answers.items()
+        },
         markets={
             good: Market(public.quotes[good], auction.book, auction.causes)
             for good, auction in report.auctions.items()
@@ -210,6 +237,7 @@ def past_day(evening: Evening, rules: Rules) -> PastDay:
         accounts=evening.accounts,
         parleys=answered(day.log, report.said, rules),
         tellings=evening.tellings,
+        quarrel=_quarrel(day, rules),
     )
 
 

@@ -59,6 +59,7 @@ type Answer = {
   seconds: number;
   cause: string;
   reasoning: string;
+  steps: Array<Step>;
 };
 type Answer_Retort_ = {
   decision: Retort;
@@ -73,6 +74,22 @@ type Answer_Retort_ = {
   seconds: number;
   cause: string;
   reasoning: string;
+  steps: Array<Step>;
+};
+type Answer_str_ = {
+  decision: string;
+  model: string;
+  status: "clean" | "repaired" | "dropped" | "failed";
+  messages: Array<Record<string, string>>;
+  raw: string;
+  repairs: Array<string>;
+  problem: string;
+  prompt_tokens: number;
+  completion_tokens: number;
+  seconds: number;
+  cause: string;
+  reasoning: string;
+  steps: Array<Step>;
 };
 type Answering = {
   to: string;
@@ -152,6 +169,7 @@ type Customs = {
   bribe_rise: number;
   slur_cools: number;
   informing: number;
+  patience: number;
   friends: number;
   distrust: number;
 };
@@ -175,6 +193,9 @@ type Decision = {
   say: string;
   thought: string;
   scoffs: string;
+  reads: "up" | "down" | "calm" | null;
+  verdicts: Array<StoryVerdict>;
+  usual: boolean;
 };
 type Declined = {
   refusal: Problem;
@@ -270,6 +291,10 @@ type ImaginedDay = {
   refused: number;
   stand_ins: number;
 };
+type Learnt = {
+  day: number;
+  points: Array<Point>;
+};
 type Lend = {
   move: "lend";
   to: "oona" | "fenn" | "bram" | "pip" | "moss";
@@ -332,6 +357,11 @@ type Neighbour = {
   parley: Array<Turn>;
   arrears: number;
   thinks_ill_of: Array<"oona" | "fenn" | "bram" | "pip" | "moss">;
+  record: TipRecord;
+  sighting: Sighting | null;
+  learnt: Array<Learnt>;
+  hushed: boolean;
+  may_pitch: boolean;
 };
 type Note = {
   day: number;
@@ -348,7 +378,9 @@ type OpenLedger = {
   answers: Array<Record<string, Answer>>;
   parleys: Array<Array<Answer_Retort_>>;
   tastes: Record<string, Record<string, "reason" | "greed" | "fear" | "crowd" | "flattery">>;
-  usual: Record<string, Tells>;
+  usual: Record<string, Record<string, Score>>;
+  quarrels: Array<Array<Answer_str_>>;
+  signs: Array<SignRead>;
 };
 type Order = {
   side: "buy" | "sell";
@@ -364,6 +396,8 @@ type Parley = {
   claim: "up" | "down" | null;
   against: "oona" | "fenn" | "bram" | "pip" | "moss" | null;
   appeal: "reason" | "greed" | "fear" | "crowd" | "flattery" | null;
+  act: "claim" | "against" | "urges" | "for" | "asks sign" | "asks forecast" | "asks stock" | "asks news" | "asks price" | "asks source" | "asks opinion" | "asks why" | "asks taste" | "asks purse" | "asks mood" | "asks self" | "asks unknown" | "greets" | "farewell" | "thanks" | "apology" | "praise" | "insult" | "joke" | "chat" | "noise" | null;
+  about: string | null;
 };
 type ParleyTurn = {
   move: number;
@@ -391,11 +425,20 @@ type PastDay = {
   accounts: Accounts;
   parleys: Array<ParleyTurn>;
   tellings: Array<Telling>;
+  quarrel: Quarrel | null;
 };
 type Plea = {
   kind: "loan" | "hush";
   amount: number;
   until: number;
+};
+type Point = {
+  topic: string;
+  good: "honey" | "berries" | "firewood" | "acorns" | "mushrooms" | null;
+  direction: "up" | "down" | null;
+  who: string;
+  numbers: Array<number>;
+  words: string;
 };
 type Preview = {
   forecast: Forecast;
@@ -421,6 +464,13 @@ type Pulse = {
   council: Standing;
   answering: Answering | null;
 };
+type Quarrel = {
+  teller: string;
+  witness: string;
+  story: Claim;
+  denial: Voice;
+  rejoinder: Voice;
+};
 type Quote = {
   before: number;
   price: number;
@@ -431,21 +481,57 @@ type Reaction = {
   kind: "believes" | "reads" | "agrees" | "forgets" | "doubts" | "dropped";
   claim: Claim | Slur;
 };
+type Reading = {
+  act: "claim" | "against" | "urges" | "for" | "asks sign" | "asks forecast" | "asks stock" | "asks news" | "asks price" | "asks source" | "asks opinion" | "asks why" | "asks taste" | "asks purse" | "asks mood" | "asks self" | "asks unknown" | "greets" | "farewell" | "thanks" | "apology" | "praise" | "insult" | "joke" | "chat" | "noise";
+  claims: Array<Claim>;
+  good: "honey" | "berries" | "firewood" | "acorns" | "mushrooms" | null;
+  about: string;
+  appeal: "reason" | "greed" | "fear" | "crowd" | "flattery";
+};
+type TipRecord = [number, number];
 type Retort = {
   heard: Claim | Slur | null;
   appeal: "reason" | "greed" | "fear" | "crowd" | "flattery";
   taste: "love" | "hate" | "plain";
   stance: "believes" | "doubts" | "refuses";
   say: string;
+  reading: Reading | null;
+  strength: "refuses" | "doubts" | "wavers" | "believes" | "sure" | null;
+  also: StoryVerdict | null;
+  told: Array<Point>;
 };
 type Riddle = {
   model: string;
   clues: Array<string>;
-  tells: Tells;
+  tells: Record<string, Score>;
+};
+type Score = {
+  right: number;
+  of: number;
 };
 type SeatHealth = {
   replies: Record<string, number>;
   seconds: number;
+};
+type Sighting = {
+  day: number;
+  good: "honey" | "berries" | "firewood" | "acorns" | "mushrooms";
+  words: string;
+};
+type SignRead = {
+  day: number;
+  who: string;
+  good: "honey" | "berries" | "firewood" | "acorns" | "mushrooms";
+  words: string;
+  translations: Record<string, string>;
+  oblique: boolean;
+  meaning: "up" | "down" | "calm";
+  read: "up" | "down" | "calm" | null;
+  model: string;
+  stand_in: boolean;
+  legend: Tale | null;
+  lands: number | null;
+  settled: boolean;
 };
 type Slur = {
   against: string;
@@ -495,6 +581,14 @@ type State = {
   parleys: Array<ParleyTurn>;
   unlettered: Array<string>;
 };
+type Step = {
+  kind: "read" | "sign" | "weigh" | "market" | "say";
+  prompt: string;
+  raw: string;
+  status: "clean" | "repaired" | "dropped" | "failed";
+  prompt_tokens: number;
+  completion_tokens: number;
+};
 type Story = {
   good: "honey" | "berries" | "firewood" | "acorns" | "mushrooms";
   direction: "up" | "down";
@@ -529,18 +623,13 @@ type Tale = {
 type Telling = {
   day: number;
   who: string;
-  kind: "retells" | "twists" | "scoffs" | "alters";
+  kind: "retells" | "twists" | "scoffs" | "alters" | "sees" | "denies";
   source: string;
   heard: Utterance | null;
   claim: Claim;
   words: string;
   bought: number;
   price: number;
-};
-type Tells = {
-  pace: number;
-  strays: number;
-  grain: number;
 };
 type Tip = {
   day: number;
@@ -573,7 +662,7 @@ type Turn = {
 type Utterance = {
   id: string;
   day: number;
-  kind: "whisper" | "rumour" | "pitch" | "answer" | "line" | "scoff";
+  kind: "whisper" | "rumour" | "pitch" | "answer" | "line" | "scoff" | "denial" | "rejoinder";
   speaker: string;
   hearers: Array<string>;
   words: string;
@@ -585,16 +674,12 @@ type Utterance = {
   appeal: "reason" | "greed" | "fear" | "crowd" | "flattery" | null;
   ousts: Array<string>;
 };
-type Verdict = {
-  ruling: "nothing" | "inquiry" | "dismissed" | "fined" | "frozen" | "exiled";
-  sentence: "nothing" | "inquiry" | "dismissed" | "fined" | "frozen" | "exiled";
-  fine: number;
-};
 type Voice = {
   say: string;
   translations: Record<string, string>;
   expects: Claim | null;
   stand_in: boolean;
+  plain: boolean;
 };
 type Whisper = {
   move: "whisper";
@@ -602,4 +687,14 @@ type Whisper = {
   good: "honey" | "berries" | "firewood" | "acorns" | "mushrooms";
   claim: "up" | "down";
   words: string;
+};
+type StoryVerdict = {
+  source: string;
+  claim: Claim;
+  strength: "refuses" | "doubts" | "wavers" | "believes" | "sure";
+};
+type Verdict = {
+  ruling: "nothing" | "inquiry" | "dismissed" | "fined" | "frozen" | "exiled";
+  sentence: "nothing" | "inquiry" | "dismissed" | "fined" | "frozen" | "exiled";
+  fine: number;
 };

@@ -4,6 +4,7 @@ import { tabs } from "../lib/controls.js";
 import { fill, h } from "../lib/dom.js";
 import { t } from "../lib/words.js";
 import { whoWasWho } from "./guess.js";
+import { signs } from "./signs.js";
 import { thoughts } from "./thoughts.js";
 import { whispers } from "./tips.js";
 import { verdict } from "./verdict.js";
@@ -16,6 +17,7 @@ export async function endingScreen(session, leaving) {
   /** @type {By<() => Child>} */
   const pages = {
     whispers: () => told,
+    ...(ledger.signs.length > 0 && { signs: () => signs(session, ledger) }),
     guess: () => guessing,
     thoughts: () => thoughts(session, ledger),
   };

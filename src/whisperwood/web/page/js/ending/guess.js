@@ -5,7 +5,9 @@ import { moodOf } from "../game/moods.js";
 import { councilName, nameOf } from "../game/wording.js";
 import { button, fill, focusOn, h } from "../lib/dom.js";
 import { recall, remember } from "../lib/memory.js";
-import { listed, t } from "../lib/words.js";
+import { listed, lower, t } from "../lib/words.js";
+
+const KINDS = ["plain", "oblique", "calm"];
 
 /** The models' names, sorted so that their order gives nothing away. @param {OpenLedger} ledger */
 const candidates = (ledger) => [...new Set(Object.values(ledger.riddles).map(({ model }) => model))].sort();
@@ -15,19 +17,31 @@ export function unmasked(session, ledger) {
   return candidates(ledger).length < 2 || recall(`guesses/${session.key}`) !== null;
 }
 
-/** @param {Tells} tells */
-const habits = ({ pace, strays, grain }) => [
-  t("guess.pace", { times: Math.round(10 * pace) / 10 }),
-  t("guess.strays", { percent: Math.round(100 * strays) }),
-  t("guess.grain", { letters: Math.round(100 * grain) / 100 }),
-];
-
-/** How each model usually plays, for comparing with the creatures. @param {OpenLedger} ledger */
-function fieldGuide(ledger) {
-  const rows = Object.entries(ledger.usual).map(([model, tells]) =>
-    h("p", {}, h("b", {}, councilName(model)), " ", habits(tells).join(" · ")),
+/** How many signs of each kind were read rightly in this game. @param {Riddle} riddle */
+function judgement({ tells }) {
+  const scores = Object.entries(tells).map(([kind, { right, of }]) =>
+    t("guess.read", { kind: lower(`guess.${kind}`), right, of }),
   );
-  return rows.length > 0 && h("section", { class: "field-guide" }, h("h3", {}, t("guess.usual")), rows);
+  return scores.length > 0 && h("small", { class: "habits" }, scores.join("\n"));
+}
+
+/** How each model usually reads, for comparing with the creatures. @param {OpenLedger} ledger */
+function fieldGuide({ usual }) {
+  const percent = (/** @type {Score | undefined} */ score) =>
+    h("td", {}, score && t("common.percent", { amount: Math.round((100 * score.right) / score.of) }));
+  const rows = Object.entries(usual).map(([model, tells]) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, councilName(model)),
+      KINDS.map((kind) => percent(tells[kind])),
+    ),
+  );
+  const headings = ["usual", ...KINDS].map((key) => h("th", { scope: "col" }, t(`guess.${key}`)));
+  return (
+    rows.length > 0 &&
+    h("table", { class: "field-guide" }, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, rows))
+  );
 }
 
 /** @param {Session} session @param {OpenLedger} ledger */
@@ -72,7 +86,7 @@ export function whoWasWho(session, ledger) {
       figure(who, moodOf(session, who)),
       h("h3", {}, nameOf(session.desk, who)),
       told || !riddle ? answer(who) : question(who),
-      riddle && h("small", { class: "habits" }, habits(riddle.tells).join("\n")),
+      riddle && judgement(riddle),
       riddle?.clues.map((line) => h("q", { lang: "en" }, line)),
     );
   };

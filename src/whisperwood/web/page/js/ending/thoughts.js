@@ -2,19 +2,34 @@
 
 import { portrait } from "../art/drawings.js";
 import { claimToken, goodToken } from "../art/tokens.js";
-import { describe, nameOf, spoken } from "../game/wording.js";
+import { speech } from "../game/trail.js";
+import { describe, nameOf } from "../game/wording.js";
 import { openSheet } from "../lib/dialog.js";
 import { button, fill, h } from "../lib/dom.js";
 import { term } from "../lib/terms.js";
 import { lower, t } from "../lib/words.js";
 import { unmasked } from "./guess.js";
 
-/** @param {string} title @param {Answer | Answer_Retort_} answer @param {boolean} named */
+// A verdict names its source as the creature would.
+const THE_PATRON = "the Patron";
+
+/** @param {string} title @param {Answer | Answer_Retort_ | Answer_str_} answer @param {boolean} named */
 function showExchange(title, answer, named) {
   const { model, status, messages, raw, repairs, problem, prompt_tokens, completion_tokens, seconds } =
     answer;
   const verbatim = (/** @type {string} */ key, /** @type {string} */ text) =>
     h("pre", { lang: "en", "data-key": key }, text);
+  const steps = answer.steps
+    .filter(({ prompt }) => prompt !== messages[0]?.content)
+    .map(({ kind, prompt, raw }) =>
+      h(
+        "details",
+        { class: "step" },
+        h("summary", {}, t(`step.${kind}`)),
+        verbatim("step-prompt", prompt),
+        raw ? verbatim("step-raw", raw) : h("p", {}, t("thoughts.no_reply")),
+      ),
+    );
   openSheet(title, [
     h(
       "p",
@@ -32,6 +47,7 @@ function showExchange(title, answer, named) {
     messages.map(({ content }) => verbatim("prompt", content)),
     h("h3", {}, t("thoughts.raw")),
     raw ? verbatim("raw", raw) : h("p", {}, t("thoughts.no_reply")),
+    steps.length > 0 && [h("h3", {}, t("thoughts.steps")), steps],
     h("h3", {}, t("thoughts.repairs")),
     repairs.length
       ? h(
@@ -50,13 +66,18 @@ export function thoughts(session, ledger) {
   const { desk, days, state } = session;
   const [caption, minds] = [h("p", { class: "caption" }), h("ul", { class: "minds" })];
   const mind = (/** @type {string} */ who, /** @type {Answer} */ answer, /** @type {number} */ day) => {
-    const { thought, expects, orders } = answer.decision;
+    const { thought, expects, orders, verdicts } = answer.decision;
     const { falls_for, bristles_at } = ledger.tastes[who];
-    const voice = days[day - 1].voices[who];
-    const { lang, words } = spoken(voice);
+    const { voices, quarrel } = days[day - 1];
+    const voice = voices[who];
+    const quarrelled = quarrel && ledger.quarrels[day - 1][[quarrel.witness, quarrel.teller].indexOf(who)];
     const title = `${nameOf(desk, who)} · ${t("common.day", { day })}`;
     const order = (/** @type {typeof orders[0]} */ { side, good, qty, price }) =>
       h("span", {}, goodToken(good), lower(`thoughts.${side}`, { qty, price }));
+    const verdict = (/** @type {StoryVerdict} */ { source, claim, strength }) => {
+      const facts = { who: source === THE_PATRON ? lower("common.you") : source };
+      return h("span", {}, claimToken(claim), lower(`weighed.${strength}`, facts));
+    };
     return h(
       "li",
       {},
@@ -70,8 +91,9 @@ export function thoughts(session, ledger) {
       ),
       h("small", {}, t("thoughts.thought")),
       h("p", { class: "thought", lang: "en" }, thought || "…"),
+      verdicts.length > 0 && h("div", { class: "weighed" }, verdicts.map(verdict)),
       h("small", {}, t("thoughts.said")),
-      h("p", {}, h("q", { lang }, words || "…")),
+      h("p", {}, speech({ ...voice, stand_in: false })),
       h("div", { class: "orders" }, orders.map(order)),
       h(
         "small",
@@ -84,6 +106,10 @@ export function thoughts(session, ledger) {
           button(`parley-${who}-${at}`, t("thoughts.parley", { turn: at + 1 }), () =>
             showExchange(title, turn, unmasked(session, ledger)),
           ),
+        ),
+      quarrelled?.messages[0] &&
+        button(`quarrel-${who}`, t("thoughts.quarrel"), () =>
+          showExchange(title, quarrelled, unmasked(session, ledger)),
         ),
       answer.messages.length
         ? button(`exchange-${who}`, t("thoughts.exchange"), () =>

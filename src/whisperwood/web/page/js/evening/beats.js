@@ -1,4 +1,4 @@
-// A day as a chain of cause and effect: scheme, reaction, talk, legend, orders, price, fallout, profit, heat.
+// A day as a chain of cause and effect: scheme, talk, quarrel, legend, orders, price, fallout, profit, heat.
 
 import { icon, portrait } from "../art/drawings.js";
 import { pebbles, trend } from "../art/tokens.js";
@@ -10,11 +10,12 @@ import { h } from "../lib/dom.js";
 import { explained } from "../lib/terms.js";
 import { capital, lower, signed, t, worded } from "../lib/words.js";
 import { quote } from "../parley/transcript.js";
+import { camps, inQuarrel, scene } from "./quarrel.js";
 
 const REACTIONS = ["believes", "reads", "agrees", "forgets", "doubts", "dropped"];
 const FALLOUT = ["tip_came_good", "tip_fooled_me", "asks_loan", "asks_hush", "your_margin_call"];
 const TROUBLE = ["margin_call", "pledge_seized", "ruined"];
-const QUARRELS = ["falling_out", "alliance_broken", "notes_compared", "proved_right"];
+const FEUDS = ["falling_out", "alliance_broken", "notes_compared", "proved_right"];
 const ACCOUNTS = ["repaid", "written_off", "rot", "advance", "short_lapsed"];
 const VERDICTS = ["inquiry", "dismissed", "audit", "fined", "frozen", "exiled"];
 
@@ -73,6 +74,20 @@ function reactions(desk, day) {
   const expects = day.voices[first]?.expects;
   const mood = expects ? (expects.direction === "up" ? "eager" : "worried") : "wary";
   return beat("reaction", portrait(first, mood), sentences);
+}
+
+/** The sides taken in yesterday's quarrel, today's talk, and then tonight's quarrel. @param {Session} session @param {PastDay} day */
+function talk(session, day) {
+  const { desk } = session;
+  const [last, tonight] = [session.days[day.day - 2]?.quarrel, day.quarrel];
+  const tellings = day.tellings.filter((telling) => !inQuarrel(day, telling));
+  return [
+    ...(last ? beat("sides", portrait(last.witness, "wary"), [], camps(desk, day, last)) : []),
+    ...(tellings.length
+      ? beat("talk", portrait(tellings[0].who, "warm"), [], passing(session, tellings))
+      : []),
+    ...(tonight ? beat("quarrel", icon(tonight.story.good), [], scene(desk, day, tonight)) : []),
+  ];
 }
 
 /** Whether anything befell the Patron that a skipped evening would hide. @param {PastDay} day */
@@ -229,12 +244,7 @@ export function beats(session, day) {
   return [
     ...schemes(session, day),
     ...reactions(desk, day),
-    ...beat(
-      "talk",
-      portrait(day.tellings[0]?.who ?? "patron", "warm"),
-      [],
-      day.tellings.length > 0 && passing(session, day),
-    ),
+    ...talk(session, day),
     ...legend(day, [good, ...others]),
     ...orders(desk, day, good),
     ...beat(
@@ -246,11 +256,11 @@ export function beats(session, day) {
     ...beat(
       "fallout",
       portrait(
-        (victim ?? judge ?? day.events.find(({ kind }) => QUARRELS.includes(kind)))?.who || "patron",
+        (victim ?? judge ?? day.events.find(({ kind }) => FEUDS.includes(kind)))?.who || "patron",
         victim ? "sad" : judge?.kind === "tip_came_good" ? "glad" : "wary",
       ),
       [
-        ...told(desk, "event", day.events, [...TROUBLE, ...QUARRELS]),
+        ...told(desk, "event", day.events, [...TROUBLE, ...FEUDS]),
         ...told(desk, "entry", day.ledger, FALLOUT),
       ],
     ),

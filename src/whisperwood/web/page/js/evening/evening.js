@@ -34,7 +34,8 @@ export function playEvening(table, day) {
     priceChart(table, good, { day: day.day })[0],
   );
   const news = h("div", { class: "news" }, paper, h("div", { class: "spare" }, chart));
-  const toCome = [...links, news];
+  // A quarrel's first turn comes with its beat, and the others one at a time.
+  const toCome = [...links.flatMap((link) => [link, ...link.querySelectorAll(".turn + .turn")]), news];
   const latest = day.day === table.days.length && !table.slider;
   const onward = !latest
     ? t("common.close")

@@ -10,7 +10,7 @@ import { language, t } from "../lib/words.js";
 /** One thing that was said aloud, by a creature with a belief if there was one. @param {Desk} desk @param {PastDay} day */
 function overheard(desk, day) {
   const speakers = Object.entries(day.voices).filter(
-    ([, voice]) => voice.say && !voice.stand_in && spoken(voice).lang === language,
+    ([, voice]) => voice.say && !voice.stand_in && !voice.plain && spoken(voice).lang === language,
   );
   const believers = speakers.filter(([, { expects }]) => expects);
   const pool = believers.length ? believers : speakers;

@@ -4,6 +4,7 @@ import { figure } from "../art/drawings.js";
 import { claimToken, goodToken, pebbles } from "../art/tokens.js";
 import { lotsOf, sameClaim } from "../game/history.js";
 import { moodOf } from "../game/moods.js";
+import { voiceLabel } from "../game/trail.js";
 import { nameOf, spoken } from "../game/wording.js";
 import { button, h, unseen } from "../lib/dom.js";
 import { term } from "../lib/terms.js";
@@ -23,7 +24,8 @@ function bubble({ desk, days }, who) {
   const creature = desk.creatures[who];
   if (creature.returns)
     return h("div", { class: "bubble told" }, h("p", {}, t("stall.banished", { day: creature.returns })));
-  const voice = days.at(-1)?.voices[who];
+  const quarrel = days.at(-1)?.quarrel;
+  const voice = quarrel?.witness === who ? quarrel.denial : days.at(-1)?.voices[who];
   if (!voice)
     return h("div", { class: "bubble told" }, h("p", {}, t(`temperament.${creature.character.temperament}`)));
   const { lang, words } = spoken(voice);
@@ -32,8 +34,12 @@ function bubble({ desk, days }, who) {
     lots.filter(wanted).map((lot) => goodToken(lot.good, lot.qty));
   return h(
     "div",
-    { class: "bubble" },
-    h("p", { lang, class: words.length > LONG_SPEECH && "long" }, words || "…"),
+    { class: `bubble ${words ? "" : "silent"}` },
+    words
+      ? h("p", { lang, class: words.length > LONG_SPEECH && "long" }, words)
+      : h("small", {}, lower("voice.silent")),
+    // A day that a stand-in played has its label among the tags.
+    !days.at(-1)?.voices[who].stand_in && voiceLabel(voice),
     h(
       "div",
       { class: "deeds" },
