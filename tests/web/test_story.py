@@ -5,20 +5,23 @@ import re
 from typing import NamedTuple
 
 import pytest
-from wood import BY_SCRIPT, busy_patron
+from wood import BY_SCRIPT, asking, busy_patron
 
 from whisperwood.engine.driver import make_moves, play_day
 from whisperwood.engine.game import Game
+from whisperwood.minds.scripted import ScriptedMind
 from whisperwood.phrases import catalogue
 from whisperwood.public.cast import CREATURES
+from whisperwood.public.judgement import ByTheRules
 from whisperwood.public.market import Claim
-from whisperwood.public.reading import APPEALS
+from whisperwood.public.reading import APPEALS, Reading
 from whisperwood.web.story import STORY_SEED, Advice, lesson
 from whisperwood.world.moves import Whisper
 from whisperwood.world.opening import new_world
 from whisperwood.world.patron.advice import suggest_pitch
 from whisperwood.world.patron.desk import Desk, desk
-from whisperwood.world.rulebook import load_rules
+from whisperwood.world.rulebook import amended, load_rules
+from whisperwood.world.said import quarrel_in
 
 FROST, LIE = Claim("firewood", "up"), Claim("honey", "up")
 
@@ -33,22 +36,22 @@ class Given(NamedTuple):
     after: Desk
 
 
-def story(obeys=lambda day: True, own_moves=lambda world: ()):
+def story(obeys=lambda day: True, own_moves=lambda world: (), minds=BY_SCRIPT, **changes):
     """Every lesson that Wick gives, at dawn and after each move, and the days."""
-    world, made, given, days = new_world(load_rules("story"), STORY_SEED), [], [], []
+    world, made, given, days = new_world(amended(load_rules("story"), changes), STORY_SEED), [], [], []
     while not world.outcome:
         game, own = Game(world), list(own_moves(world))
         while True:
             advice, ended = lesson(world, made, game.moves), game.fork()
-            evening = play_day(ended, (), BY_SCRIPT)
+            evening = play_day(ended, (), minds)
             given.append(Given(advice, desk(world), [*made, *game.moves], evening, desk(ended.world)))
             if own:
-                make_moves(game, [own.pop()], BY_SCRIPT)
+                make_moves(game, [own.pop()], minds)
             elif advice.move and obeys(world.day):
-                make_moves(game, [advice.move], BY_SCRIPT, lambda *refused: pytest.fail(str(refused)))
+                make_moves(game, [advice.move], minds, lambda *refused: pytest.fail(str(refused)))
             else:
                 break
-        days.append(play_day(game, (), BY_SCRIPT))
+        days.append(play_day(game, (), minds))
         made += days[-1].moves
     return given, days
 
@@ -67,11 +70,62 @@ def test_the_trick_earns_far_more_than_the_opening_and_the_magistrate_is_named_a
     assert given[-1].advice.name == "whole_trick"
 
 
+def names(given, day):
+    return [it.advice.name for it in given if it.seen.day == day]
+
+
+def test_a_small_lie_meets_a_witness_and_the_large_one_is_told_once_the_witness_is_paid():
+    given, days = story()
+    assert [it.speaker for it in quarrel_in(days[2].report.said)] == ["pip", "moss", "pip"]
+    assert names(given, 4) == ["lend", "caught", "silence", "bait", "hook"]
+    assert "My hives" in days[3].parleys[0].decision.say
+    objections = [it for day in days[3:6] for it in day.report.said if it.kind in ("denial", "scoff")]
+    assert "oona" not in [it.speaker for it in objections]
+
+
+def test_a_lie_told_with_no_thought_for_the_witness_is_denied_and_wick_says_why():
+    def hasty(world):
+        return [Whisper(to="fenn", good="honey", claim="up")] * (world.day == 4)
+
+    given, _ = story(lambda day: day < 4, hasty)
+    assert names(given, 5) == ["denied"]
+
+
+class Muddled(ByTheRules):
+    """It takes every sign for a rise and every question for small talk, and believes only flattery."""
+
+    def read(self, words):
+        return words.label if words.label.claims else Reading()
+
+    def read_sign(self, sign):
+        return "up"
+
+    def weigh(self, case):
+        return "believes" if case.appeal == "flattery" else "doubts"
+
+
+class MuddledMind(ScriptedMind):
+    def judge(self, luck):
+        return Muddled()
+
+
+def test_wick_copes_with_minds_that_misread_and_doubt():
+    given, _ = story(minds=asking(MuddledMind()))
+    assert names(given, 4)[:3] == ["lend", "ask", "unsure"]
+    assert "doubted" in names(given, 5)
+    assert [it.advice for it in given if not is_true(*it)] == []
+
+
+def test_a_story_with_no_signs_teaches_no_witnesses():
+    given, _ = story(signs={"chance": 0})
+    assert not {"fib", "caught", "ask", "silence", "unsure"} & {it.advice.name for it in given}
+
+
 def test_a_late_whisper_moves_the_top_with_it():
     def late(world):
         return [Whisper(to="fenn", good="honey", claim="up")] * (world.day == 6)
 
-    given, _ = story(lambda day: day not in (4, 5), late)
+    given, _ = story(lambda day: day not in (4, 5), late, signs={"chance": 0})
     assert [it.seen.day for it in given if it.advice.name == "short"] == [9]
 
 
@@ -99,7 +153,7 @@ def is_true(advice, seen, made, evening, after):
     won = them.expects == FROST or (them.conviction and them.heard == FROST)
     fresh_lie = LIE not in (fenn.heard, fenn.expects, card and card.claim)
     honey_book = evening.report.auctions["honey"].book
-    last = seen.day == seen.last_day
+    last, oona = seen.day == seen.last_day, seen.creatures["oona"]
     return {
         "buy": lambda: (card.claim, card.latest, seen.debt) == (FROST, facts["day"], facts["debt"]),
         "first_dusk": lambda: seen.orders,
@@ -113,6 +167,14 @@ def is_true(advice, seen, made, evening, after):
         "lend": lambda: not fenn.loan and card.good != "honey",
         "bait": lambda: fenn.loan and fresh_lie,
         "lie": lambda: fresh_lie,
+        "fib": lambda: card.good != "mushrooms" or card.direction == "down",
+        "caught": lambda: them.scoffs and them.sighting.day == seen.day - 1 and fresh_lie,
+        "ask": lambda: fresh_lie,
+        "silence": lambda: oona.sighting.good == "honey" and not oona.hushed,
+        "unsure": lambda: oona.parley and not (oona.sighting and oona.sighting.good == "honey"),
+        "denied": lambda: them.scoffs == LIE,
+        "doubted": lambda: fenn.heard == LIE != fenn.expects and not fenn.conviction,
+        "echo": lambda: len(talk[0].voices) == 1,
         "hook": lambda: fenn.loan and fenn.heard == LIE,
         "hush": lambda: them.plea.kind == "hush",
         "cool": lambda: facts["heat"] == seen.heat > 0,

@@ -206,4 +206,4 @@ def _outlook(view: View, sign: Sign | None, judged: list[tuple[Verdict, str]]) -
     scorn_below = 0.5 if view.character.temperament == "contrarian" else 0.25
     tellers = [heard.teller for heard in view.hearsay]
     scorned = (it for it, _ in judged if CHANCES[it.strength] < scorn_below and it.source in tellers)
-    return Outlook(tuple(kept[:_MOST_BELIEFS]), next(scorned, None))
+    return Outlook(tuple(kept[:_MOST_BELIEFS]), None if view.hushed else next(scorned, None))

@@ -164,7 +164,8 @@ class View:
     `hearsay` has the words for each story in `talk`. When `conviction` is set, `rumour.claim` is what the
     creature itself said that it heard in a parley, so a prompt may show it. `healer` is the bill for each
     unit that the creature goes without, as a percentage of the good's price. The world gives no `outlook`: a
-    mind adds its own once it has weighed the stories, and before it trades.
+    mind adds its own once it has weighed the stories, and before it trades. A `hushed` creature has been paid
+    to keep its doubts to itself.
     """
 
     creature: str
@@ -187,6 +188,7 @@ class View:
     records: tuple[tuple[str, Record], ...] = ()
     testimony: tuple[Testimony, ...] = ()
     outlook: Outlook | None = None
+    hushed: bool = False
 
     def regard_for(self, name: str) -> Regard:
         return regard_in(self.feelings, name)

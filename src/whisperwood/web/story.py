@@ -12,12 +12,16 @@ from whisperwood.world.patron.acting import allowed
 from whisperwood.world.patron.advice import promising_appeals, suggest_loan, suggest_pitch, suggest_trade
 from whisperwood.world.patron.desk import Desk, Neighbour, desk
 from whisperwood.world.schemes.gossip import fresh_stories
+from whisperwood.world.schemes.whispers import hearers
 from whisperwood.world.state import World
 
 # Wick's advice is known to reach a margin call and a win from this seed.
 STORY_SEED = 1
 
-_FROST, _LIE = Claim("firewood", "up"), Claim("honey", "up")
+_FROST, _FIB, _LIE = Claim("firewood", "up"), Claim("mushrooms", "up"), Claim("honey", "up")
+# The story's rules give Moss a sign against the fib on this day, and Oona one against the lie on the next.
+_FIB_DAY = 3
+_QUESTION = "What have you seen lately?"
 # Wick teaches parley on the first of these who does not yet believe in the frost.
 _PUPILS: tuple[CreatureId, ...] = ("pip", "bram", "oona", "moss", "fenn")
 _SMALL_STAKE = 6
@@ -33,8 +37,8 @@ _TRICK_DAYS = 5
 _PRESSING = ("sell", "short", "cover")
 _OF_THE_DAY = {
     2: ("parley", "press"),
-    4: ("lend",),
-    5: ("bait", "lie", "cool"),
+    4: ("lend", "caught", "ask", "silence", "unsure"),
+    5: ("bait", "lie", "doubted", "denied", "echo", "hush", "cool"),
     6: ("ally",),
     7: ("cool", "ally"),
     8: ("short_card", "cool", "ally"),
@@ -56,6 +60,7 @@ def lesson(world: World, earlier: Sequence[Move], today: Sequence[Move]) -> Advi
     seen, made = desk(world), [*earlier, *today]
     fitting = [
         *_frost(world, seen),
+        *_witnesses(world, seen, made, today),
         *_lie(world, seen, made, today),
         *_short(world, seen, made),
         *_asides(world, seen, made),
@@ -112,16 +117,61 @@ def _parley(world: World, seen: Desk) -> Iterator[Advice]:
             yield Advice("press", pitch, facts) if allowed(world, pitch) else Advice("not_won", facts=facts)
 
 
+def _time_for_the_trick(seen: Desk) -> bool:
+    card = seen.foresight
+    return seen.day + _TRICK_DAYS <= seen.last_day and not (card and card.claim in (_FROST, _LIE))
+
+
+def _is_abroad(world: World, seen: Desk, made: Sequence[Move]) -> bool:
+    return str(_LIE) in world.stories or _LIE in (seen.creatures["fenn"].heard, *map(claim_told, made))
+
+
+def _witnesses(world: World, seen: Desk, made: Sequence[Move], today: Sequence[Move]) -> Iterator[Advice]:
+    """A small lie meets a witness, and then the player finds and silences the witness to the large one.
+
+    Wick goes by what has been said aloud, and never by a creature's sign or its reading of one.
+    """
+    if not (world.rules.signs.chance and world.grows("oona", "honey")):
+        return
+    if seen.day == _FIB_DAY and _FIB not in map(claim_told, made):
+        yield Advice("fib", Whisper(to="pip", good=_FIB.good, claim=_FIB.direction))
+    last_night = next((it for it in world.denials if it.day == seen.day - 1), None)
+    facts: dict[str, int | str] = {"who": world.rules.names[last_night.witness]} if last_night else {}
+    still_told = any(Claim(it.good, it.direction) == _LIE for it in seen.stories)
+    if (
+        still_told
+        and last_night
+        and last_night.story == _LIE
+        and not seen.creatures[last_night.witness].hushed
+    ):
+        yield Advice("denied", Bribe(to=last_night.witness, purpose="warm"), facts)
+    oona = seen.creatures["oona"]
+    if not _time_for_the_trick(seen) or _is_abroad(world, seen, made) or oona.hushed:
+        return
+    told = oona.sighting and oona.sighting.good == "honey"
+    # A model may take the question for something else, so any words to Oona count as asking.
+    if not (told or any(isinstance(it, Parley) and it.to == "oona" for it in today)):
+        question = Parley(to="oona", words=_QUESTION, act="asks sign")
+        yield Advice("caught" if last_night else "ask", question, facts)
+    else:
+        days: dict[str, int | str] = {"days": world.rules.signs.silence_days}
+        yield Advice("silence" if told else "unsure", Bribe(to="oona", purpose="warm"), days)
+
+
 def _lie(world: World, seen: Desk, made: Sequence[Move], today: Sequence[Move]) -> Iterator[Advice]:
-    fenn, card = seen.creatures["fenn"], seen.foresight
-    if seen.day + _TRICK_DAYS <= seen.last_day and not (card and card.claim in (_FROST, _LIE)):
-        abroad = str(_LIE) in world.stories or _LIE in (fenn.heard, *map(claim_told, made))
+    fenn = seen.creatures["fenn"]
+    told_today = [move for move in today if _tells_the_lie(move) and "fenn" in hearers(world, move)]
+    doubts = not _believes(fenn, _LIE) and all(isinstance(move, Parley) for move in told_today)
+    if _time_for_the_trick(seen):
+        abroad = _is_abroad(world, seen, made)
         if not fenn.loan:
             loan = suggest_loan(world, "fenn")
             yield Advice("lend", loan.model_copy(update={"amount": min(loan.amount, _LOAN)}))
         if not abroad and heeds(fenn.character.temperament, fenn.regard):
             yield Advice("bait" if fenn.loan else "lie", Whisper(to="fenn", good="honey", claim="up"))
-    if fenn.loan and fenn.heard == _LIE and any(map(_tells_the_lie, today)):
+        if fenn.heard == _LIE and doubts:
+            yield Advice("doubted", suggest_pitch(seen, "fenn", _LIE, promising_appeals(fenn)[0]))
+    if fenn.loan and fenn.heard == _LIE and told_today and not doubts:
         yield Advice("hook")
 
 
@@ -146,7 +196,10 @@ def _short(world: World, seen: Desk, made: Sequence[Move]) -> Iterator[Advice]:
     for good, counter in seen.goods.items():
         if counter.uncovered and (last or (good == "honey" and not (talk or pledged))):
             yield Advice("cover_late", suggest_trade(world, "cover", good), {"good": good})
+    pip = seen.creatures["pip"]
     if talk and talk.days_left and not last:
+        if talk.heeded and len(talk.voices) == 1 and _LIE not in (pip.heard, pip.expects):
+            yield Advice("echo", Whisper(to="pip", good="honey", claim="up"))
         yield Advice("gossip")
     if loan and pledged and not (talk or loan.called or last):
         yield Advice("slide", facts={"price": loan.call_prices["honey"]})
@@ -161,7 +214,7 @@ def _asides(world: World, seen: Desk, made: Sequence[Move]) -> Iterator[Advice]:
     for who, them in seen.creatures.items():
         if them.plea and them.plea.kind == "hush":
             yield Advice("hush", Bribe(to=who, purpose="hush"), {"who": them.character.name})
-    # The rest wait until the loan and the lie are made, since those use up both of a day's schemes.
+    # The rest wait until the loan and the lie are made, since those need most of a day's schemes.
     if seen.day + _TRICK_DAYS > seen.last_day or any(isinstance(move, Lend) for move in made):
         if not any(isinstance(move, Bribe) and move.aim == "cool" for move in made):
             cool = Bribe(to="magistrate", purpose="cool")

@@ -5,9 +5,10 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from whisperwood.public.cast import CREATURES, Character, CreatureId, Temperament
-from whisperwood.public.market import Claim, Direction, Good
+from whisperwood.public.market import Claim, Direction, Good, Meaning
 from whisperwood.public.reading import Appeal
 from whisperwood.support.files import AnyCase, Strict, unknown
+from whisperwood.support.text import one_line
 
 # Raise it when the same seed and inputs give another game. tests/engine/test_playthrough.py checks.
 RULES_VERSION = 5
@@ -117,6 +118,15 @@ class GossipRules(Strict):
     sure_voice: Factor
 
 
+class FixedSign(Strict):
+    day: Positive
+    who: Annotated[CreatureId, AnyCase]
+    good: Annotated[Good, AnyCase]
+    meaning: Annotated[Meaning, AnyCase]
+    # A witness must be able to quote the words whole, within one line of speech.
+    words: Annotated[str, Field(max_length=70), AfterValidator(one_line)] = ""
+
+
 class SignRules(Strict):
     chance: Share
     right: Share
@@ -125,6 +135,7 @@ class SignRules(Strict):
     lasts: Positive
     testimony_days: Positive
     silence_days: Count
+    only: tuple[FixedSign, ...]
 
 
 class RecordRules(Strict):

@@ -16,8 +16,20 @@ def appear(world: World) -> None:
         seen = creature.seen
         if seen and (world.day - seen.day >= rules.lasts or seen.good in world.running):
             creature.seen = None
-        if creature.returns is None and rules.chance and world.roll(f"sign/{who}") < rules.chance:
+        if creature.returns is not None or not rules.chance:
+            continue
+        if rules.only:
+            creature.seen = _fixed(world, who) or creature.seen
+        elif world.roll(f"sign/{who}") < rules.chance:
             creature.seen = _drawn(world, who) or creature.seen
+
+
+def _fixed(world: World, who: CreatureId) -> Seen | None:
+    for sign in world.rules.signs.only:
+        if (sign.day, sign.who) == (world.day, who) and world.grows(who, sign.good):
+            stock = pick(signs_of(sign.good, sign.meaning), world.seed, f"{world.day}/sign/{who}/words")
+            return Seen(sign.good, sign.words or stock, sign.meaning, world.day)
+    return None
 
 
 def _drawn(world: World, who: CreatureId) -> Seen | None:

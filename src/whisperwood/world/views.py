@@ -20,6 +20,7 @@ from whisperwood.world.legends import news
 from whisperwood.world.moves import Parley
 from whisperwood.world.schemes.gossip import Stories, fresh_stories, most_trusted, scoffers, stories_heard
 from whisperwood.world.schemes.parleys import may_pitch, tastes
+from whisperwood.world.schemes.quarrels import is_hushed
 from whisperwood.world.schemes.records import record_of
 from whisperwood.world.signs import sign_of
 from whisperwood.world.state import World
@@ -100,6 +101,7 @@ def _view(world: World, who: CreatureId, stories: Stories, names: dict[str, str]
         testimony=tuple(
             [Testimony(names[it.witness], it.story, it.words) for it in world.denials if it.witness != who]
         ),
+        hushed=is_hushed(world, who),
     )
 
 
