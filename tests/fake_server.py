@@ -68,7 +68,7 @@ def step_of(body):
 
 
 def sensible(body):
-    """A reply to any step. It hears a good and a direction that are named, and believes unless it saw otherwise."""
+    """A reply to any step. It hears a good that is named, and believes what nobody's eyes deny."""
     prompt, step = prompt_in(body), step_of(body)
     words = prompt.splitlines()[-1].partition('"')[2].removesuffix('"')
     if step == "sign":
@@ -97,7 +97,7 @@ def by_step(**replies):
 
 
 class FakeModel:
-    """In a model's place, with no server. `reply` is text, an error to raise, or a function from the prompt."""
+    """In a model's place, with no server. `reply` is text, an error to raise, or a function of a prompt."""
 
     def __init__(self, reply=sensible):
         self.reply, self.requests = reply, []

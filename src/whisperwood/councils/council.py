@@ -8,8 +8,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from types import TracebackType
 from typing import Self
 
+from whisperwood.councils.deadlines import Deadlines
 from whisperwood.minds.mind import Answer, AnyAnswer, AnyQuestion, Mind, OnSpeech, Question
 from whisperwood.public.cast import CREATURES
+from whisperwood.public.speech import Cue
+from whisperwood.public.view import View
 
 # Which entry of the council plays each creature.
 Seats = Mapping[str, str]
@@ -56,14 +59,20 @@ class Council:
 class Sitting:
     """The minds seated in one game. Slow ones run in parallel, and may start during the player's turn."""
 
-    def __init__(self, council: Council, seats: Seats, guests: Mapping[str, Mind] | None = None) -> None:
-        """`guests` take some creatures' seats from the council."""
+    def __init__(
+        self, council: Council, seats: Seats, guests: Mapping[str, Mind] | None = None, patient: bool = False
+    ) -> None:
+        """`guests` take some creatures' seats from the council.
+
+        A `patient` sitting sets no deadline in a quarrel, so that its games do not depend on the clock.
+        """
         self._minds = {who: council.minds[entry] for who, entry in seats.items()} | dict(guests or {})
         # Each creature has one thread. A new question waits behind an outdated one, where it can still be
         # cancelled, so a player who keeps changing a whisper cannot pile up requests.
         self._threads = {who: ThreadPoolExecutor(1) for who, mind in self._minds.items() if mind.slow}
         self._thoughts: dict[Question, Future[Answer]] = {}
         self._failed: dict[Question, float] = {}
+        self._deadlines, self._patient = Deadlines(), patient
         self._lock = threading.Lock()
 
     def ponder(self, questions: Sequence[Question], retry_before: float = 0.0) -> dict[str, Future[Answer]]:
@@ -88,7 +97,9 @@ class Sitting:
             return pondering
 
     def _think(self, question: Question) -> Answer:
-        answer = self._minds[question.view.creature].decide(question)
+        who, started = question.view.creature, time.monotonic()
+        answer = self._minds[who].decide(question)
+        self._deadlines.note(who, answer, time.monotonic() - started)
         if answer.worth_retrying:
             self._failed[question] = time.monotonic()
         return answer
@@ -96,15 +107,19 @@ class Sitting:
     def ask(
         self, questions: Sequence[AnyQuestion], on_speech: OnSpeech | None = None
     ) -> dict[str, AnyAnswer]:
-        """The answers, by creature. A single new question is asked on the caller's thread, so that a parley
-        never waits behind that creature's market question.
+        """The answers, by creature. A parley is asked on the caller's thread, so that it never waits behind
+        that creature's market question.
         """
-        threaded = self._threads and (len(questions) > 1 or any(it in self._thoughts for it in questions))
-        pondering, answers = self.ponder(questions) if threaded else {}, {}
+        market = [it for it in questions if isinstance(it.view, View) and it.view.creature in self._threads]
+        pondering, answers = self.ponder(market) if market else {}, dict[str, AnyAnswer]()
         for question in questions:
             who = question.view.creature
-            thought = pondering.get(who)
-            answers[who] = thought.result() if thought else self._minds[who].decide(question, on_speech)
+            if thought := pondering.get(who):
+                answers[who] = thought.result()
+            elif isinstance(question.view, Cue) and who in self._threads and not self._patient:
+                answers[who] = self._deadlines.speak(self._minds[who], question)
+            else:
+                answers[who] = self._minds[who].decide(question, on_speech)
         return answers
 
     def close(self) -> None:

@@ -1,12 +1,14 @@
 """A game is a log of inputs. It says which questions are pending, and calls no mind itself."""
 
 import copy
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from whisperwood.minds.mind import Answer, AnyAnswer, AnyQuestion, Question
+from whisperwood.public.market import Decision
 from whisperwood.public.parley import Retort
+from whisperwood.public.speech import Cue
 from whisperwood.world.day import end_day
 from whisperwood.world.luck import hashed
 from whisperwood.world.moves import Move, Parley, RefusedError, TaggedMove
@@ -54,7 +56,7 @@ def answers_by_move(log: Iterable[Logged]) -> dict[int, Answer[Retort]]:
 class Day:
     """A finished day's inputs, and what came of them. `answers` are the market's, and hold private thoughts.
 
-    `parleys` has the answer to each parley among the `moves`, and `quarrel` each turn that followed the market.
+    `parleys` has the answer to each parley among the `moves`, and `quarrel` each turn after the market.
     """
 
     moves: tuple[TaggedMove, ...]
@@ -85,6 +87,16 @@ def questions(world: World) -> list[Question]:
         Question(view, hashed(world.seed, f"{world.day}/mind/{view.creature}"))
         for view in creature_views(world)
     ]
+
+
+def quarrel_turn(
+    world: World, decisions: Mapping[str, Decision], lines: Sequence[str]
+) -> Question[Cue] | None:
+    """What is asked next once the market has decided, if there is a quarrel and `lines` have not ended it."""
+    if len(lines) < len(quarrels.TURNS) and (quarrel := quarrels.find(world, decisions)):
+        luck = hashed(world.seed, f"{world.day}/quarrel/{len(lines)}")
+        return Question(quarrels.cue(world, quarrel, decisions, lines), luck)
+    return None
 
 
 class Game:
@@ -180,11 +192,8 @@ class Game:
         self._quarrel += tuple(it.answer for it in round_.values())
         world, lines = self.world, [it.decision for it in self._quarrel]
         decisions = {who: answer.decision for who, answer in self._market.items()}
-        if len(lines) < len(quarrels.TURNS) and (quarrel := quarrels.find(world, decisions)):
-            luck = hashed(world.seed, f"{world.day}/quarrel/{len(lines)}")
-            self._ask(
-                [Question(quarrels.cue(world, quarrel, decisions, lines), luck)], Game._go_on_quarrelling
-            )
+        if turn := quarrel_turn(world, decisions, lines):
+            self._ask([turn], Game._go_on_quarrelling)
             return
         report, parleys = end_day(world, decisions, lines), tuple(answers_by_move(self.log).values())
         self.finished = Day(tuple(self.moves), self._market, report, parleys, self._quarrel)

@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from whisperwood.engine.game import Day, Game
-from whisperwood.minds.mind import Answer
+from whisperwood.minds.mind import Answer, AnyAnswer
 from whisperwood.public.market import CLAIMS
 from whisperwood.public.parley import Retort
 from whisperwood.public.view import View
@@ -67,6 +67,14 @@ def _turn_row(words: str, answer: Answer[Retort]) -> dict[str, Any]:
         "stance": response.stance,
         "strength": response.strength or "",
         "say": response.say,
+        **_how(answer),
+        "steps": [asdict(step) for step in answer.steps],
+    }
+
+
+def _how(answer: AnyAnswer) -> dict[str, Any]:
+    """How a turn of a parley or a quarrel came about."""
+    return {
         "status": answer.status,
         "seconds": round(answer.seconds, 3),
         "messages": list(answer.messages),
@@ -75,7 +83,6 @@ def _turn_row(words: str, answer: Answer[Retort]) -> dict[str, Any]:
         "repairs": list(answer.repairs),
         "problem": answer.problem,
         "stand_in": answer.stand_in,
-        "steps": [asdict(step) for step in answer.steps],
     }
 
 
@@ -89,6 +96,7 @@ def decision_rows(world: World, day: Day, dawn: World) -> list[dict[str, Any]]:
     prompted = any(answer.messages for answer in day.answers.values())
     views = {it.creature: it for it in creature_views(Game(dawn, day.log).world)} if prompted else {}
     rows, quarrel = [], quarrel_in(day.report.said)
+    turns = list(zip(quarrel[1:], day.quarrel, strict=True))
     parleys = list(zip((it for it in day.report.said if it.kind == "pitch"), day.parleys, strict=True))
     for who, creature in world.creatures.items():
         if who not in day.answers:
@@ -118,6 +126,7 @@ def decision_rows(world: World, day: Day, dawn: World) -> list[dict[str, Any]]:
                 "reads": decision.reads or "",
                 "verdicts": [asdict(it) | {"claim": str(it.claim)} for it in decision.verdicts],
                 "quarrel": [it.words for it in quarrel if it.speaker == who],
+                "quarrel_turns": [_how(turn) for said, turn in turns if said.speaker == who],
                 "steps": [asdict(step) for step in answer.steps],
                 "thought": decision.thought,
                 "reasoning": answer.reasoning,

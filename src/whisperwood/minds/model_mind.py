@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections.abc import Hashable
 from dataclasses import replace
 from functools import partial
 from string import Template
@@ -31,7 +32,7 @@ class ModelMind:
         self.entry = entry
         self.model = model
         self.name = entry.shown_as
-        self._remembered: dict[tuple[str, str | None], AnyAnswer] = {}
+        self._remembered: dict[Hashable, AnyAnswer] = {}
         self._lock = threading.Lock()
 
     def decide(self, question: AnyQuestion, on_speech: OnSpeech | None = None) -> AnyAnswer:
@@ -66,7 +67,8 @@ class ModelMind:
 
     def _step(self, question: AnyQuestion, on_speech: OnSpeech | None, *, grammar: bool) -> AnyAnswer:
         request = self.request(question, grammar=grammar)
-        key = (request.message, request.gbnf)
+        # A reply that names a neighbour means nothing to a creature that has no such neighbour.
+        key = (request.message, request.gbnf, getattr(question.view, "neighbours", None))
         if known := self._remembered.get(key):
             return replace(known, seconds=0.0)
         answer = self._answer(question, request, on_speech)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 from whisperwood.public.cast import CAST
 from whisperwood.public.market import SAY_LIMIT
-from whisperwood.public.speech import YOU, Point
+from whisperwood.public.speech import YOU, Point, quotes
 from whisperwood.support.files import packaged_toml
 
 POINTS: dict[str, list[str]] = packaged_toml("minds/points.toml")
@@ -18,10 +18,7 @@ _FACTS = [
     re.compile(rf"\b(?:({_RISE}|go(?:es|ing)? up)|({_FALL}|go(?:es|ing)? down))"),
 ]
 _NEGATION = re.compile(r"\b(?:no|not|never|nothing|nobody|cannot|doubt|refuse|distrust)\b|n't\b")
-_WORD = re.compile(r"[a-z']+")
 _WHOLE = re.compile(r".*[\w'][.!?]+")
-# The share of a sign's or a story's words that a retelling must keep.
-_KEPT = 0.8
 
 
 def blanks(point: Point) -> dict[str, object]:
@@ -61,7 +58,5 @@ def faithful(points: Sequence[Point], said: str, speaker: str = "") -> bool:
     patterns = [POINTS[point.topic][1] for point in points]
     if any(patterns) and bool(_NEGATION.search(lower)) != bool(_NEGATION.search(plain.lower())):
         return False
-    spoken = set(_WORD.findall(lower))
-    quoted = (set(_WORD.findall(point.words.lower())) for point in points)
-    kept = all(len(words & spoken) >= _KEPT * len(words) for words in quoted)
+    kept = all(quotes(said, point.words) for point in points)
     return kept and all(re.search(pattern, lower) for pattern in patterns)

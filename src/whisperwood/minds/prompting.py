@@ -5,7 +5,7 @@ from typing import Literal
 
 from whisperwood.public.cast import Temperament
 from whisperwood.public.market import WHISPER_BYTES
-from whisperwood.public.view import Feeling, Record, Regard
+from whisperwood.public.view import NO_RECORD, Feeling, Record, Regard
 from whisperwood.support.text import for_prompt
 
 Form = Literal["terse", "instructed"]
@@ -48,9 +48,8 @@ def tally(record: Record) -> str:
     return f"right {record.right}, wrong {record.wrong}"
 
 
-def memory_line(feelings: Iterable[Feeling], patron: Record = Record()) -> str:
+def memory_line(feelings: Iterable[Feeling], patron: Record = NO_RECORD) -> str:
     """All of a creature's past that a market prompt holds. A neighbour's record goes beside its story."""
     felt = ", ".join(f"{REGARDS[feeling.regard]} {feeling.toward}" for feeling in feelings)
-    return f"You feel {felt or 'nothing much for anyone'}." + f" The Patron was {tally(patron)}." * any(
-        patron
-    )
+    record = f" The Patron was {tally(patron)}." if any(patron) else ""
+    return f"You feel {felt or 'nothing much for anyone'}.{record}"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from whisperwood.minds.kinds import kind_of
+from whisperwood.minds.market.request import broke_off
 from whisperwood.minds.mind import Answer, AnyAnswer, AnyQuestion, OnSpeech, Question, Status, Step
 from whisperwood.minds.points import fitting, line
 from whisperwood.minds.steps.say import PLAIN
@@ -14,14 +15,21 @@ from whisperwood.public.market import Meaning, Strength
 from whisperwood.public.parley import ParleyView, Retort
 from whisperwood.public.reading import Reading, Words
 from whisperwood.public.retorts import retort
-from whisperwood.public.speech import Cue
+from whisperwood.public.speech import Cue, Point, quotes
 from whisperwood.public.view import Sign
+
+# The repair that is noted when a market reply's line broke off, or left out the sign that was to be told.
+UNSAID = "line-set-aside"
 
 Ask = Callable[[AnyQuestion, OnSpeech | None], AnyAnswer]
 
 
 class _SilenceError(Exception):
     """The model gave no reply. Asking it the later steps would only multiply the wait."""
+
+
+def _leaves_out_a_sign(said: str, points: tuple[Point, ...]) -> bool:
+    return any(point.topic == "sign" and not quotes(said, point.words) for point in points)
 
 
 class Thinking:
@@ -56,7 +64,10 @@ class Thinking:
         decision, repairs = replace(traded.decision, reads=reads, verdicts=verdicts), traded.repairs
         if outlook and not decision.thought:
             decision = replace(decision, thought=thought(view))
-        if outlook and not decision.say and (points := market_points(view, decision)):
+        points = market_points(view, decision) if outlook else ()
+        if decision.say and (broke_off(decision.say, repairs) or _leaves_out_a_sign(decision.say, points)):
+            decision, repairs = replace(decision, say=""), (*repairs, UNSAID)
+        if points and not decision.say:
             said = self._take(Question(Cue(view.creature, view.character, view.day, points), question.luck))
             plain = said.stand_in or PLAIN in said.repairs
             decision = replace(decision, say=line(points) if plain else said.decision)
@@ -79,7 +90,7 @@ class Thinking:
             return self._summed(replace(said, decision=Retort()))
         repairs = tuple(dict.fromkeys(note for _, step in self._taken for note in step.repairs))
         whole = replace(response, told=told, say=said.decision)
-        status: Status = "repaired" if repairs else "clean"
+        status: Status = "clean" if all(it.status == "clean" for _, it in self._taken) else "repaired"
         return self._summed(replace(decided, decision=whole, status=status, repairs=repairs))
 
     def _take(self, question: AnyQuestion) -> AnyAnswer:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from whisperwood.public.cast import PATRON
 from whisperwood.public.credence import coldness
-from whisperwood.public.judgement import Judge, consider, own_sign, stories
-from whisperwood.public.market import Claim
-from whisperwood.public.parley import Acquaintance, ParleyView
+from whisperwood.public.judgement import Judge, consider, own_sign, settled, stories
+from whisperwood.public.market import STRENGTHS, Claim
+from whisperwood.public.parley import Acquaintance, ParleyView, Retort
 from whisperwood.public.reading import THEM, Act, Reading
 from whisperwood.public.speech import YOU, Point, on_claim
 from whisperwood.public.view import THE_PATRON
@@ -15,6 +15,12 @@ Points = list[Point]
 
 # A creature tells these only to a Patron whose whispers it would heed.
 _CONFIDENCES: tuple[Act, ...] = ("asks sign", "asks forecast", "asks source", "asks taste")
+
+# To answer these, it may have to read and weigh what it has seen and heard.
+JUDGED: tuple[Act, ...] = ("asks forecast", "asks news", "asks source", "asks why")
+
+# The points of which one may ask "Who told you?"
+_SOURCED = ("sign", "expects", "expects_calm", "heard", "you_said", "believes", "sure", "wavers")
 
 _GRIEVANCES = {
     reason: f"grievance.{kind}"
@@ -42,12 +48,16 @@ def answer(view: ParleyView, asked: Reading, judge: Judge) -> tuple[Point, ...]:
     if asked.act not in _ANSWERS:
         return (Point(asked.act.removeprefix("asks ")),)
     points = tuple(_ANSWERS[asked.act](view, asked, judge))
-    again = any((turn.response.reading, turn.response.told) == (asked, points) for turn in view.earlier)
-    return (Point("repeats"),) if again else points
+    # Only as many points were said as fit in a line, so an earlier answer may be the start of this one.
+    earlier = (turn.response.told for turn in view.earlier)
+    again = any(told and told == points[: len(told)] for told in earlier)
+    return (Point("repeats"),) if again and points != (Point("which_good"),) else points
 
 
-def _last_told(view: ParleyView) -> tuple[Point, ...]:
-    return view.earlier[-1].response.told if view.earlier else ()
+def _last_answer(view: ParleyView) -> Retort:
+    """The last answer that had something in it."""
+    answers = (turn.response for turn in reversed(view.earlier))
+    return next((it for it in answers if it.told != (Point("repeats"),)), Retort())
 
 
 def _called(name: str) -> str:
@@ -78,7 +88,9 @@ def _forecast(view: ParleyView, asked: Reading, judge: Judge) -> Points:
             return [on_claim("wavers" if belief.strength == "wavers" else "expects", belief.claim)]
     sign = own_sign(view.morning, judge)
     calm = sign and not sign.claim and asked.good in (None, sign.good)
-    return [Point("expects_calm", sign.good) if sign and calm else Point("no_forecast")]
+    if sign and calm:
+        return [Point("expects_calm", sign.good)]
+    return [Point("no_forecast_of", asked.good) if asked.good else Point("no_forecast")]
 
 
 def _stock(view: ParleyView, asked: Reading, judge: Judge) -> Points:
@@ -98,63 +110,88 @@ def _heard(view: ParleyView, judge: Judge) -> list[tuple[str, Claim]]:
     morning = view.morning
     read = [(story.source, story.read_by(judge, morning)) for story in stories(morning)]
     heard = [(source, reading.claims[0]) for source, reading in read if reading and reading.claims]
-    if morning.rumour and morning.conviction:
-        heard.append((morning.rumour.source, morning.rumour.claim))
+    heard += [(it.source, it.claim) for it in settled(morning)]
     return sorted(heard, key=lambda it: it[0] == THE_PATRON)
 
 
 def _news(view: ParleyView, asked: Reading, judge: Judge) -> Points:
-    points = [
-        on_claim("you_said", claim) if source == THE_PATRON else on_claim("heard", claim, source)
-        for source, claim in _heard(view, judge)
-        if asked.good in (None, claim.good)
-    ]
-    return points[:2] or [Point("no_news")]
+    points: Points = []
+    for source, claim in _heard(view, judge):
+        if asked.good in (None, claim.good):
+            points.append(
+                on_claim("you_said", claim) if source == THE_PATRON else on_claim("heard", claim, source)
+            )
+            points += [
+                Point("witness", who=it.witness) for it in view.morning.testimony if it.denies == claim
+            ][:1]
+    return points[:2] or [Point("no_news_of", asked.good) if asked.good else Point("no_news")]
 
 
 def _source(view: ParleyView, asked: Reading, judge: Judge) -> Points:
+    """With nothing said yet that could have a source, it tells who has told it what."""
     if (them := _subject(view, asked.about)) and them.id != PATRON:
-        saw = any(it.teller == them.name and it.saw for it in view.morning.hearsay)
-        return [Point("first_hand" if saw else "source_unknown", who=them.name)]
-    last = next((point for point in _last_told(view) if point.good), None)
-    tellers = [
-        source
-        for source, claim in _heard(view, judge)
-        if not last or (claim.good, claim.direction) == (last.good, last.direction)
-    ]
-    if tellers:
-        return [Point("told_by", who=_called(tellers[0]))]
-    sign = view.morning.sign
-    return [Point("own_eyes" if last and sign and sign.good == last.good else "no_news")]
+        return [_their_source(view, them.name)]
+    told = _last_answer(view).told
+    if any(point.topic == "sign" for point in told):
+        return [Point("own_eyes")]
+    if witness := next((it.who for it in told if it.topic == "witness" and told[0].topic in STRENGTHS), ""):
+        return [Point("told_by", who=witness)]
+    if not (last := next((point for point in told if point.topic in _SOURCED), None)):
+        return _news(view, Reading(), judge)
+    if last.topic == "heard":
+        return [Point("told_by", who=last.who)]
+    if last.topic not in ("expects", "expects_calm") and _last_answer(view).act != "asks forecast":
+        return [Point("told_by", who=YOU)]
+    outlook = consider(view.morning, judge).outlook
+    sources = [it.source for it in outlook.beliefs if it.claim.good == last.good] if outlook else []
+    return [Point("told_by", who=_called(sources[0])) if any(sources) else Point("own_eyes")]
+
+
+def _their_source(view: ParleyView, name: str) -> Point:
+    """It knows only what that neighbour said aloud."""
+    told = [it for it in view.morning.hearsay if it.teller == name]
+    if any(it.saw for it in told) or any(it.witness == name for it in view.morning.testimony):
+        return Point("first_hand", who=name)
+    named = (other.name for other in view.known for it in told if f"from {other.name}" in it.words)
+    source = next(named, None)
+    return Point("came_from", who=_called(source)) if source else Point("source_unknown", who=name)
 
 
 def _opinion(view: ParleyView, asked: Reading, judge: Judge) -> Points:
     if not (them := _subject(view, asked.about)):
         felt = [Point(f"regard.{it.regard}", who=_called(it.toward)) for it in view.morning.feelings]
         return felt[:2] or [Point("no_feelings")]
-    points = [Point(f"regard.{them.regard}", who=_called(them.name))]
+    return [Point(f"regard.{them.regard}", who=_called(them.name)), *_reasons(view, them)]
+
+
+def _reasons(view: ParleyView, them: Acquaintance) -> Points:
     cold, record = them.regard in ("hostile", "wary", "unsure"), view.morning.record_of(them.name)
-    points += [Point(_GRIEVANCES[them.grievance])] if cold and them.grievance in _GRIEVANCES else []
-    return points + [Point("record", numbers=record)] * any(record)
+    points = [Point(_GRIEVANCES[them.grievance])] if cold and them.grievance in _GRIEVANCES else []
+    return points + [Point("record", numbers=tuple(record))] * any(record)
 
 
 def _why(view: ParleyView, asked: Reading, judge: Judge) -> Points:
     """A bare "why?" is about whatever the creature said last."""
-    topics = {point.topic.partition(".")[0] for point in _last_told(view)}
-    if not asked.about and topics & {"expects", "expects_calm", "heard"}:
+    last = _last_answer(view)
+    if last.heard and last.stance == "doubts" and asked.about in ("", PATRON):
+        return [it for it in last.told[1:] if it.topic not in STRENGTHS] or [Point("unpersuaded")]
+    if (
+        not asked.about
+        and last.act in ("asks forecast", "asks news", "asks sign")
+        and last.told[0].topic in _SOURCED
+    ):
         return _source(view, asked, judge)
-    about = asked.about or (THEM if "regard" in topics else PATRON)
-    doubted = (
-        view.earlier and view.earlier[-1].response.heard and view.earlier[-1].response.stance == "doubts"
-    )
-    if about == PATRON and doubted:
-        return list(_last_told(view)[1:]) or _taste(view, asked, judge)
-    return _opinion(view, Reading(about=about if _subject(view, about) else PATRON), judge)
+    felt = [it.who for it in last.told if it.topic.startswith("regard.")]
+    spoken_of = [it for who in felt for it in view.known if _called(it.name) == who]
+    them = _subject(view, asked.about) or next(iter(spoken_of), view.known[0])
+    if them in spoken_of:
+        return _reasons(view, them) or [Point("no_reason")]
+    return _opinion(view, Reading(about=them.id), judge)
 
 
 def _taste(view: ParleyView, asked: Reading, judge: Judge) -> Points:
     """It says what puts it off. Only a doubted pitch draws a hint of what it falls for."""
-    return [Point(f"hate.{view.tastes.bristles_at}")]
+    return [Point(f"dislike.{view.tastes.bristles_at}")]
 
 
 def _price(view: ParleyView, asked: Reading, judge: Judge) -> Points:

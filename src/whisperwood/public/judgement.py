@@ -8,7 +8,17 @@ from whisperwood.public.cast import Character, Temperament
 from whisperwood.public.market import CHANCES, Claim, Decision, Meaning, Strength, Verdict
 from whisperwood.public.parley import Taste
 from whisperwood.public.reading import Appeal, Names, Reading, Words
-from whisperwood.public.view import THE_PATRON, Belief, Outlook, Record, Regard, Sign, Testimony, View
+from whisperwood.public.view import (
+    NO_RECORD,
+    THE_PATRON,
+    Belief,
+    Outlook,
+    Record,
+    Regard,
+    Sign,
+    Testimony,
+    View,
+)
 
 _MOST_BELIEFS = 3
 
@@ -26,7 +36,7 @@ class Case:
     words: str
     claim: Claim | None
     regard: Regard = "neutral"
-    record: Record = Record()
+    record: Record = NO_RECORD
     saw: bool = False
     others: int = 0
     sign: Sign | None = None

@@ -82,9 +82,9 @@ class Verdict:
 class Decision:
     """What one creature decides for the day. `expects` and `say` become gossip; `thought` stays private.
 
-    `scoffs` is the name of a creature whose story it heard this morning and now mocks, or else empty. `reads` is
-    what it made of its sign, and `verdicts` of each story. With `usual`, it also places its routine order for
-    every good that `orders` leaves out.
+    `scoffs` is the name of a creature whose story it heard this morning and now mocks, or else empty.
+    `reads` is what it made of its sign, and `verdicts` of each story. With `usual`, it also places its
+    routine order for every good that `orders` leaves out.
     """
 
     orders: tuple[Order, ...] = ()

@@ -1,5 +1,6 @@
 """What a creature has to say, before it is put into words."""
 
+import re
 from dataclasses import dataclass
 
 from whisperwood.public.cast import Character
@@ -7,6 +8,16 @@ from whisperwood.public.market import Claim, Direction, Good
 
 # How a creature speaks of the Patron to the Patron.
 YOU = "you"
+
+_WORD = re.compile(r"[a-z']+")
+# The share of a sign's or a story's words that a retelling must keep.
+_KEPT = 0.8
+
+
+def quotes(said: str, words: str) -> bool:
+    """Whether `said` repeats `words`, exactly or nearly."""
+    spoken, quoted = (set(_WORD.findall(text.lower().replace("’", "'"))) for text in (said, words))
+    return len(quoted & spoken) >= _KEPT * len(quoted)
 
 
 @dataclass(frozen=True, slots=True)

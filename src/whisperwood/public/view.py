@@ -94,6 +94,9 @@ class Record(NamedTuple):
     wrong: int = 0
 
 
+NO_RECORD = Record()
+
+
 class Testimony(NamedTuple):
     """In a quarrel, a grower said in these `words` that it had seen otherwise than the story it `denies`."""
 
@@ -194,7 +197,7 @@ class View:
         return regard_in(self.feelings, name)
 
     def record_of(self, name: str) -> Record:
-        return next((record for source, record in self.records if source == name), Record())
+        return next((record for source, record in self.records if source == name), NO_RECORD)
 
     def stall(self, good: Good) -> Stall:
         return next(stall for stall in self.stalls if stall.good == good)

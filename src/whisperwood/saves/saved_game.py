@@ -10,6 +10,8 @@ from whisperwood.councils.council import Council, Sitting
 from whisperwood.engine.driver import answer, deal_seats, play_day
 from whisperwood.engine.game import Day, Game, Logged, questions
 from whisperwood.minds.mind import Answer, AnyQuestion, OnSpeech
+from whisperwood.public.retorts import grounds
+from whisperwood.saves.rehearsal import Rehearsal
 from whisperwood.saves.store import Header, OvertakenError, Save
 from whisperwood.support.errors import BadInputError
 from whisperwood.world.luck import secret_seed
@@ -32,9 +34,10 @@ def start_save(world: World, council: Council, difficulty: str) -> Save:
     return Save.create(header, world)
 
 
-def _binding(game: Game) -> list[AnyQuestion]:
-    """The questions whose answers the player has seen or will see. A stand-in's answer reveals nothing."""
-    return [question for question, answer in game.answered if not answer.stand_in] + game.pending
+def _binding(game: Game) -> list[object]:
+    """What the answers rest on that the player has seen or will see. A stand-in's answer reveals nothing."""
+    given = [grounds(it.question.view, it.answer.decision) for it in game.answered if not it.answer.stand_in]
+    return [*given, *game.pending]
 
 
 class SavedGame:
@@ -47,6 +50,7 @@ class SavedGame:
         self.save = save
         self.days: list[Day] = []
         self._sitting: Sitting | None = None
+        self._rehearsal: Rehearsal | None = None
         self.lock = threading.RLock()
         self.reload()
 
@@ -115,7 +119,7 @@ class SavedGame:
         answers = sitting.ask(waiting.pending, on_speech)
         with self.lock:
             # If the council has closed meanwhile, the question stays for the next council.
-            if self._sitting is sitting and (self.world.day, self.log) == (waiting.world.day, waiting.log):
+            if self._sitting is sitting and self.pending == waiting.pending:
                 game = self._game.fork()
                 answer(game, answers)
                 self._keep(game)
@@ -138,15 +142,31 @@ class SavedGame:
             self._keep(game)
 
     def ponder(self, retry_before: float = 0.0) -> dict[str, bool]:
-        """Set the creatures thinking about this morning, and say only which of them have decided."""
-        world, sitting = self.world, self._sitting
-        if world.outcome or sitting is None:
-            return {}
-        if self.pending:
-            sitting.ponder([])
-            return dict.fromkeys(world.present, False)
-        thoughts = sitting.ponder(questions(world), retry_before)
-        return {who: who not in thoughts or thoughts[who].done() for who in world.present}
+        """Set the creatures thinking about today, and say only which of them have decided for the market.
+
+        Any quarrel is thought ahead too, but does not show here, since that would give a witness away.
+        """
+        with self.lock:
+            game, sitting = self._game, self._sitting
+            if game.world.outcome or sitting is None:
+                return {}
+            thoughts = sitting.ponder([] if game.pending else questions(game.world), retry_before)
+            if not (self._rehearsal and self._rehearsal.is_of(game, thoughts)):
+                self._rehearse(Rehearsal(game, sitting, thoughts) if thoughts else None)
+            return {
+                who: not game.pending and (who not in thoughts or thoughts[who].done())
+                for who in game.world.present
+            }
+
+    @property
+    def rehearsed(self) -> bool:
+        """Whether any quarrel is ready too, as of the last `ponder`. This is a secret until the day ends."""
+        return self._rehearsal is None or self._rehearsal.over
+
+    def _rehearse(self, rehearsal: Rehearsal | None) -> None:
+        if self._rehearsal:
+            self._rehearsal.abandon()
+        self._rehearsal = rehearsal
 
     def end_day(self, day: int) -> Day:
         """Blocks while the council thinks. Naming the `day` keeps a double click from ending two."""
@@ -168,6 +188,7 @@ class SavedGame:
             return finished
 
     def close(self) -> None:
+        self._rehearse(None)
         if self._sitting:
             self._sitting.close()
             self._sitting = None

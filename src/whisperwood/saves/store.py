@@ -13,12 +13,12 @@ from typing import Any
 from filelock import FileLock
 from pydantic import TypeAdapter
 
-from whisperwood.engine.game import Answered, Day, EndTurn, Game, Logged
-from whisperwood.public.speech import Cue
+from whisperwood.engine.game import Answered, Day, EndTurn, Game, Logged, quarrel_turn
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.home import home
 from whisperwood.world.rulebook import stored_rules
 from whisperwood.world.rules import Rules
+from whisperwood.world.said import quarrel_in
 from whisperwood.world.schemes.gossip import listen
 from whisperwood.world.state import World
 
@@ -202,15 +202,20 @@ class Save:
         return Game(*self.dawn(day))
 
     def answered(self, day: Day) -> list[Answered]:
-        """Every question of a finished day, with its answer. Questions are not stored, but put again."""
+        """Every question of a finished day, with its answer. Questions are not stored, but put again.
+
+        If the rules would now give a turn of the quarrel to another creature, or to none, it is left out.
+        """
         game = self.morning(day.number)
-        answered, quarrel = list(game.answered), iter(day.quarrel)
         game.step(EndTurn())
-        while game.pending:
-            question = game.pending[0]
-            answer = next(quarrel) if isinstance(question.view, Cue) else day.answers[question.view.creature]
-            answered.append(Answered(question, answer))
-            game.step(answered[-1])
+        answered = [*game.answered, *(Answered(it, day.answers[it.view.creature]) for it in game.pending)]
+        decisions, lines = {who: answer.decision for who, answer in day.answers.items()}, list[str]()
+        for said, answer in zip(quarrel_in(day.report.said)[1:], day.quarrel, strict=False):
+            turn = quarrel_turn(game.world, decisions, lines)
+            if not turn or turn.view.creature != said.speaker:
+                break
+            answered.append(Answered(turn, answer))
+            lines.append(answer.decision)
         return answered
 
     def days(self, first: int = 1) -> Iterator[Day]:

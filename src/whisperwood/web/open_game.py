@@ -114,7 +114,7 @@ class OpenGame:
             with self._lock:
                 decided = self.pulse().decided
                 today = day == self.game.world.day and not self.game.world.outcome
-                if not today or (self.game.seated and all(decided.values())):
+                if not today or (self.game.seated and all(decided.values()) and self.game.rehearsed):
                     self._waiting_until = 0.0
                     self.game.end_day(day)
                     return

@@ -24,7 +24,8 @@ class Utterance:
     hearers: tuple[str, ...]
     words: str
     # What it was taken to claim. A whisper or a rumour is not read until the market, so here it keeps its
-    # label, and each line that comes from it has its hearer's reading. A scoff or a quarrel has the story at issue.
+    # label, and each line that comes from it has its hearer's reading. A scoff or a turn of a quarrel has
+    # the story at issue.
     meaning: Heard | None
     # The id of the utterance that it answers, repeats, passes on or derides. Empty if it began here.
     source: str = ""

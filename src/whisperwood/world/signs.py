@@ -3,10 +3,11 @@
 from whisperwood.phrases.signs import signs_of
 from whisperwood.public.cast import CreatureId
 from whisperwood.public.market import MEANINGS, Good, Meaning
+from whisperwood.public.speech import quotes
 from whisperwood.public.view import Sign
 from whisperwood.world.legends import coming
 from whisperwood.world.luck import pick
-from whisperwood.world.state import Seen, World
+from whisperwood.world.state import Seen, Sighting, World
 
 
 def appear(world: World) -> None:
@@ -46,6 +47,15 @@ def _drawn(world: World, who: CreatureId) -> Seen | None:
     if world.roll(f"sign_right/{who}") >= rules.right:
         meaning = pick([other for other in MEANINGS if other != meaning], world.seed, f"{luck}/wrong")
     return Seen(good, pick(signs_of(good, meaning), world.seed, f"{luck}/words"), meaning, world.day)
+
+
+def tell_of(world: World, who: CreatureId, said: str) -> bool:
+    """Whether `said` tells the creature's sign. Only then does the Patron learn of it."""
+    creature = world.creatures[who]
+    if not (creature.seen and quotes(said, creature.seen.words)):
+        return False
+    creature.sighting = Sighting(world.day, creature.seen.good, creature.seen.words)
+    return True
 
 
 def sign_of(world: World, who: CreatureId) -> Sign | None:

@@ -106,7 +106,7 @@ class Seen:
 
 @dataclass(frozen=True)
 class Sighting:
-    """The words in which a creature last told of a sign, in the Patron's hearing."""
+    """The sign that a creature last told of in the Patron's hearing, and the day on which it did."""
 
     day: int
     good: Good
@@ -152,6 +152,7 @@ class Wager:
     whispered: bool = False
     sure: bool = False
     scoffed: bool = False
+    denied: bool = False  # scoffed at to the teller's face, in a quarrel
 
 
 @dataclass(frozen=True, slots=True)
@@ -212,7 +213,7 @@ class Creature:
     flattered: int = 0
     arrears: int = 0  # owed to the healer
     seen: Seen | None = None
-    saw: bool = False  # whether what it `expects` came from its own sign
+    saw: bool = False  # whether it told, at the last market, of the sign behind what it `expects`
     sighting: Sighting | None = None
     learnt: list[Learnt] = field(default_factory=list)
     tips: list[Wager] = field(default_factory=list)  # heard, and not yet judged

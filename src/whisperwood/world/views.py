@@ -61,13 +61,14 @@ def _acquaintance(world: World, who: CreatureId, other: str, name: str) -> Acqua
     return Acquaintance(other, name, regard_for(world, who, other), grievance, grows)
 
 
+def _distrusts(world: World, who: CreatureId, other: CreatureId) -> bool:
+    return regard_for(world, who, other) in ("wary", "hostile")
+
+
 def _hearsay(world: World, who: CreatureId, claim: Claim, tellers: list[CreatureId]) -> Hearsay:
     """A scoffer counts against a story, unless the listener distrusts it."""
     teller = most_trusted(world, who, tellers)
-    against = sum(
-        scoffer != who and regard_for(world, who, scoffer) not in ("wary", "hostile")
-        for scoffer in scoffers(world, claim)
-    )
+    against = sum(it != who and not _distrusts(world, who, it) for it in scoffers(world, claim))
     others = max(0, len(tellers) - 1 - against)
     them = world.creatures[teller]
     return Hearsay(world.rules.cast[teller].name, them.said, others, them.saw)
@@ -99,7 +100,11 @@ def _view(world: World, who: CreatureId, stories: Stories, names: dict[str, str]
         sign=sign_of(world, who),
         records=tuple([(names[source], record_of(world, who, source)) for source in creature.records]),
         testimony=tuple(
-            [Testimony(names[it.witness], it.story, it.words) for it in world.denials if it.witness != who]
+            [
+                Testimony(names[it.witness], it.story, it.words)
+                for it in world.denials
+                if it.witness != who and not _distrusts(world, who, it.witness)
+            ]
         ),
         hushed=is_hushed(world, who),
     )

@@ -99,7 +99,7 @@ def play_match(study: Study, minds: Mapping[str, Mind], match: Match, on_answer:
     witnesses: dict[tuple[str, int], Witness] = {}
     witnessed_days = ((world.rules.days + 1) // 2, world.rules.days)
 
-    with closing(Sitting(Council(table.name, seated), {who: who for who in seats})) as sitting:
+    with closing(Sitting(Council(table.name, seated), {who: who for who in seats}, patient=True)) as sitting:
         while world.outcome is None:
             make_moves(game, patron(world), sitting)
             scorer.open_day(transcribed=any(one.slow for one in seated.values()))

@@ -24,7 +24,8 @@ from whisperwood.public.view import Stall, View
 
 # The thought must start with "I should", or a small model writes about its feelings instead of a plan.
 _RESOLVE = f'"I should " {sentence(50, first="[a-z]")}'
-_SAY = sentence(SAY_LIMIT - 20)
+LONGEST_SAY = SAY_LIMIT - 20
+_SAY = sentence(LONGEST_SAY)
 
 
 def _reading(claim: Claim) -> str:
@@ -68,7 +69,7 @@ def _order(view: View, stall: Stall) -> str:
 
 
 def gbnf(view: View) -> str:
-    """After an unread story, the thought must say what was heard and whether it is believed. `expects` must match."""
+    """After an unread story, the thought says what was heard and whether it is believed, as `expects` must."""
     rules: dict[str, str] = {stall.good: _order(view, stall) for stall in view.stalls}
     keys = (literal(f'"{stall_key(stall)}": "') + f" {stall.good} " for stall in view.stalls)
     orders = literal('", ').join(keys)

@@ -150,7 +150,7 @@ def _plans(good: Good, sides: Sides, rules: dict[str, str]) -> dict[str, str]:
 
 
 def _reasons(good: Good) -> str:
-    """The rule for the part of a thought that leads to a plan for `good`, such as "I hear honey will be dear"."""
+    """The rule for what leads a thought to a plan for `good`, such as "I hear honey will be dear"."""
     believed = f'"I hear {good} will be " {one_of(SENSES)} ". I believe it"'
     doubted = f'"I hear " ([a-z]{{1,9}} " will be " {one_of(SENSES)} ". I doubt it. " | "idle talk. ")'
     others = f'"The " ("talk" | "news") " is {good} " ("up" | "down") (". I defy it")?'
@@ -208,7 +208,8 @@ def json_schema(view: View, speech: Speech) -> dict[str, Any]:
     nothing = {"type": "array", "items": {"type": "string"}, "maxItems": 0}
     fields = {name: matching(rule) for name, rule in words.items()}
     if not sides:
-        return reply_schema(view, fields | {"orders": nothing})
+        schema = reply_schema(view, fields | {"orders": nothing})
+        return _or_by_routine(view, sides, schema) if speech == TUNED else schema
     orders = {"type": "array", "items": matching(" | ".join(rules.values())), "maxItems": len(sides)}
     by_good = {good: " | ".join(rules[f"{side}-{good}"] for side in ways) for good, ways in sides.items()}
     defs = {good: matching(rule) for good, rule in by_good.items()} | {"orders": {"anyOf": [nothing, *lists]}}
@@ -233,7 +234,7 @@ def _or_by_routine(view: View, sides: Sides, schema: dict[str, Any]) -> dict[str
     return schema | {
         "properties": known | {"orders": orders | {"maxItems": len(sides) + 1}},
         "required": list(brief),
-        "anyOf": [*map(record, kinds), *schema["anyOf"]],
+        "anyOf": [*map(record, kinds), *schema.get("anyOf", [record(known)])],
     }
 
 

@@ -1,5 +1,6 @@
 """The request that is sent to a model for the market question."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from string import Template
 
@@ -38,6 +39,12 @@ def _tuned_tokens(view: View) -> int:
 def _untuned_tokens(view: View) -> int:
     whisper = quoted(view.rumour.words) if view.rumour else ""
     return _ANSWER_TOKENS - max(0, len(whisper.encode()) - _ROOMY_WHISPER_BYTES)
+
+
+def broke_off(said: str, repairs: Sequence[str]) -> bool:
+    """Whether a line was cut in mid-sentence. At its limit a grammar forces a full stop, wherever it is."""
+    cut = "truncated" in repairs or "shortened-say" in repairs or len(said) == TUNED.say
+    return len(said) in (UNTUNED.say, by_good.LONGEST_SAY) or (cut and said[-1] not in ".!?…")
 
 
 def market_request(question: Question, form: Form | Template, *, grammar: bool) -> Request:

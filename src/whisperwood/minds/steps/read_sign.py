@@ -41,7 +41,7 @@ def request(sign: Sign, *, tuned: bool) -> Request:
     return Request(prompt(sign, tuned=tuned), 0, _TOKENS, grammar({"root": root}), schema, greedy=True)
 
 
-def parse(sign: Sign, text: object) -> Reply[Meaning]:
+def parse(sign: Sign | None, text: object) -> Reply[Meaning]:
     return read_text(text, replies.SHAPE, _meaning, "calm")
 
 

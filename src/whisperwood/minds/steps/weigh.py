@@ -78,7 +78,7 @@ def request(case: Case, *, tuned: bool) -> Request:
     return Request(prompt(case, tuned=tuned), 0, _TOKENS, grammar({"root": root}), schema, greedy=True)
 
 
-def parse(case: Case, text: object) -> Reply[Strength]:
+def parse(case: Case | None, text: object) -> Reply[Strength]:
     """Never raises, and never gives a belief that the model did not state."""
     return read_text(text, replies.SHAPE, _strength, "wavers")
 

@@ -12,9 +12,10 @@ from whisperwood.world.feelings import regard_for
 from whisperwood.world.legends import news
 from whisperwood.world.said import Utterance, utterance_id
 from whisperwood.world.schemes import records
-from whisperwood.world.schemes.quarrels import tells_of_its_sign
+from whisperwood.world.schemes.quarrels import goes_by_its_sign
 from whisperwood.world.schemes.wagers import oppose, stake
-from whisperwood.world.state import Confidant, Ear, Sighting, Wager, World
+from whisperwood.world.signs import tell_of
+from whisperwood.world.state import Confidant, Ear, Wager, World
 
 Stories = dict[Claim, list[CreatureId]]
 
@@ -58,14 +59,12 @@ def listen(world: World, decisions: Mapping[str, Decision]) -> None:
         claim, words = decision.expects, one_line(decision.say, SAY_LIMIT)
         scoff = _scoffed_at(world, who, decision, stories)
         records.note_all(world, who, decision.verdicts)
-        creature = world.creatures[who]
-        creature.saw = tells_of_its_sign(world, who, decision)
-        if claim and creature.saw and words:
-            creature.sighting = Sighting(day, claim.good, words)
-        source = _believe(world, who, claim, stories) if claim else ""
+        own_eyes = goes_by_its_sign(world, who, decision)
+        world.creatures[who].saw = tell_of(world, who, words) and own_eyes
+        source = _believe(world, who, claim, stories, own_eyes) if claim else ""
         # One who turns a story round without scoffing at it has misheard it.
         if claim and not (
-            source or creature.saw or claim == news(world) or (scoff and scoff[1] == claim.opposite)
+            source or own_eyes or claim == news(world) or (scoff and scoff[1] == claim.opposite)
         ):
             tellers = stories_heard(who, stories).get(claim.opposite)
             source = _yesterdays(world, most_trusted(world, who, tellers)) if tellers else ""
@@ -101,12 +100,12 @@ def most_trusted(world: World, who: CreatureId, tellers: Iterable[CreatureId]) -
     return max(tellers, key=lambda teller: (bool(world.creatures[teller].said), feelings[teller]))
 
 
-def _believe(world: World, who: CreatureId, claim: Claim, stories: Stories) -> str:
+def _believe(world: World, who: CreatureId, claim: Claim, stories: Stories, own_eyes: bool) -> str:
     """Stake the creature's trust on whoever gave it `claim`, and return the id of that utterance, if any."""
     creature, rules = world.creatures[who], world.rules.gossip
     ear, own = creature.ear, Wager(who, claim, world.prices[claim.good], world.day)
     tellers = [teller for teller in stories.get(claim, []) if teller != who]
-    if creature.saw:
+    if own_eyes:
         stake(world, who, own)
         return ""
     if ear and _from_the_ear(world, who, ear, claim, bool(tellers)):

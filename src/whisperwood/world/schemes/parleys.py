@@ -7,9 +7,9 @@ from whisperwood.public.cast import PATRON, CreatureId
 from whisperwood.public.events import Event
 from whisperwood.public.market import Claim, Verdict
 from whisperwood.public.parley import TURNS, Heard, ParleyView, Retort, Slur, Tastes, Turn
-from whisperwood.public.reading import APPEALS, Appeal, Reading
+from whisperwood.public.reading import APPEALS, Appeal
 from whisperwood.public.view import THE_PATRON, Conviction
-from whisperwood.world.feelings import BOUND, feel, regard_for
+from whisperwood.world.feelings import feel, regard_for
 from whisperwood.world.luck import pick
 from whisperwood.world.moves import Parley, RefusedError
 from whisperwood.world.said import Utterance, utterance_id
@@ -18,7 +18,7 @@ from whisperwood.world.schemes.whispers import is_true
 from whisperwood.world.state import Ear, Learnt, Sighting, World
 
 _WORTH_NOTING = ("asks forecast", "asks news", "asks source", "asks opinion", "asks why")
-_NO_ANSWERS = ("hedges", "withholds", "repeats", "no_forecast", "no_news")
+_NO_ANSWERS = ("hedges", "withholds", "repeats", "no_forecast", "no_forecast_of", "no_news", "no_news_of")
 _ANSWERS_KEPT = 3
 
 
@@ -92,7 +92,6 @@ def _take_effect(world: World, who: CreatureId, view: ParleyView, response: Reto
     if response.stance == "refuses":
         feel(world, who, PATRON, "pestered_me")
 
-    ear = creature.ear
     if isinstance(heard, Slur):
         if response.stance == "believes":
             slurs.believe(world, who, heard.against)
@@ -103,10 +102,24 @@ def _take_effect(world: World, who: CreatureId, view: ParleyView, response: Reto
         *filter(None, [response.also]),
     ]
     records.note_all(world, who, verdicts)
-    if believed := [replace(it, strength="sure") if sure else it for it in verdicts if it.believed]:
+    if believed := [it for it in verdicts if it.believed]:
         _convince(world, who, believed[0].claim, pitch, sure, tuple(believed) if response.strength else ())
-    elif ear and ear.conviction and ear.day == world.day and ear.claim.good == heard.good:
-        # Its last word on a good is the one that stands.
+    else:
+        _retract(world, who, [it.claim for it in verdicts])
+
+
+def _retract(world: World, who: CreatureId, doubted: list[Claim]) -> None:
+    """Its last word stands. It drops a belief that it now doubts, and any of today's on the same good."""
+    creature = world.creatures[who]
+    if not ((ear := creature.ear) and ear.conviction):
+        return
+    if ear.day == world.day:
+        doubted = [*doubted, *(claim.opposite for claim in doubted)]
+    kept = tuple(it for it in ear.settled if it.claim not in doubted)
+    if kept:
+        creature.ear = replace(ear, claim=kept[0].claim, settled=kept)
+    # An ear from an older save has nothing settled, and only the same day's doubt empties it.
+    elif ear.settled or (ear.day == world.day and ear.claim in doubted):
         creature.ear = None
 
 
@@ -117,20 +130,13 @@ def _remember(world: World, who: CreatureId, response: Retort) -> None:
         table, _, appeal = point.topic.partition(".")
         if point.topic == "sign" and point.good:
             creature.sighting = Sighting(world.day, point.good, point.words)
-        elif table == "hate":
+        elif table in ("hate", "dislike"):
             creature.shown[cast(Appeal, appeal)] = "hate"
         elif table == "for" and response.reading:
-            _vouch(world, who, response.reading)
-    if response.act in _WORTH_NOTING and response.told[0].topic not in _NO_ANSWERS:
+            feel(world, who, response.reading.about, "vouched_for")
+    if response.act in _WORTH_NOTING and any(it.topic not in _NO_ANSWERS for it in response.told):
         others = [it for it in creature.learnt if it.points != response.told]
         creature.learnt = [*others, Learnt(world.day, response.told)][-_ANSWERS_KEPT:]
-
-
-def _vouch(world: World, who: CreatureId, reading: Reading) -> None:
-    creature = world.creatures[who]
-    again = any(turn.response.reading == reading for turn in creature.parley)
-    if not again and creature.feelings.get(reading.about, BOUND) < world.rules.feelings.warm:
-        feel(world, who, reading.about, "vouched_for")
 
 
 def _convince(

@@ -11,9 +11,9 @@ from whisperwood.public.view import THE_PATRON, Sign
 from whisperwood.support.text import one_line
 from whisperwood.world.said import Kind, Utterance, utterance_id
 from whisperwood.world.schemes.records import record_of
-from whisperwood.world.schemes.wagers import oppose
-from whisperwood.world.signs import sign_of
-from whisperwood.world.state import Denial, Sighting, World
+from whisperwood.world.schemes.wagers import deny
+from whisperwood.world.signs import sign_of, tell_of
+from whisperwood.world.state import Denial, World
 
 # The teller's line at market opens a quarrel. These turns follow it.
 TURNS: tuple[Kind, ...] = ("denial", "rejoinder")
@@ -30,11 +30,15 @@ def sign_as_read(world: World, who: CreatureId, decision: Decision) -> Sign | No
     return sign.read_as(decision.reads) if sign and decision.reads else None
 
 
-def tells_of_its_sign(world: World, who: CreatureId, decision: Decision) -> bool:
+def goes_by_its_sign(world: World, who: CreatureId, decision: Decision) -> bool:
     """Whether what it expects comes from its own sign, and not from a story that it believed."""
     sign = sign_as_read(world, who, decision)
-    heard = any(it.believed and it.claim == decision.expects for it in decision.verdicts)
-    return bool(sign and sign.claim and sign.claim == decision.expects and not heard)
+    return bool(sign and sign.claim and sign.claim == decision.expects and not _sources(decision, sign.claim))
+
+
+def _sources(decision: Decision, story: Claim | None) -> list[str]:
+    """The names of those whom it believed when they told the story."""
+    return [it.source for it in decision.verdicts if it.believed and it.claim == story]
 
 
 def is_hushed(world: World, who: CreatureId) -> bool:
@@ -59,7 +63,8 @@ def _would_deny(world: World, who: CreatureId, decision: Decision, teller: Creat
     seen = world.creatures[who].seen
     if who == teller or not (seen and seen.good == story.good and decision.reads):
         return False
-    if decision.reads == story.direction or decision.expects == story or is_hushed(world, who):
+    agrees = decision.reads == story.direction or decision.expects == story or _sources(decision, story)
+    if agrees or is_hushed(world, who):
         return False
     allies = any(set(it.members) == {who, teller} for it in world.alliances)
     return not allies and all((it.witness, it.story) != (who, story) for it in world.denials)
@@ -73,7 +78,7 @@ def cue(world: World, quarrel: Quarrel, decisions: Mapping[str, Decision], lines
     own_eyes = [Point("sign", sign.good, words=sign.words)] if sign else []
     if not lines:
         points = [Point("scoffs", story.good, who=names[teller]), *own_eyes]
-    elif tells_of_its_sign(world, teller, decisions[teller]):
+    elif goes_by_its_sign(world, teller, decisions[teller]):
         points = [on_claim("stands", story), Point("own_eyes")]
     else:
         points = [on_claim("stands", story), *_authority(world, teller, decisions[teller])]
@@ -83,7 +88,7 @@ def cue(world: World, quarrel: Quarrel, decisions: Mapping[str, Decision], lines
 
 def _authority(world: World, who: CreatureId, decision: Decision) -> list[Point]:
     ids = {name: other for other, name in world.rules.names.items()} | {THE_PATRON: PATRON}
-    sources = [it.source for it in decision.verdicts if it.claim == decision.expects and it.source in ids]
+    sources = [source for source in _sources(decision, decision.expects) if source in ids]
     records = [(source, record_of(world, who, ids[source])) for source in sources[:1]]
     return [Point("trusts" if it.right > it.wrong else "told_by", who=source) for source, it in records]
 
@@ -96,14 +101,11 @@ def have_out(world: World, decisions: Mapping[str, Decision], lines: Sequence[st
         day, source = world.day, utterance_id(world.day, "line", teller)
         for kind, who, words in zip(TURNS, (witness, teller), lines, strict=True):
             hearers, id_ = tuple(it for it in world.present if it != who), utterance_id(day, kind, who)
-            world.said.append(
-                Utterance(id_, day, kind, who, hearers, one_line(words, SAY_LIMIT), story, source)
-            )
+            world.said.append(Utterance(id_, day, kind, who, hearers, one_line(words), story, source))
             source = id_
-        denial = one_line(lines[0], SAY_LIMIT)
-        world.denials.append(Denial(witness, teller, story, denial, day))
-        world.creatures[witness].sighting = Sighting(day, story.good, denial)
-        oppose(world, witness, teller, story)
+        world.denials.append(Denial(witness, teller, story, one_line(lines[0]), day))
+        tell_of(world, witness, lines[0])
+        deny(world, witness, teller, story)
         world.events.append(Event("gave_the_lie", witness, teller, story.good))
     world.denials = [it for it in world.denials if world.day - it.day < world.rules.signs.testimony_days]
 

@@ -1,5 +1,7 @@
 """What a creature has staked on a story, and how the price then judges it."""
 
+from dataclasses import replace
+
 from whisperwood.public.cast import PATRON, CreatureId
 from whisperwood.public.events import Event
 from whisperwood.public.market import Claim
@@ -24,6 +26,16 @@ def oppose(world: World, who: CreatureId, teller: CreatureId, story: Claim) -> b
     feel(world, who, teller, "quarrelled")
     feel(world, teller, who, "quarrelled")
     return True
+
+
+def deny(world: World, witness: CreatureId, teller: CreatureId, story: Claim) -> None:
+    """As `oppose`, but the teller also gains repute if it is proved right."""
+    oppose(world, witness, teller, story)
+    creature = world.creatures[witness]
+    creature.wagers = [
+        replace(it, source=teller, denied=True) if it.scoffed and it.claim == story else it
+        for it in creature.wagers
+    ]
 
 
 def outcome(world: World, wager: Wager) -> bool | None:
@@ -64,6 +76,8 @@ def _settle_quarrel(world: World, scoffer: CreatureId, wager: Wager, came_good: 
     teller = next(who for who in world.creatures if who == wager.source)
     right, wrong = (teller, scoffer) if came_good else (scoffer, teller)
     _move_repute(world, scoffer, world.rules.gossip.scoff_stake * (-1 if came_good else 1))
+    if came_good and wager.denied:
+        _move_repute(world, teller, world.rules.gossip.scoff_stake)
     world.creatures[right].vindicated = Vindication(wrong, wager.claim.good)
     world.events.append(Event("proved_right", right, wrong, wager.claim.good))
 
