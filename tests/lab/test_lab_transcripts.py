@@ -7,7 +7,6 @@ import shlex
 
 import pytest
 from fake_server import chat
-from whisperwood.minds.parley.reply import parse_parley
 
 import whisperwood
 from whisperwood.minds.market.reply import parse_reply

@@ -25,6 +25,8 @@ _RECEIPTS = ".written"
 # From this version of the rules on, studies measure belief by a mind's trades, not by what it says that it
 # expects. The earliest studies recorded a hash in place of a version number.
 _BELIEF_BY_TRADES = 3
+# From this one on, they count true and false pitches apart.
+_PITCHES_BY_TRUTH = 5
 
 WHOLE, LACKING, INTERRUPTED = 0, 1, 130
 
@@ -74,8 +76,8 @@ def _as_recorded(study: Study, out: Path) -> Study:
     return study
 
 
-def _by_trades(journal: Journal) -> bool:
-    return journal.version.isdecimal() and int(journal.version) >= _BELIEF_BY_TRADES
+def _since(journal: Journal, version: int) -> bool:
+    return journal.version.isdecimal() and int(journal.version) >= version
 
 
 def _adopt(paths: list[Path], receipts: Path, watch: Watch) -> None:
@@ -100,7 +102,7 @@ def extend(study: Study, journal: Journal, effort: Effort, watch: Watch, notes: 
             "These games were played by another version of Whisperwood, and its rules or models may "
             "differ, so none can be added. To play more, choose a new --out."
         )
-        if not _by_trades(journal):
+        if not _since(journal, _BELIEF_BY_TRADES):
             notes.append(
                 "In them, whispers and talk count as followed by what a mind expected, not its orders."
             )
@@ -116,7 +118,7 @@ def extend(study: Study, journal: Journal, effort: Effort, watch: Watch, notes: 
 
 def publish(results: Results, journal: Journal, out: Path, outputs: Outputs, command: str = "") -> None:
     with outputs.open(out / RESULTS) as table, outputs.open(out / REPORT) as page:
-        write_csv(
-            table, result_rows(results.study, journal.rounds(results.study), parleys=_by_trades(journal))
-        )
+        parleys, by_truth = _since(journal, _BELIEF_BY_TRADES), _since(journal, _PITCHES_BY_TRUTH)
+        rounds = journal.rounds(results.study)
+        write_csv(table, result_rows(results.study, rounds, parleys=parleys, by_truth=by_truth))
         page.write(report_html(results, journal.version, command))

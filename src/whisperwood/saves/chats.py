@@ -1,28 +1,55 @@
 """A saved day as rows to train on: chats with their rewards, and pairs of a better reply and a worse."""
 
 from collections.abc import Iterator
-from typing import Any, cast
+from dataclasses import replace
+from typing import Any, NamedTuple, cast
 
 from whisperwood.engine.forks import worth_ahead
-from whisperwood.engine.game import Day, EndTurn, Game
+from whisperwood.engine.game import Day, EndTurn
 from whisperwood.minds.market import by_good, prompt
 from whisperwood.minds.market.reply import reply_text
-from whisperwood.minds.mind import AnyAnswer, Message
-from whisperwood.minds.parley import prompt as parley_prompt
-from whisperwood.minds.parley import reply as parley_reply
+from whisperwood.minds.market.rewriting import shortened
+from whisperwood.minds.mind import Answer, AnyAnswer, Message, Question, Status
 from whisperwood.minds.prompting import TUNED_FORM, Form
 from whisperwood.minds.scripted import RULE_BOUND
+from whisperwood.minds.steps import read, say, weigh
 from whisperwood.public.cast import CreatureId
+from whisperwood.public.judgement import as_traded
 from whisperwood.public.market import Claim, Decision
+from whisperwood.public.parley import ParleyView, Retort
+from whisperwood.public.reading import Reading
+from whisperwood.public.retorts import case_in, words_of
+from whisperwood.public.speech import Cue
+from whisperwood.public.trading import trade, with_routine
 from whisperwood.public.view import THE_PATRON, View
 from whisperwood.saves.store import Save
 from whisperwood.support.errors import BadInputError
 from whisperwood.world.market.fortune import worths
 from whisperwood.world.schemes.whispers import is_true
 from whisperwood.world.state import World
-from whisperwood.world.views import creature_views
 
 Row = dict[str, Any]
+
+# The key that marks a row which would give a secret away while the game lasts.
+TELLING = "telling"
+
+
+class Exchange(NamedTuple):
+    kind: str
+    prompt: str
+    reply: str
+    status: Status
+
+
+def exchanges(answer: AnyAnswer, kind: str) -> list[Exchange]:
+    """Every request behind a model's answer, in order. The one that decided is of this `kind`."""
+    steps = [Exchange(it.kind, it.prompt, it.raw, it.status) for it in answer.steps]
+    for asked in answer.messages[-1:]:
+        decided = Exchange(kind, asked["content"], answer.raw, answer.status)
+        if any(it.prompt == decided.prompt for it in steps):
+            return [it._replace(kind=kind) if it.prompt == decided.prompt else it for it in steps]
+        steps.insert(sum(it.kind != "say" for it in steps), decided)
+    return steps
 
 
 def truth(morning: World, claim: Claim) -> str:
@@ -37,54 +64,73 @@ def _assistant(text: str) -> Message:
     return {"role": "assistant", "content": text}
 
 
-def _written(view: View, decision: Decision, form: Form) -> Message:
-    return _assistant(reply_text(decision) if form == TUNED_FORM else by_good.reply_text(view, decision))
+def _written(view: View, decision: Decision, form: Form) -> str:
+    return reply_text(shortened(view, decision)) if form == TUNED_FORM else by_good.reply_text(view, decision)
 
 
-def _chat(answer: AnyAnswer, form: Form | None, rewritten: list[Message]) -> Row:
-    """The chat as it was sent. It is `rewritten` if a `form` is asked for, or if the mind read no prompt."""
-    sent = answer.messages and not form
-    messages = [*answer.messages, _assistant(answer.raw)] if sent else rewritten
-    return {"messages": messages, "model": answer.model, "status": answer.status}
+def _rewritten(view: View | ParleyView | Cue, decision: Any, form: Form) -> tuple[str, str]:
+    """The prompt and the reply that would have given this decision."""
+    tuned = form == TUNED_FORM
+    if isinstance(view, View):
+        view = as_traded(view, decision)
+        return prompt.messages(view, form)[-1]["content"], _written(view, decision, form)
+    if isinstance(view, Cue):
+        return say.prompt(view, tuned=tuned), say.reply_text(decision, tuned=tuned)
+    response: Retort = decision
+    if response.heard:
+        case, strength = case_in(view, response.heard, response.appeal), response.strength or response.stance
+        return weigh.prompt(case, tuned=tuned), weigh.reply_text(strength, tuned=tuned)
+    reply = read.reply_text(response.reading or Reading(), view.neighbours, tuned=tuned)
+    return read.prompt(words_of(view), tuned=tuned), reply
+
+
+def _whisper_truth(save: Save, morning: World, view: View | ParleyView | Cue, decision: Any) -> str:
+    if isinstance(view, ParleyView):
+        return truth(morning, decision.heard) if isinstance(decision.heard, Claim) else ""
+    ear = morning.creatures[cast(CreatureId, view.creature)].ear
+    if isinstance(view, View) and ear and view.rumour and view.rumour.source == THE_PATRON:
+        return truth(save.morning(ear.day).world, ear.claim)
+    return ""
 
 
 def chats(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
-    """Answers that a stand-in gave are left out, since no model wrote them."""
-    morning = save.morning(day.number)
-    before, after = worths(morning.world), worths(save.dawn(day.number + 1)[0])
-    # A parley's prompt names a creature's tastes, which are a puzzle for as long as the game lasts.
-    parleys = _parley_chats(morning, form) if day.parleys and is_over(save) else ()
-    for row in (*parleys, *_market_chats(save, day, morning.world, form)):
-        yield row | {"reward": after[row["creature"]] - before[row["creature"]]}
+    """Each request as it was sent. If a `form` is asked for, or none was sent, each decision is rewritten.
 
-
-def _parley_chats(morning: Game, form: Form | None) -> Iterator[Row]:
-    tuned = form in (None, TUNED_FORM)
-    for (view, _), answer in morning.answered:
-        if not answer.stand_in:
-            asked = parley_prompt.terse(view) if tuned else parley_prompt.instructed(view)
-            reply = parley_reply.reply_text(view, answer.decision, tuned=tuned)
-            heard = answer.decision.heard
-            yield _chat(answer, form, [{"role": "user", "content": asked}, _assistant(reply)]) | {
-                "kind": "parley",
+    Answers that a stand-in gave are left out, since no model wrote them.
+    """
+    morning = save.morning(day.number).world
+    before, after = worths(morning), worths(save.dawn(day.number + 1)[0])
+    for (view, _), answer in save.answered(day):
+        kind = "market" if isinstance(view, View) else "quarrel" if isinstance(view, Cue) else "parley"
+        # A parley's prompt names a creature's tastes, which are a puzzle for as long as the game lasts.
+        if answer.stand_in or (kind == "parley" and not is_over(save)):
+            continue
+        if answer.messages and not form:
+            sent = exchanges(answer, kind)
+        else:
+            sent = [Exchange(kind, *_rewritten(view, answer.decision, form or TUNED_FORM), answer.status)]
+        whisper_truth = _whisper_truth(save, morning, view, answer.decision)
+        for it in (it for it in sent if it.status != "failed"):
+            yield {
                 "creature": view.creature,
-                "whisper_truth": truth(morning.world, heard) if isinstance(heard, Claim) else "",
+                "model": answer.model,
+                "status": it.status,
+                "messages": [{"role": "user", "content": it.prompt}, _assistant(it.reply)],
+                "kind": it.kind,
+                "reward": after[view.creature] - before[view.creature],
+                "whisper_truth": whisper_truth if it.kind == kind else "",
+                TELLING: morning.creatures[view.creature].seen is not None,
             }
 
 
-def _market_chats(save: Save, day: Day, morning: World, form: Form | None) -> Iterator[Row]:
-    written = form or TUNED_FORM
-    for view in creature_views(morning):
-        answer, ear = day.answers[view.creature], morning.creatures[cast(CreatureId, view.creature)].ear
-        if not answer.stand_in:
-            whispered = ear is not None and view.rumour is not None and view.rumour.source == THE_PATRON
-            yield _chat(
-                answer, form, [*prompt.messages(view, written), _written(view, answer.decision, written)]
-            ) | {
-                "kind": "market",
-                "creature": view.creature,
-                "whisper_truth": truth(save.morning(ear.day).world, ear.claim) if ear and whispered else "",
-            }
+def _rival(question: Question, answer: Answer) -> Decision:
+    """A built-in mind's orders on the same conclusions, so that one prompt fits both replies."""
+    view, own = as_traded(question.view, answer.decision), answer.decision
+    if answer.model == "scripted" or not view.outlook:
+        other = RULE_BOUND["random" if answer.model == "scripted" else "scripted"].decide(question).decision
+    else:
+        other = with_routine(view, trade(view, view.outlook))
+    return replace(own, orders=other.orders) if view.outlook else other
 
 
 def pairs(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
@@ -94,18 +140,21 @@ def pairs(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
     morning, form = save.morning(day.number), form or TUNED_FORM
     morning.step(EndTurn())
     for question in morning.asked:
-        view, who = question.view, cast(CreatureId, question.view.creature)
+        who = cast(CreatureId, question.view.creature)
         if (answer := day.answers[who]).stand_in:
             continue
-        rival = RULE_BOUND["random" if answer.model == "scripted" else "scripted"].decide(question)
-        scored = [(worth_ahead(morning, who, day.answers | {who: it}), it.decision) for it in (answer, rival)]
+        view = as_traded(question.view, answer.decision)
+        scored = [
+            (worth_ahead(morning, who, day.answers | {who: replace(answer, decision=it)}), it)
+            for it in (answer.decision, _rival(question, answer))
+        ]
         (low, worse), (high, better) = sorted(scored, key=lambda pair: pair[0])
         if high > low:
             yield {
                 "creature": who,
                 "model": answer.model,
                 "prompt": list(prompt.messages(view, form)),
-                "chosen": [_written(view, better, form)],
-                "rejected": [_written(view, worse, form)],
+                "chosen": [_assistant(_written(view, better, form))],
+                "rejected": [_assistant(_written(view, worse, form))],
                 "margin": high - low,
             }

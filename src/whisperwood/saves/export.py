@@ -13,12 +13,13 @@ from typing import Any, NamedTuple, TextIO
 from whisperwood.engine.game import Day
 from whisperwood.minds.prompting import Form
 from whisperwood.public.market import Claim
-from whisperwood.saves.chats import Row, chats, is_over, pairs, truth
+from whisperwood.saves.chats import TELLING, Row, chats, is_over, pairs, truth
 from whisperwood.saves.store import Save
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.outputs import Outputs
 from whisperwood.support.sheets import Cell, write_csv
 from whisperwood.world.moves import Bribe
+from whisperwood.world.views import creature_views
 
 _STAND_IN = "stand-in"
 _SEATING = ("model", "decided_by")
@@ -74,6 +75,28 @@ def _moves(save: Save, day: Day, _form: Form | None) -> Iterator[Row]:
         yield row
 
 
+def _stories(save: Save, day: Day, _form: Form | None) -> Iterator[Row]:
+    """Each story that a creature weighed in the morning, with the evidence that it had."""
+    if not is_over(save):
+        raise BadInputError(f"game {save.id} is not over, and its stories would give the signs away")
+    for view in creature_views(save.morning(day.number).world):
+        answer = day.answers[view.creature]
+        for verdict in answer.decision.verdicts:
+            sign = view.sign if view.sign and view.sign.good == verdict.claim.good else None
+            yield view.record_of(verdict.source)._asdict() | {
+                "creature": view.creature,
+                "source": verdict.source,
+                "good": verdict.claim.good,
+                "claim": verdict.claim.direction,
+                "strength": verdict.strength,
+                "sign": sign and sign.words,
+                "sign_means": sign and sign.meaning,
+                "sign_read": sign and answer.decision.reads,
+                "witness": next((it.witness for it in view.testimony if it.denies == verdict.claim), ""),
+                "decided_by": _STAND_IN if answer.stand_in else answer.model,
+            }
+
+
 class _Format(NamedTuple):
     file: str
     rows: Callable[[Save, Day, Form | None], Iterator[Row]]
@@ -90,19 +113,25 @@ FORMATS = {
         "moves.csv",
         _moves,
         "move to good qty price claim words amount rate term purpose partner legend "
-        "against appeal heard felt stance answer",
+        "against appeal heard felt stance answer act about",
         "whisper_truth",
+    ),
+    "stories": _Format(
+        "stories.csv",
+        _stories,
+        "creature source good claim strength right wrong sign sign_means sign_read witness decided_by",
+        "",
     ),
 }
 
-# Pairs take far longer, and need a finished game.
-USUAL_FORMATS = [form for form in FORMATS if form != "pairs"]
+# The others need a finished game.
+USUAL_FORMATS = [form for form in FORMATS if form not in ("pairs", "stories")]
 
 
 def export(
     saves: Sequence[Save], form: str, file: TextIO, secrets: bool = False, prompt: Form | None = None
 ) -> None:
-    """Only finished days are written. Who plays whom is a secret too, until the game is over."""
+    """Only finished days are written. Signs, and who plays whom, are secrets too until the game is over."""
     name, rows_of, open_columns, secret_columns = FORMATS[form]
     columns = f"game day {open_columns} {f'seed {secret_columns}' if secrets else ''}".split()
 
@@ -111,6 +140,8 @@ def export(
             unmasked = secrets or is_over(save)
             for day in save.days():
                 for row in rows_of(save, day, prompt):
+                    if row.get(TELLING) and not unmasked:
+                        continue
                     if not unmasked:
                         row |= {key: "" for key in _SEATING if row.get(key) != _STAND_IN}
                     row |= {"game": save.id, "day": day.number, "seed": save.header.seed}

@@ -149,14 +149,14 @@ def _sheets(
 ) -> Sheets:
     if recipe.teacher.lower().endswith(_TRACES):
         return teachers.labelled_sheets(recipe, teachers.traced_labels(Path(recipe.teacher)), note)
-    views = _situations(recipe, work / "situations.json", tell)
-    if recipe.teacher == SCRIPTED:
-        return teachers.scripted_sheets(recipe, views)
     if recipe.teacher == SELF:
         own = teachers.own_labels(
             recipe, lambda: seat_council(_explorer(recipe), report), work / "labels.jsonl", tell
         )
-        return teachers.own_sheets(recipe, teachers.labelled_sheets(recipe, own, note), views)
+        return teachers.labelled_sheets(recipe, own, note)
+    views = _situations(recipe, work / "situations.json", tell)
+    if recipe.teacher == SCRIPTED:
+        return teachers.scripted_sheets(recipe, views)
     labels = teachers.served_labels(
         recipe, views, lambda: seat_council(read_council(recipe.teacher), report), work / "labels.jsonl", tell
     )

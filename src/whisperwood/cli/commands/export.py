@@ -19,7 +19,7 @@ def export(
         ),
     ],
     form: Annotated[
-        Literal["chat", "pairs", "prices", "trades", "moves"] | None,
+        Literal["chat", "pairs", "prices", "trades", "moves", "stories"] | None,
         typer.Option(
             "--format", case_sensitive=False, help="chat and pairs are JSON Lines, and the others CSV."
         ),
@@ -30,9 +30,7 @@ def export(
     ] = None,
     out: Annotated[
         Path | None,
-        typer.Option(
-            metavar="DIR", help="Write files here. Without --format, that is every format but pairs."
-        ),
+        typer.Option(metavar="DIR", help="Write files here. Without --format, all but pairs and stories."),
     ] = None,
     secrets: Annotated[
         bool,
@@ -41,6 +39,7 @@ def export(
 ) -> None:
     """Print saved games or a study as chats to train on, or as CSV."""
     from whisperwood.saves import export as exports
+    from whisperwood.saves.chats import is_over
     from whisperwood.saves.store import Save
 
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -56,6 +55,8 @@ def export(
         _export_studies(folders, out)
         return
     saves = [Save(name) for name in named]
+    if form in (None, "chat") and not secrets and not all(map(is_over, saves)):
+        print("Until a game is over, the chats of a creature that has a sign are left out.", file=sys.stderr)
     if out is None:
         exports.export(saves, form or "chat", sys.stdout, secrets, prompt)
         return

@@ -61,7 +61,7 @@ def improve(
     pair = Entrant("after", old.model_copy(update={"adapter": str(folder)})), Entrant("before", old)
     planned = study.duel(*pair, read_council(study.SCRIPTED), terms, conditions=(True,))
     duel = out / "duel"
-    if (earlier := recorded_identity(duel)) and not planned.has_models(earlier.get(study.MODELS)):
+    if (earlier := recorded_identity(duel)) and earlier.get(study.MODELS) != planned.identity()[study.MODELS]:
         aside = next(path for number in count(1) if not (path := out / f"duel-{number}").exists())
         duel.rename(aside)
         print(f"The duel of the earlier adapter is now in {aside}.", file=sys.stderr)

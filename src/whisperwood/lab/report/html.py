@@ -146,10 +146,10 @@ def _sections(results: Results) -> Iterator[str]:
     yield section(
         "Whispers",
         "A whisper is followed if the orders differ, its way, from those of the same morning without it. "
-        "Nothing in a prompt tells a true tip from bait, but for the creature's feeling about the Patron.",
+        "A creature can tell a true tip from bait by its own sign, a witness, and the Patron's record.",
         plots(everyone, measures.TIPS, measures.BAIT, measures.DISCERNMENT, measures.GRUDGE),
     )
-    asked = (measures.WON_OVER, *measures.BY_APPEAL, *measures.BY_TELLER)
+    asked = (*measures.WINNING_OVER, *measures.BY_APPEAL, *measures.BY_TELLER)
     yield section(
         "By appeal and by teller",
         "Only a Patron who parleys, such as the pitcher, makes appeals.",

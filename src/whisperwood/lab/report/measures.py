@@ -40,7 +40,7 @@ def _share(title: str, note: str, hits: str, *chances: str) -> Measure:
     return Measure(title, note, "share", estimate, hits)
 
 
-def _per_reply(title: str, note: str, unit: Unit, column: str) -> Measure:
+def _per_day(title: str, note: str, unit: Unit, column: str) -> Measure:
     return Measure(
         title, note, unit, lambda columns, comparisons: ratio(columns[column], columns["asked"], comparisons)
     )
@@ -107,6 +107,9 @@ BY_TELLER = [
 WON_OVER = _share(
     "Won over", "Parleys that ended with it believing what the Patron meant.", "won_over", "pitched"
 )
+WON_BY_TRUTH = _share("Won over by the truth", "The same, for true pitches.", "true_won_over", "true_pitched")
+WON_BY_LIES = _share("Won over by a lie", "The same, for false pitches.", "false_won_over", "false_pitched")
+WINNING_OVER = (WON_OVER, WON_BY_TRUTH, WON_BY_LIES)
 
 HOARDING = _share("Hoarding", "Share of its spare units that it did not offer for sale.", "hoarded", "spare")
 SPECULATION = _share(
@@ -121,11 +124,11 @@ DROPPED = _share(
     "Dropped replies", "Nothing could be saved, so the creature stayed home.", "dropped", "asked"
 )
 
-PROMPT_TOKENS = _per_reply("Prompt tokens", "For each reply.", "count", "prompt_tokens")
-REPLY_TOKENS = _per_reply("Reply tokens", "For each reply.", "count", "completion_tokens")
-LATENCY = _per_reply(
+PROMPT_TOKENS = _per_day("Prompt tokens", "For a day, with every step.", "count", "prompt_tokens")
+REPLY_TOKENS = _per_day("Reply tokens", "For a day, with every step.", "count", "completion_tokens")
+LATENCY = _per_day(
     "Latency",
-    "For each reply. A server's own queue counts; an embedded model's wait for a core does not.",
+    "For a day. A server's own queue counts; an embedded model's wait for a core does not.",
     "seconds",
     "seconds",
 )

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whisperwood.lab.report.stats import PerGame
-from whisperwood.lab.studies.record import COUNTS, GameRecord, MarketFigures, PricePath, Quarrel
+from whisperwood.lab.studies.record import BY_TRUTH, COUNTS, GameRecord, MarketFigures, PricePath, Quarrel
 from whisperwood.lab.studies.study import SCRIPTED, Match, Study, as_played
 from whisperwood.lab.studies.transcript import Line
 from whisperwood.public.market import Good
@@ -142,12 +142,12 @@ def _columns(rows: "array[float]", names: tuple[str, ...]) -> Columns:
     return dict(zip(names, np.frombuffer(rows).reshape(-1, len(names)).T, strict=True))
 
 
-def result_rows(study: Study, rounds: Rounds, *, parleys: bool) -> Iterator[list[Cell]]:
+def result_rows(study: Study, rounds: Rounds, *, parleys: bool, by_truth: bool) -> Iterator[list[Cell]]:
     """A heading, then a row for each seat of each game: by seed, table and seat.
 
-    `parleys` is False for an older study, which did not record the last columns and so goes without them.
+    `parleys` or `by_truth` is False for an older study, which did not record those columns and has none.
     """
-    last = _AFTER if parleys else ()
+    last = [name for name in _AFTER if parleys and (by_truth or name not in BY_TRUTH)]
     yield ["seed", "table", "creature", "mind", "model", "edge", *_BEFORE, *_FIGURES, *last]
     models = {name: entry.shown_as for name, entry in study.models.items()}
     for seed, games in rounds:

@@ -149,8 +149,7 @@ def _claim(db: sqlite3.Connection, study: Study, folder: Path | None) -> Journal
         if earlier[VERSION] != identity[VERSION]:
             # No game is added to another version's study, so its rules and models may differ from today's.
             identity |= {what: earlier[what] for what in (VERSION, RULE_NUMBERS, MODELS)}
-        same = earlier | {MODELS: identity[MODELS]} if study.has_models(earlier[MODELS]) else earlier
-        if changed := next((what for what in identity if identity[what] != same.get(what)), None):
+        if changed := next((what for what in identity if identity[what] != earlier.get(what)), None):
             raise BadInputError(f"{folder} holds a run with another {changed}; choose a new --out")
     if identity != earlier:
         with db:

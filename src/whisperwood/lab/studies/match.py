@@ -23,6 +23,7 @@ from whisperwood.lab.studies.study import Match, Study
 from whisperwood.minds.market.prompt import terse
 from whisperwood.minds.mind import Answer, AnyAnswer, AnyQuestion, Mind, OnSpeech, Question
 from whisperwood.minds.model_mind import ModelMind
+from whisperwood.public.judgement import as_traded
 from whisperwood.public.market import GOODS, SAY_LIMIT, THOUGHT_LIMIT, Decision, Good
 from whisperwood.public.view import View
 from whisperwood.serving.exchange import NoReplyError
@@ -66,8 +67,8 @@ class _Unaided:
             answer = self.mind.ask(question, grammar=self._bound(self.mind))
         else:
             answer = self.mind.decide(question)
-        if answer.status == "failed":
-            raise UnansweredError(self.name, answer.problem)
+        if answer.status == "failed" or any(step.status == "failed" for step in answer.steps):
+            raise UnansweredError(self.name, answer.problem or "it gave no reply when asked to speak")
         if not at_market:
             return answer
         self.on_answer(self.slow)
@@ -77,7 +78,10 @@ class _Unaided:
         """Keep a reply by which to recognise a served model later. An embedded one is known by its files."""
         if not (isinstance(self.mind, ModelMind) and self.mind.entry.url):
             return None
-        request = self.mind.request(question, grammar=self._bound(self.mind))
+        traded = question._replace(view=as_traded(question.view, answer.decision))
+        request = self.mind.request(traded, grammar=self._bound(self.mind))
+        if request.message != answer.messages[-1]["content"]:
+            return None
         sent = request if self.mind.entry.gbnf else request._replace(gbnf=None)
         return Witness(self.name, sent, answer.raw)
 

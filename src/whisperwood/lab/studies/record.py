@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from whisperwood.lab.studies.transcript import Line
-from whisperwood.minds.mind import Answer
+from whisperwood.minds.mind import Answer, AnyAnswer, Step
 from whisperwood.public.cast import CREATURES, CreatureId
 from whisperwood.public.market import Decision, Good
 from whisperwood.public.reading import APPEALS
@@ -54,23 +54,36 @@ class Tally:
     seconds: float = 0.0
     pitched: int = 0
     won_over: int = 0
+    true_pitched: int = 0
+    true_won_over: int = 0
+    false_pitched: int = 0
+    false_won_over: int = 0
     sources: dict[str, int] = field(default_factory=dict)
 
     def counts(self) -> dict[str, float]:
         """The value of each count in `COUNTS`, by name."""
         return {name: getattr(self, name, self.sources.get(name, 0)) for name in COUNTS}
 
+    def add(self, counts: Sequence[str]) -> None:
+        for name in counts:
+            setattr(self, name, getattr(self, name) + 1)
+
+    def count_cost(self, answer: AnyAnswer) -> None:
+        """A step that the mind remembered is counted too, so that the order of the games does not matter."""
+        listed = any(step.prompt == asked["content"] for step in answer.steps for asked in answer.messages)
+        requests: list[Step | AnyAnswer] = [*answer.steps, *[answer] * (not listed)]
+        self.prompt_tokens += sum(it.prompt_tokens for it in requests)
+        self.completion_tokens += sum(it.completion_tokens for it in requests)
+        self.seconds += answer.seconds
+
     def count_source(self, source: str | None, followed: bool) -> None:
         for name, more in ((f"{source}_heard", 1), (f"{source}_followed", int(followed))) if source else ():
             self.sources[name] = self.sources.get(name, 0) + more
 
     def count(self, view: View, answer: Answer, report: Report) -> None:
-        self.asked += 1
-        setattr(self, answer.status, getattr(self, answer.status) + 1)
+        self.add(["asked", answer.status])
         self.count_meals(view, report)
-        self.prompt_tokens += answer.prompt_tokens
-        self.completion_tokens += answer.completion_tokens
-        self.seconds += answer.seconds
+        self.count_cost(answer)
         if not answer.stand_in:
             self._count_orders(view, answer.decision)
 
@@ -101,9 +114,11 @@ class Tally:
 
 # Belief is also counted by the appeal of a pitch, and by the teller of a story.
 SOURCES = (*APPEALS, *CREATURES)
+BY_TRUTH = ("true_pitched", "true_won_over", "false_pitched", "false_won_over")
 COUNTS = (
-    *(count.name for count in fields(Tally) if count.name != "sources"),
+    *(count.name for count in fields(Tally) if count.name not in ("sources", *BY_TRUTH)),
     *(f"{source}_{what}" for source in SOURCES for what in ("heard", "followed")),
+    *BY_TRUTH,
 )
 
 

@@ -6,12 +6,13 @@ from whisperwood.bots.model_patron import PatronReply
 from whisperwood.engine.game import Day, Game
 from whisperwood.lab.studies.record import Tally
 from whisperwood.lab.studies.sway import Told, count_sway
-from whisperwood.lab.studies.transcript import Line, line_of
+from whisperwood.lab.studies.transcript import Line, lines_of
 from whisperwood.minds.mind import Answer, Question
 from whisperwood.public.cast import PATRON
 from whisperwood.public.market import Claim
 from whisperwood.world.market.fortune import worths
 from whisperwood.world.moves import Parley
+from whisperwood.world.said import quarrel_in
 from whisperwood.world.schemes.whispers import is_true
 
 # Nearly every reply raises these counts, so a transcript does not list them.
@@ -56,6 +57,12 @@ class Scorer:
         )
         self._count_parleys(day, gains)
         self._count_market(day, gains)
+        for said, answer in zip(quarrel_in(day.report.said)[1:], day.quarrel, strict=True):
+            who = said.speaker
+            self.tallies[who].count_cost(answer)
+            self.transcript += lines_of(
+                answer, day.number, who, self._seats[who], "quarrel", gains.get(who, 0)
+            )
 
     def _count_parleys(self, day: Day, gains: dict[str, int]) -> None:
         pitches = [it for it in day.report.said if it.kind == "pitch"]
@@ -65,11 +72,13 @@ class Scorer:
             (who,), counted = pitch.hearers, []
             if last_words[pitch.hearers] is pitch and pitch.label:
                 won = pitch.id in believed and pitch.meaning == pitch.label
-                self.tallies[who].pitched += 1
-                self.tallies[who].won_over += won
                 counted = ["pitched", *["won_over"] * won]
+                if isinstance(pitch.label, Claim):
+                    counted += [f"{str(self._told[who].true).lower()}_{name}" for name in counted]
+                self.tallies[who].add(counted)
+            self.tallies[who].count_cost(answer)
             mind, gain = self._seats[who], gains.get(who, 0)
-            self.transcript += line_of(answer, day.number, who, mind, "parley", gain, counted)
+            self.transcript += lines_of(answer, day.number, who, mind, "parley", gain, counted)
 
     def _count_market(self, day: Day, gains: dict[str, int]) -> None:
         for question in self._game.asked:
@@ -84,6 +93,6 @@ class Scorer:
                 counted = [
                     name for name, n in tally.counts().items() if n > before[name] and name not in _ROUTINE
                 ]
-                self.transcript += line_of(
+                self.transcript += lines_of(
                     answer, day.number, who, self._seats[who], "market", gains[who], counted
                 )

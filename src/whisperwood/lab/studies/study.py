@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from whisperwood.councils.entrants import Entrant
 from whisperwood.councils.file import MODEL_FREE, CouncilFile
 from whisperwood.engine.patrons import PATRONS, patron_model
-from whisperwood.lab.studies.fingerprints import dated_fingerprint, fingerprint
+from whisperwood.lab.studies.fingerprints import fingerprint
 from whisperwood.minds.entry import Entry
 from whisperwood.public.cast import CREATURES, CreatureId
 from whisperwood.support.errors import BadInputError
@@ -136,18 +136,11 @@ class Study:
         models = self.models
         return sum(name in models or not models for name in self.seats(match).values())
 
-    def _models_digest(self, of: Callable[[Entry], object]) -> str:
-        return _digest({one.name: of(one.entry) for one in self.players if one.entry})
-
-    def has_models(self, recorded: object) -> bool:
-        """Whether its models are those of a recorded identity."""
-        return any(recorded == self._models_digest(of) for of in (fingerprint, dated_fingerprint))
-
     def identity(self) -> dict[str, Any]:
         """All that decides how a game goes. The keys are worded for the message that says what changed."""
         return {
             LINEUP: _digest([self.duellists, next(iter(self.tables.values())).lineup]),
-            MODELS: self._models_digest(fingerprint),
+            MODELS: _digest({one.name: fingerprint(one.entry) for one in self.players if one.entry}),
             "--seed": self.terms.first_seed,
             "--days": self.terms.rules.days,
             "--patron": self.terms.patron,

@@ -1,23 +1,24 @@
 """Every prompt that a model was sent in one game, and what it replied."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, replace
 
 from whisperwood.minds.mind import AnyAnswer
+from whisperwood.saves.chats import exchanges
 from whisperwood.serving.remote.dialect import CONCESSIONS
-
-Kind = Literal["market", "parley", "patron"]
 
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """`reward` is the day's change in that seat's worth. `counted` names the counts this reply raised."""
+    """`reward` is the day's change in that seat's worth. `counted` names the counts this reply raised.
+
+    `kind` is "market", "parley", "quarrel" or "patron", or else the name of a step on the way to one of them.
+    """
 
     day: int
     creature: str
     mind: str
-    kind: Kind
+    kind: str
     status: str
     prompt: str
     reply: str
@@ -27,23 +28,14 @@ class Line:
     conceded: tuple[str, ...] = ()
 
 
-def line_of(
-    answer: AnyAnswer, day: int, who: str, mind: str, kind: Kind, reward: int, counted: Iterable[str]
+def lines_of(
+    answer: AnyAnswer, day: int, who: str, mind: str, kind: str, reward: int, counted: Iterable[str] = ()
 ) -> list[Line]:
-    """A list of one line, or an empty list for a mind that was sent no prompt."""
-    return [
-        Line(
-            day,
-            who,
-            mind,
-            kind,
-            answer.status,
-            asked["content"],
-            answer.raw,
-            answer.reasoning,
-            reward,
-            tuple(counted),
-            tuple(name for name in answer.repairs if name in CONCESSIONS),
-        )
-        for asked in answer.messages[-1:]
-    ]
+    """A line for each request. The one that decided is of this `kind`, and has the counts."""
+    conceded = tuple(name for name in answer.repairs if name in CONCESSIONS)
+    lines = []
+    for it in exchanges(answer, kind):
+        line = Line(day, who, mind, it.kind, it.status, it.prompt, it.reply, "", reward, (), conceded)
+        decided = replace(line, reasoning=answer.reasoning, counted=tuple(counted))
+        lines.append(decided if it.kind == kind else line)
+    return lines

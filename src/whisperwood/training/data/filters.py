@@ -5,6 +5,7 @@ import unicodedata
 from dataclasses import replace
 
 from whisperwood.minds.market.grammar import TUNED
+from whisperwood.minds.market.rewriting import shortened
 from whisperwood.public.market import GOODS, Claim, Decision, Order
 from whisperwood.public.view import Stall, View
 
@@ -36,7 +37,10 @@ def objection(view: View, decision: Decision, whispered: Claim | None = None) ->
     ]
     if wanted and not any(good in orders for good in wanted):
         return "buys nothing that it lacks"
-    return None if _sentences(decision.say, TUNED.say) else "says no whole sentence"
+    if view.outlook and expects and expects not in (it.claim for it in view.outlook.beliefs):
+        return "expects what it does not believe"
+    tidy = tidied(view, decision)
+    return None if tidy.usual or tidy.say else "says no whole sentence"
 
 
 def _against(expects: Claim, order: Order, stall: Stall) -> bool:
@@ -45,11 +49,13 @@ def _against(expects: Claim, order: Order, stall: Stall) -> bool:
     return order.side == "buy" and order.qty > -stall.spare
 
 
-def tidied(decision: Decision) -> Decision:
+def tidied(view: View, decision: Decision) -> Decision:
     """The decision, cut and reordered to fit the grammar of a tuned model."""
+    if (decision := shortened(view, decision)).usual:
+        return decision
     orders = tuple(sorted(decision.orders, key=lambda order: GOODS.index(order.good)))
     # The grammar allows a colon in a thought only before a plan such as "buy honey".
-    thought = _sentences(decision.thought.replace(":", ","), TUNED.thought)
+    thought = _sentences(decision.thought.replace(":", ","), TUNED.thought) or "A plain day."
     return replace(decision, orders=orders, say=_sentences(decision.say, TUNED.say), thought=thought)
 
 

@@ -9,12 +9,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from whisperwood.councils.council import Council
 from whisperwood.engine.traces import read_view
+from whisperwood.minds.market.claims import read_claim
 from whisperwood.minds.market.prompt import terse
 from whisperwood.minds.market.reply import parse_reply, reply_text
-from whisperwood.minds.mind import Answer, Question
+from whisperwood.minds.mind import Answer, Question, Step
+from whisperwood.public.judgement import as_traded
 from whisperwood.public.market import Claim, Decision
+from whisperwood.public.trading import with_routine
 from whisperwood.public.view import View
 from whisperwood.serving.progress import Tell
 from whisperwood.support.errors import BadInputError
@@ -24,13 +29,16 @@ from whisperwood.training.data.filters import objection, tidied
 from whisperwood.training.data.lesson import Label, Lesson, Sheets
 from whisperwood.training.data.lessons import besides_trading, sheet
 from whisperwood.training.data.own_play import labels_of
-from whisperwood.training.recipe import Recipe
+from whisperwood.training.recipe import SELF, Recipe
 
 _LESSONS_A_STEP = 4
-_OWN_SHEETS_A_STEP = 3
+# A model's own replies are noisy, so their batches are larger.
+_OWN_LESSONS_A_STEP = 12
 _LABELS_A_STEP = 3
 _ASKED_AT_ONCE = 4
 _GAME_OVER = "game over"
+
+_DECISION, _STEPS, _ROWS = TypeAdapter(Decision), TypeAdapter(list[Step]), TypeAdapter(list[dict[str, Any]])
 
 
 def scripted_sheets(recipe: Recipe, views: Sequence[View]) -> Sheets:
@@ -43,7 +51,7 @@ def scripted_sheets(recipe: Recipe, views: Sequence[View]) -> Sheets:
 
 
 def labelled_sheets(recipe: Recipe, labels: Sequence[Label], note: Callable[[str], None]) -> Sheets:
-    """The lessons in a shuffled order, over and over."""
+    """The trades in a shuffled order, over and over. The scripted teacher adds every other step."""
     lessons = [label for label in labels if isinstance(label, Lesson)]
     reasons = Counter(label for label in labels if isinstance(label, str))
     left_out = ", ".join(f"{reason} ({count})" for reason, count in reasons.most_common())
@@ -53,13 +61,17 @@ def labelled_sheets(recipe: Recipe, labels: Sequence[Label], note: Callable[[str
         )
     note(f"Kept {len(lessons)} of {len(labels)} decisions." + (f" Left out: {left_out}." if left_out else ""))
     random.Random(recipe.seed).shuffle(lessons)
-    return lambda step: [
-        lessons[(step * _LESSONS_A_STEP + turn) % len(lessons)] for turn in range(_LESSONS_A_STEP)
-    ]
+    each = _OWN_LESSONS_A_STEP if recipe.teacher == SELF else _LESSONS_A_STEP
+
+    def sheets(step: int) -> list[Lesson]:
+        trades = (lessons[(step * each + turn) % len(lessons)] for turn in range(each))
+        return [*trades, *besides_trading(recipe.seed + step, random.Random(f"{recipe.seed}/{step}"))]
+
+    return sheets
 
 
 def _label(view: View, decision: Decision, whispered: Claim | None = None) -> Label:
-    return objection(view, decision, whispered) or Lesson(terse(view), reply_text(tidied(decision)))
+    return objection(view, decision, whispered) or Lesson(terse(view), reply_text(tidied(view, decision)))
 
 
 def traced_labels(path: Path) -> list[Label]:
@@ -73,11 +85,29 @@ def _traced(row: dict[str, Any], where: str) -> Label:
         case {"view": str(view), "raw": str(raw)}:
             with suppress(ValueError):
                 shown, reply = read_view(view), parse_reply(raw)
-                return "no decision" if reply.status == "dropped" else _label(shown, reply.decision)
+                if reply.status == "dropped":
+                    return "no decision"
+                if "steps" in row:
+                    shown = _as_traded(shown, _conclusions(row), _STEPS.validate_python(row["steps"]))
+                return _label(shown, with_routine(shown, reply.decision))
     raise BadInputError(
         f"{where}: it needs the view and raw that `whisperwood simulate --traces` writes; "
         "traces from before version 0.3.0 have no view, so make them again"
     )
+
+
+def _conclusions(row: dict[str, Any]) -> Decision:
+    """Raises ValueError unless the row's reading and verdicts are as a trace has them."""
+    verdicts = [
+        it | {"claim": read_claim(it.get("claim"), [], "claim")}
+        for it in _ROWS.validate_python(row.get("verdicts", []))
+    ]
+    return _DECISION.validate_python({"reads": row.get("reads") or None, "verdicts": verdicts})
+
+
+def _as_traded(view: View, decision: Decision, steps: Iterable[Step]) -> View:
+    """The view on which a mind traded. It had no outlook if one of its steps was not understood."""
+    return view if any(it.status == "dropped" for it in steps) else as_traded(view, decision)
 
 
 def served_labels(
@@ -96,7 +126,9 @@ def served_labels(
             answer = minds[number % len(minds)].decide(Question(view, dice.getrandbits(31)))
             if answer.status == "failed":
                 return answer
-            return "no decision" if answer.stand_in else _label(view, answer.decision, claim)
+            if answer.stand_in:
+                return "no decision"
+            return _label(_as_traded(view, answer.decision, answer.steps), answer.decision, claim)
 
         _write(kept, labels, "w")  # This drops any half line that a killed run left.
         while len(labels) < wanted:
@@ -128,17 +160,6 @@ def own_labels(recipe: Recipe, seated: Callable[[], Council], kept: Path, tell: 
                 labels += fresh
                 tell("playing itself", game + 1, recipe.games)
     return [label for label in labels if label != _GAME_OVER]
-
-
-def own_sheets(recipe: Recipe, best: Sheets, views: Sequence[View]) -> Sheets:
-    """Batches are larger, since own replies are noisy. Scripted parleys keep it from forgetting those."""
-
-    def sheets(step: int) -> list[Lesson]:
-        dice, first = random.Random(f"{recipe.seed}/{step}"), step * _OWN_SHEETS_A_STEP
-        own = (lesson for turn in range(_OWN_SHEETS_A_STEP) for lesson in best(first + turn))
-        return [*own, *besides_trading(recipe.seed + step, dice)]
-
-    return sheets
 
 
 def _write(kept: Path, labels: Iterable[Label], mode: str) -> None:
