@@ -15,7 +15,7 @@ Course = Literal["basics", "reading", "fluency"]
 
 def besides_trading(hand: int, dice: random.Random, quirk: Quirk = "none") -> Iterator[Lesson]:
     """Every step but the market's. A hand of reading is long, so it is spread over two steps."""
-    read = list(reading.lessons(hand // 2, random.Random(hand // 2)))
+    read = list(reading.lessons(hand // 2, random.Random(hand // 2), rough=True))
     # Pairs of opposites stay together.
     yield from (lesson for at, lesson in enumerate(read) if at // 2 % 2 == hand % 2)
     yield speech.hearsay(dice)

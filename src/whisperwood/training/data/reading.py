@@ -9,7 +9,7 @@ from whisperwood.public.reading import Reading, Words
 from whisperwood.public.view import Sign
 from whisperwood.training.data.lesson import Lesson
 from whisperwood.training.data.pitches import DrawnPitch, draw_follow_up, draw_forecast, draw_story
-from whisperwood.training.data.sentences import NEIGHBOURS, Sentence, dealt, filled, signs
+from whisperwood.training.data.sentences import NEIGHBOURS, Sentence, dealt, filled, roughened, signs
 from whisperwood.training.data.whispers import draw_whisper
 
 _SIGNS_OF_A_GOOD = 2
@@ -44,8 +44,8 @@ def _sentences(hand: int, dice: random.Random) -> Iterator[Sentence]:
         yield Sentence(urging.words, Reading("urges", appeal=urging.appeal))
 
 
-def lessons(hand: int, dice: random.Random) -> Iterator[Lesson]:
-    """Successive hands go through every line. Most replies stop at the reading, since the rest is soon learnt."""
+def lessons(hand: int, dice: random.Random, *, rough: bool = False) -> Iterator[Lesson]:
+    """Successive hands go through every line. Most replies stop early, since their end is soon learnt."""
     for good in GOODS:
         for cause, words in signs(good, _SIGNS_OF_A_GOOD * hand, _SIGNS_OF_A_GOOD):
             lesson = Lesson(
@@ -53,7 +53,7 @@ def lessons(hand: int, dice: random.Random) -> Iterator[Lesson]:
             )
             yield lesson if dice.random() < 0.1 else lesson.until('"}')
     for sentence in _sentences(hand, dice):
-        lesson = lesson_on(sentence)
+        lesson = lesson_on(roughened(sentence, dice) if rough else sentence)
         plain = sentence.reading.claims and sentence.reading.appeal == "reason"
         if dice.random() < 0.1:
             yield lesson

@@ -11,6 +11,7 @@ from whisperwood.minds.steps.replies import reply_text
 from whisperwood.public.cast import CAST
 from whisperwood.public.market import GOODS, Good
 from whisperwood.public.reading import Reading, Words
+from whisperwood.support.patterns import choose
 
 NEIGHBOURS = tuple((who, character.name) for who, character in CAST.items())
 
@@ -23,6 +24,18 @@ _SINGULAR_VERB = re.compile(rf"\b(berries|acorns|mushrooms|logs|nuts|shrooms) ({
 _SINGULARS = {"berries": "berry", "acorns": "acorn", "mushrooms": "mushroom"}
 _BEFORE_A_NOUN = re.compile(r"\b(berries|acorns|mushrooms) (?=price|market|crop|harvest|shortage|glut|suppl)")
 _OTHER_NAMES = {"firewood": ("wood", "logs"), "mushrooms": ("shrooms",), "acorns": ("nuts",)}
+_MISSPELT = {
+    "honey": "hony huney honney honye",
+    "berries": "berrys beries berris berrries",
+    "firewood": "firewod firwood fierwood fire-wood",
+    "acorns": "acrons accorns akorns acornes",
+    "mushrooms": "mushroms mushies musrooms mushrooom",
+}
+_IN_PASSING = (
+    "(Forget|Never mind|No idea about|Who cares about|Leave aside) {other}(,|.| but) {words}",
+    "I was (buying|selling|eating|counting) {other} (and heard|when they told me|and saw) that {words}",
+    "{words}(, not| unlike|, never mind|. No news of) {other}",
+)
 
 
 class Sentence(NamedTuple):
@@ -66,6 +79,20 @@ def filled(row: list[str], dice: random.Random) -> Sentence:
     words = agreeing(row[2].format(good=named, other=other, who=who, other_who=other_who))
     words = _BEFORE_A_NOUN.sub(lambda found: f"{_SINGULARS[found[1]]} ", words)
     return Sentence(words[0].upper() + words[1:] if dice.random() < 0.3 else words, reading)
+
+
+def roughened(sentence: Sentence, dice: random.Random) -> Sentence:
+    """Sometimes calls a neighbour by its species, misspells a good, or names another good in passing."""
+    words, roll = sentence.words, dice.random()
+    if roll < 0.25:
+        for it in CAST.values():
+            words = re.sub(rf"(?i)\b{it.name}\b", f"the {it.species}", words)
+    elif roll < 0.35:
+        words = re.sub("|".join(GOODS), lambda found: dice.choice(_MISSPELT[found[0]].split()), words)
+    elif roll < 0.5 and len(sentence.reading.claims) == 1 and words.isascii():
+        other = dice.choice([good for good in GOODS if good != sentence.reading.claims[0].good])
+        words = choose(dice, dice.choice(_IN_PASSING)).format(other=other, words=words.rstrip(".!"))
+    return sentence._replace(words=words)
 
 
 def signs(good: Good, first: int, count: int) -> list[tuple[str, str]]:

@@ -89,7 +89,7 @@ def _drawn(topics: list[str], who: Character, dice: random.Random) -> tuple[Poin
 
 
 def lessons(hand: int, dice: random.Random, each: int = 4) -> Iterator[Lesson]:
-    """Successive hands go through every topic. Two creatures speak, or a model copies whichever it saw last."""
+    """Successive hands go through every topic. With one speaker a hand, a model would copy the last."""
     speakers = dice.sample(sorted(CAST), 2)
     alone = random.Random(hand * each // len(_ALONE)).sample(_ALONE, len(_ALONE))
     for at in range(each):

@@ -1,4 +1,4 @@
-"""Lessons in trading: one market, under several outlooks. Their prompts share a start, which is computed once."""
+"""Lessons in trading: one market under several outlooks, so that the prompts' start is computed once."""
 
 import random
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ _OUTLOOKS = 4
 
 
 class _AnyJudge:
-    """It concludes at random. So a model learns to trade on its conclusions, and not to read the words anew."""
+    """It concludes at random, so a model learns to trade on its conclusions and not to read anew."""
 
     def __init__(self, dice: random.Random) -> None:
         self._dice = dice
