@@ -74,11 +74,11 @@ _LEAST_POINTS: dict[Strength, int] = {"sure": 3, "believes": 0, "wavers": -1, "d
 
 
 def _evidence(case: Case) -> int:
-    points = max(-2, min(2, case.record.right - case.record.wrong))
-    points += {"agree": 3, "differ": -5, None: 0}[case.own_eyes]
-    if case.source != THE_PATRON:
-        points += 2 if case.saw else 0 if case.others else -1
-    return points - 4 * bool(case.testimony)
+    """The Patron's record counts double, since a neighbour who was wrong may only have been misled."""
+    record = max(-2, min(2, case.record.right - case.record.wrong))
+    points = 2 * record if case.source == THE_PATRON else record - 1 + case.saw + 2 * bool(case.others)
+    points += {"agree": 3, "differ": -6, None: 0}[case.own_eyes]
+    return points - 3 * bool(case.testimony)
 
 
 def _tilt(case: Case) -> int:

@@ -6,24 +6,33 @@ from whisperwood.public.judgement import BY_THE_RULES, Judge, consider
 from whisperwood.public.market import Claim, Decision, Order, Strength
 from whisperwood.public.view import BASKET, Belief, Outlook, Stall, View
 
-# With fewer spare units than this, a creature keeps what it bought, and a hoarder sells its main good dear.
+# With fewer spare units than this, a hoarder sells its main good dear.
 _FULL_LARDER = 10
+# A good is dear at this multiple of the middle price of the five. A rise is then too far gone to bet on.
+_DEAR = 1.3
 
-# The units that a creature buys when it expects a rise.
-_STAKES: dict[Strength, int] = {"wavers": 3, "believes": 10, "sure": 16}
-_BORROWED_STAKE = 12
+# The spare units that a creature wants to hold when it expects a rise.
+_STAKES: dict[Strength, int] = {"wavers": 4, "believes": 8, "sure": 20}
+_BORROWED_STAKE = 16
+
+
+def _is_dear(view: View, stall: Stall) -> bool:
+    prices = sorted([it.price for it in view.stalls])
+    return stall.price > _DEAR * prices[len(prices) // 2]
 
 
 def routine(view: View, stall: Stall) -> Order | None:
-    """The usual order: buy what is lacking, and sell any surplus or whatever the news has sent up."""
+    """The usual order: buy what is lacking and sell the harvest. What it bought is kept until it is dear."""
     if stall.spare < 0:
         return _buy(view, stall, -stall.spare)
-    if view.news == Claim(stall.good, "up") or stall.spare >= _FULL_LARDER:
+    if not stall.spare:
+        return None
+    if view.news == Claim(stall.good, "up") or stall.spare >= BASKET or _is_dear(view, stall):
         return _sell(stall, stall.low)
     if not stall.grows:
         return None
     hoards = view.character.temperament == "hoarder" and stall.good == view.character.main
-    return _sell(stall, stall.high if hoards else stall.low)
+    return _sell(stall, stall.high if hoards and stall.spare < _FULL_LARDER else stall.low)
 
 
 def with_routine(view: View, decision: Decision) -> Decision:
@@ -41,8 +50,8 @@ def bet(view: View, belief: Belief) -> Order | None:
     if belief.claim.direction == "down":
         return _sell(stall, stall.low)
     stake = max(_STAKES[belief.strength], _BORROWED_STAKE if view.borrowed else 0)
-    if not (stall.grows or stall.spare >= min(stake, _FULL_LARDER)):
-        return _buy(view, stall, stake)
+    if not (stall.grows or stall.spare >= stake or _is_dear(view, stall)):
+        return _buy(view, stall, stake - stall.spare)
     # It asks a price that only the rise will bring, so its stock waits for that day.
     return None if belief.strength == "wavers" else _sell(stall, stall.ceiling)
 
