@@ -99,9 +99,9 @@ def morning(world, player):
     return game
 
 
-def chronicled(seed, days, moves, council=SCRIPTED, difficulty="normal"):
+def chronicled(seed, days, moves, council=SCRIPTED, difficulty="normal", **changes):
     """A whole saved game and its chronicle. `moves` are by day, or a function of the world."""
-    game = SavedGame.new(load_rules(difficulty, days=days), council, difficulty, seed)
+    game = SavedGame.new(amended(load_rules(difficulty, days=days), changes), council, difficulty, seed)
     while not game.world.outcome:
         for move in moves(game.world) if callable(moves) else moves.get(game.world.day, ()):
             with suppress(RefusedError):

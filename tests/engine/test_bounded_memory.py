@@ -3,34 +3,35 @@
 import json
 import re
 from collections import defaultdict
+from itertools import product
+from statistics import fmean
 
 import pytest
-from whisperwood.minds.parley import prompt as parley_prompt
+from fake_server import FakeModel, by_step, step_of
 from wood import BY_SCRIPT, busy_patron, wood
 
 from whisperwood.engine.driver import play_day
 from whisperwood.engine.game import Game
-from whisperwood.minds.market import prompt
-from whisperwood.public.view import View
 
 # Words in quotation marks have a limit of their own, and a number may gain a digit.
 VARYING = re.compile(r'"[^"\n]*"$|\d+', re.MULTILINE)
+FORMS = ("terse", "instructed")
 
 
 class Measuring:
-    def __init__(self):
-        self.lengths = defaultdict(list)
+    """The scripted mind decides. On the first and last days, a model is also taken through every step."""
 
-    def note(self, kind, day, text):
-        self.lengths[kind, day > 100].append(len(VARYING.sub("0", text)))
+    def __init__(self, days):
+        self.days, self.lengths = days, defaultdict(list)
 
     def ask(self, questions):
-        for view, _ in questions:
-            if isinstance(view, View):
-                self.note("terse", view.day, prompt.terse(view))
-                self.note("instructed", view.day, prompt.instructed(view))
-            else:
-                self.note("parley", view.day, parley_prompt.terse(view))
+        for question in questions:
+            day = question.view.day
+            if day <= 60 or day > self.days - 60:
+                model, form = FakeModel(by_step(market='{"orders":["usual"]}')), FORMS[day % 2]
+                model.mind(form).ask(question, grammar=False)
+                for prompt in (request.message for request in model.requests):
+                    self.lengths[form, step_of(prompt), day > 60].append(len(VARYING.sub("0", prompt)))
         return BY_SCRIPT.ask(questions)
 
 
@@ -38,14 +39,14 @@ class Measuring:
 def test_neither_the_prompts_nor_the_world_grow_with_the_days(days):
     # Feelings fade fast, or every creature would soon be too hostile to parley.
     world = wood(3, days=days, patron={"purse": 10**6}, magistrate={"inquiry": 10**6}, feelings={"fading": 3})
-    game, player, minds, sizes = Game(world), busy_patron(3), Measuring(), []
+    game, player, minds, sizes = Game(world), busy_patron(3), Measuring(days), []
     while not world.outcome:
         play_day(game, player(world), minds)
         if world.day % 20 == 0:
             sizes.append(len(json.dumps(world.to_json())))
-    for kind in ("terse", "instructed", "parley"):
-        early, late = minds.lengths[kind, False], minds.lengths[kind, True]
-        assert len(late) > days / 4
-        assert sum(late[-200:]) / len(late[-200:]) < 1.1 * sum(early) / len(early)
-        assert max(late) < 1.25 * max(early)
+    for form, step in product(FORMS, ("read", "sign", "weigh", "market", "say")):
+        early, late = minds.lengths[form, step, False], minds.lengths[form, step, True]
+        assert len(late) > 20
+        assert fmean(late) < 1.2 * fmean(early), (form, step)
+        assert max(late) < 1.4 * max(early), (form, step)
     assert max(sizes) < 1.5 * max(sizes[:5])

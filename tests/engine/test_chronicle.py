@@ -1,7 +1,7 @@
 """The evening and the ending say what happened."""
 
 import pytest
-from wood import busy_patron, chronicled, trade
+from wood import NO_SIGNS, busy_patron, chronicled, trade
 
 from whisperwood.bots.roster import new_bot
 from whisperwood.chronicle.reactions import Reaction
@@ -33,14 +33,16 @@ def reader(takes):
 
 
 def test_a_doubted_tip_gets_no_credit_for_anothers_believers():
-    _, chronicle = chronicled(7, 10, {2: [rise_to("bram")], 4: [rise_to("oona")]})
+    _, chronicle = chronicled(7, 10, {2: [rise_to("bram")], 4: [rise_to("oona")]}, signs=NO_SIGNS)
     doubted, believed = chronicle.tips
     assert (doubted.believers, believed.believers) == ({}, {"oona": 5, "fenn": 6, "pip": 6, "bram": 7})
     assert Reaction("bram", "doubts", RISE) in chronicle.evenings[1].reactions
 
 
 def test_a_doubter_who_later_joins_the_talk_is_the_talks():
-    game, chronicle = chronicled(1, 4, {1: [rise_to("bram"), rise_to("fenn")], 2: [rise_to("oona")]})
+    game, chronicle = chronicled(
+        1, 4, {1: [rise_to("bram"), rise_to("fenn")], 2: [rise_to("oona")]}, signs=NO_SIGNS
+    )
     assert game.days[2].answers["bram"].decision.expects == RISE
     doubted, first, _ = chronicle.tips
     assert (doubted.believers, first.believers["bram"]) == ({}, 3)

@@ -6,7 +6,7 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from wood import SCRIPTED, busy_patron, chronicled, trade
+from wood import NO_SIGNS, SCRIPTED, busy_patron, chronicled, trade
 
 from whisperwood.chronicle.evenings import Chronicle
 from whisperwood.chronicle.reactions import Reaction
@@ -30,8 +30,8 @@ class Obliging(ScriptedMind):
     """Its stance in a parley is the pitch's first word."""
 
     def in_parley(self, question):
-        words, claim, appeal = question.view.pitch
-        return Retort(claim, appeal, "plain", words.split()[0], "Well!")
+        pitch = question.view.pitch
+        return Retort(pitch.claim, pitch.label.appeal, "plain", pitch.words.split()[0], "Well!")
 
 
 class Forgetful(Obliging):
@@ -49,7 +49,7 @@ def pitch(to, stance, claim):
 
 
 def parleyed(*moves, days=4, mind=Obliging):
-    return chronicled(41, days, {1: moves}, council(mind()), "sandbox")
+    return chronicled(41, days, {1: moves}, council(mind()), "sandbox", signs=NO_SIGNS)
 
 
 def test_a_parley_is_followed_from_the_typed_words_to_the_ledger():
@@ -153,7 +153,7 @@ def test_the_record_and_the_ledger_hold_together_in_any_game(seed):
 
 
 def test_a_save_from_before_the_record_is_told_just_as_it_would_be_today():
-    game, chronicle = chronicled(2, 8, busy_patron(2))
+    game, chronicle = chronicled(2, 8, busy_patron(2), signs=NO_SIGNS)
     with closing(sqlite3.connect(game.save.path)) as db, db:
         db.execute("UPDATE days SET record = json_remove(record, '$.report.said')")
         for day, text in db.execute("SELECT day, state FROM dawns").fetchall():

@@ -8,7 +8,7 @@ from pathlib import Path, PureWindowsPath
 
 import pytest
 from fake_server import FakeServer
-from wood import SCRIPTED, busy_patron
+from wood import NO_SIGNS, SCRIPTED, busy_patron
 
 from whisperwood.chronicle.evenings import Chronicle
 from whisperwood.councils.seating import open_council
@@ -19,8 +19,8 @@ from whisperwood.saves.saved_game import SavedGame
 from whisperwood.saves.shelf import shelf
 from whisperwood.saves.store import OvertakenError, Save, SaveError, delete_save
 from whisperwood.world.feelings import regard_for
-from whisperwood.world.moves import Ally, Bribe, Lend, RefusedError, Trade, Whisper
-from whisperwood.world.rulebook import load_rules
+from whisperwood.world.moves import Ally, Bribe, Lend, RefusedError, Trade, Whisper, read_move
+from whisperwood.world.rulebook import amended, load_rules
 
 HONEY_UP = Whisper(to="fenn", good="honey", claim="up", words="Le miel 🍯 s’envole")
 
@@ -185,7 +185,7 @@ def test_replay_says_when_the_rules_have_changed(monkeypatch):
 
 
 def test_a_fork_that_changes_nothing_is_the_game_and_one_without_the_whisper_is_not():
-    game = new_game()
+    game = SavedGame.new(amended(load_rules(days=8), {"signs": NO_SIGNS}), SCRIPTED, seed=1)
     game.make(HONEY_UP)
     play_on(game, 8)
     assert [step.imagined for step in fork(game.save, scripted, 1)] == game.days
@@ -284,10 +284,15 @@ def test_every_released_format_opens_whole_and_continues(fixture):
     expected = json.loads(fixture.with_suffix(".json").read_text(encoding="utf-8"))
     game = reopened("1")
     assert game.world.purses == expected["purses"]
-    assert [move.model_dump() for move in game.moves] == expected["moves"]
+    assert game.moves == [read_move(move) for move in expected["moves"]]
     assert [day.report.fortune for day in game.days] == expected["fortunes"]
     assert [answer.raw for answer in game.days[0].answers.values()] == expected["first_replies"]
     assert list(replay(game.save)) == game.days
     while not game.world.outcome:
         play_on(game, 1)
     assert tips(game.save)
+    assert list(replay(game.save)) == game.days
+    assert [it.imagined for it in fork(game.save, scripted, 1)] == game.days
+    worlds = [game.save.dawn(day.number)[0] for day in game.days]
+    assert not any(it.seen or it.records or it.tips for world in worlds for it in world.creatures.values())
+    assert not any(day.quarrel for day in game.days)

@@ -2,7 +2,6 @@
 
 import json
 import random
-import re
 from dataclasses import replace
 from typing import get_args
 
@@ -12,15 +11,13 @@ from gbnf import accepts
 from whisperwood.minds.market.grammar import TUNED, gbnf, longest_reply
 from whisperwood.minds.market.reply import reply_text
 from whisperwood.minds.sample import sample_view
+from whisperwood.public.judgement import consider
 from whisperwood.public.market import GOODS, Decision
 from whisperwood.public.view import Stall
-from whisperwood.training.data.augment import feel_anew, widen
+from whisperwood.training.data.augment import varied
 from whisperwood.training.data.filters import tidied
-from whisperwood.training.data.hearing import hear_anew, whispered
-from whisperwood.training.data.lessons import taught
-from whisperwood.training.data.quirks import Quirk
+from whisperwood.training.data.quirks import Quirk, traded
 from whisperwood.training.data.situations import mornings
-from whisperwood.training.data.whispers import draw_chatter, draw_whisper
 
 OONA = replace(
     sample_view("oona"),
@@ -69,13 +66,22 @@ def test_another_teachers_thought_fits_the_grammar():
 
 @pytest.mark.parametrize("quirk", get_args(Quirk))
 def test_all_that_the_teacher_writes_is_admitted(quirk):
-    dice, plans = random.Random(quirk), set()
-    for played in dice.sample(mornings(range(1)), 60):
-        morning = hear_anew(feel_anew(widen(played, dice), dice), dice, talk=0.7)
-        whisper = dice.choice((None, draw_whisper(dice), draw_whisper(dice), draw_chatter(dice)))
-        view, *_ = morning = whispered(morning, whisper) if whisper else morning
-        decision = taught(morning, quirk, dice.getrandbits(31))
+    dice, bets = random.Random(quirk), 0
+    for played in dice.sample(mornings(range(1)), 40):
+        view, _ = varied(played, dice)
+        view = replace(view, outlook=consider(view).outlook)
+        decision = traded(view, quirk)
         assert admits(view, text := reply_text(decision)), text
         assert len(text) < longest_reply(view, TUNED)
-        plans.update(re.findall(r": (\w+)", decision.thought))
-    assert len(plans) >= 3
+        bets += bool(decision.orders)
+    assert bets >= 5
+
+
+def test_the_short_form_ends_with_the_routine_and_has_one_order_for_a_good():
+    def brief(*orders):
+        return json.dumps({"orders": orders, "expects": "none"}, separators=(",", ":"))
+
+    bet = "buy 1 acorns at 30"
+    assert admits(OONA, brief("usual"))
+    assert admits(OONA, brief(bet, "usual"))
+    assert not any(admits(OONA, brief(*it)) for it in ([bet], ["usual", bet], [bet, bet, "usual"]))

@@ -7,20 +7,36 @@ from string import Template
 
 import jsonschema_rs
 import pytest
-from gbnf import unfolded
+from gbnf import accepts, unfolded
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from whisperwood.minds.parley.request import parley_request
 
+from whisperwood.minds.kinds import Wording, kind_of
 from whisperwood.minds.market.reply import parse_reply
 from whisperwood.minds.market.request import market_request
 from whisperwood.minds.mind import Question
 from whisperwood.minds.sample import sample_parley, sample_view
+from whisperwood.public.judgement import consider
+from whisperwood.public.market import GOODS
+from whisperwood.public.reading import Words
+from whisperwood.public.retorts import case_in, words_of
+from whisperwood.public.speech import Cue, Point
+from whisperwood.public.view import Sign
 from whisperwood.serving.remote.dialect import simplified
 
 FORMS = {"terse": "terse", "instructed": "instructed", "template": Template("$market")}
 FENN = sample_view("fenn")
 TELLER = FENN.hearsay[0].teller
+BELIEVED = {it.claim.good for it in consider(FENN).outlook.beliefs}
+PARLEY = sample_parley()
+STEPS = {
+    "pitch": words_of(PARLEY),
+    "pitch, alone in the wood": replace(words_of(PARLEY), neighbours=()),
+    "whisper": Words("The hives are empty."),
+    "sign": Sign("honey", "Half my hives are empty.", None),
+    "weigh": case_in(PARLEY, PARLEY.pitch.claim, "fear"),
+    "say": Cue("fenn", FENN.character, 1, (Point("greets"),)),
+}
 
 
 @st.composite
@@ -28,10 +44,12 @@ def views(draw):
     """Three stalls show every case, and five make a grammar that is slow to unfold."""
     stalls = tuple(
         stall._replace(price=draw(st.integers(1, 400)), have=draw(st.integers(0, 14)))
-        for stall in draw(st.permutations(FENN.stalls))[:3]
+        for stall in sorted(draw(st.permutations(FENN.stalls)), key=lambda it: it.good not in BELIEVED)[:3]
     )
     view = replace(FENN, stalls=stalls, purse=draw(st.integers(0, 900)))
-    return draw(st.sampled_from([view, replace(view, hearsay=()), replace(view, hearsay=(), rumour=None)]))
+    weighed = replace(view, outlook=consider(FENN).outlook)
+    quiet = replace(view, hearsay=())
+    return draw(st.sampled_from([weighed, view, quiet, replace(quiet, rumour=None)]))
 
 
 KEYWORDS = {
@@ -68,10 +86,13 @@ def fitting(schema, root):
     return st.from_regex(schema["pattern"], fullmatch=True)
 
 
+PRESSES = re.compile(rf"urges|against|{'|'.join(GOODS)}")
+
+
 def untied(reply):
     """The reply, changed only in the two places where a field depends on another in the grammar alone."""
-    if reply.get("heard") == "none":
-        return reply | {"appeal": "reason", "stance": "doubts"}
+    if not PRESSES.match(reply.get("heard", "urges")):
+        return {"heard": reply["heard"]}
     if plan := re.search(r": (\w+) (\w+)\.$", reply.get("thought", "")):
         return reply | {"orders": [f"{plan[1]} 1 {plan[2]} at ?"] if plan[1] in ("buy", "sell") else []}
     return reply
@@ -79,7 +100,10 @@ def untied(reply):
 
 def assert_same_replies(request, form, data):
     grammar, schema = unfolded(request.gbnf), request.schema
-    jsonschema_rs.validate(schema, json.loads(data.draw(st.from_regex(grammar, fullmatch=True))))
+    written = json.loads(data.draw(st.from_regex(grammar, fullmatch=True)))
+    jsonschema_rs.validate(
+        schema, {"appeal": "reason"} | written if "appeal" in schema["required"] else written
+    )
     reply = untied(data.draw(fitting(schema, schema)))
     text = json.dumps(reply, separators=None if form == "instructed" else (",", ":"))
     prices = range(1, 1000) if ' at ?"]' in text else [0]
@@ -94,11 +118,30 @@ def test_the_market_schema_and_grammar_agree(form, view, data):
 
 
 @pytest.mark.parametrize("form", ["terse", "instructed"])
-@settings(max_examples=20)
+@pytest.mark.parametrize("step", STEPS)
+@settings(max_examples=10)
 @given(data=st.data())
-def test_the_parley_schema_and_grammar_agree(form, data):
-    request = parley_request(Question(sample_parley(), 1), tuned=form == "terse", grammar=True)
+def test_each_steps_schema_and_grammar_agree_and_its_parser_takes_what_they_admit(step, form, data):
+    question = Question(STEPS[step], 1)
+    kind = kind_of(question)
+    request = kind.request(question, Wording(form))
     assert_same_replies(request, form, data)
+    # OpenAI's strict mode takes it as it is.
+    assert simplified(request.schema) == request.schema
+    text = data.draw(st.from_regex(unfolded(request.gbnf), fullmatch=True))
+    assert kind.parse(question.view, text).status != "dropped"
+
+
+def test_the_short_form_fits_the_schema_and_its_strict_form_even_with_nothing_to_trade():
+    bare = replace(FENN, purse=0, hearsay=(), stalls=tuple(it._replace(have=0) for it in FENN.stalls))
+    brief = {"orders": ["usual"], "expects": "none"}
+    for view in (FENN, bare):
+        request = market_request(Question(view, 1), "terse", grammar=True)
+        assert accepts(request.gbnf, json.dumps(brief, separators=(",", ":")))
+        jsonschema_rs.validate(request.schema, brief)
+        strict = simplified(request.schema)
+        jsonschema_rs.validate(strict, padded := dict.fromkeys(strict["required"]) | brief)
+        assert parse_reply(json.dumps(padded)) == parse_reply(json.dumps(brief))
 
 
 @pytest.mark.parametrize("form", ["terse", "template"])

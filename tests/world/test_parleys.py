@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from wood import BY_SCRIPT, NO_LEGENDS, asking, happened, live, wait, wood
+from wood import BY_SCRIPT, NO_LEGENDS, NO_SIGNS, asking, happened, live, wait, wood
 
 from whisperwood.engine.driver import make_moves, play_day
 from whisperwood.engine.game import EndTurn, Game
@@ -28,7 +28,7 @@ UP, BEAR = Claim("honey", "up"), "A bear got into the hives."
 
 @pytest.fixture
 def world():
-    return wood(deck=NO_LEGENDS)
+    return wood(deck=NO_LEGENDS, signs=NO_SIGNS)
 
 
 def appeal_of(world, who, taste):
@@ -68,9 +68,9 @@ def test_tastes_lean_on_a_temperament_but_are_not_fixed_by_it():
 
 @pytest.mark.parametrize(
     ("who", "stances"),
-    [("fenn", ["believes", "believes", "doubts"]), ("bram", ["believes", "doubts", "refuses"])],
+    [("fenn", ["believes", "believes", "doubts"]), ("bram", ["believes", "doubts", "doubts"])],
 )
-def test_an_appeal_moves_a_creature_one_step(world, who, stances):
+def test_an_appeal_sways_a_creature(world, who, stances):
     answers = [said(world.copy(), pitch(world, who, taste))[0] for taste in ("love", "plain", "hate")]
     assert answers == stances
 
@@ -86,10 +86,9 @@ def test_three_things_are_one_scheme_and_a_refusal_ends_it(world):
     turns = [pitch(world, "fenn", taste) for taste in ("hate", "plain", "love", "love")]
     assert said(world, *turns) == ["doubts", "believes", "believes", "parley_over"]
     assert desk(world).schemes_left == 1
-    assert said(world, pitch(world, "bram", "hate"), pitch(world, "bram", "love")) == [
-        "refuses",
-        "parley_refused",
-    ]
+    world.creatures["bram"].feelings["patron"] = world.rules.feelings.wary
+    turns = [pitch(world, "bram", taste) for taste in ("hate", "love")]
+    assert said(world, *turns) == ["refuses", "parley_refused"]
     assert "pestered_me" in [note.reason for note in world.creatures["bram"].notes]
     assert said(world, pitch(world, "pip")) == ["no_schemes"]
 
@@ -174,7 +173,7 @@ def test_a_story_is_retold_with_its_details_derided_and_judged(world):
     assert view_of(world, "pip").hearsay == (Hearsay("Fenn", retelling, 0),)
 
     second = live(world)
-    assert second.answers["pip"].decision.say.startswith("A bear got into the hives, so they say")
+    assert second.answers["pip"].decision.say.startswith(BEAR)
     assert second.answers["moss"].decision.scoffs == "Fenn"
     # Fenn, Oona and Pip tell it, and Moss counts against them.
     assert view_of(world, "bram").hearsay[0].others == 1

@@ -1,7 +1,7 @@
 """Each rule of the wood, reached by playing."""
 
 import pytest
-from wood import NO_LEGENDS, SCRIPTED, happened, live, trade, wait, wood
+from wood import NO_LEGENDS, NO_SIGNS, SCRIPTED, happened, live, trade, wait, wood
 
 from whisperwood.bots.roster import new_bot
 from whisperwood.engine.driver import play_out, seen_from_desk
@@ -35,7 +35,7 @@ def view_of(world, who):
 
 
 def test_the_signature_scheme():
-    world = wood(deck=NO_LEGENDS)
+    world = wood(deck=NO_LEGENDS, signs=NO_SIGNS)
     days = [live(world, Lend(to="fenn", amount=250, rate=0, term=8), HONEY_UP), *wait(world, 2)]
     assert world.creatures["fenn"].loan.pledged["honey"] > 0
     days += [live(world, trade(world, "short", "honey", 6)), live(world)]
@@ -48,7 +48,8 @@ def test_the_signature_scheme():
 
 def test_a_rumour_moves_a_price_only_through_a_mind_that_believed_it():
     def prices(*moves):
-        world = wood(deck=NO_LEGENDS)
+        world = wood(deck=NO_LEGENDS, signs=NO_SIGNS)
+        world.creatures["bram"].feelings[PATRON] = world.rules.feelings.unsure
         return [day.report.public.quotes for day in (live(world, *moves), *wait(world, 3))]
 
     assert prices(Whisper(to="bram", good="honey", claim="up")) == prices()
@@ -56,7 +57,7 @@ def test_a_rumour_moves_a_price_only_through_a_mind_that_believed_it():
 
 
 def test_a_creature_fooled_and_shorted_turns_hostile_and_refuses():
-    world = wood(deck=NO_LEGENDS, days=60, patron={"purse": 5000})
+    world = wood(deck=NO_LEGENDS, signs=NO_SIGNS, days=60, patron={"purse": 5000})
     usual_bribe, days = bribe_price(world, "warm", "moss"), []
     live(world, Whisper(to="moss", good="honey", claim="up"))
     while regard_for(world, "moss") != "hostile":

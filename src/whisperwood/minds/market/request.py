@@ -11,21 +11,35 @@ from whisperwood.minds.prompting import MOST_TOKENS, TUNED_FORM, Form, quoted
 from whisperwood.public.market import SAY_LIMIT
 from whisperwood.public.view import View
 from whisperwood.serving.exchange import Request
+from whisperwood.support.text import for_prompt
 
 # The instructed prompt is long, so the reply and the hearsay share what is left of the context. Hearsay is
 # measured in bytes, since at worst each byte costs a token.
 _ANSWER_TOKENS = 280
-_HEARSAY_BYTES = 360
-# A whisper is quoted whole. Its bytes beyond these come out of the answer, which usually needs only half.
+_HEARSAY_BYTES = 330
+# An unread whisper is quoted whole. Its bytes beyond these come out of the answer, which needs only half.
 _ROOMY_WHISPER_BYTES = 202
+# Once it has been read, it may be cut to this, and the mind's conclusions take some of the room.
+_READ_WHISPER_BYTES = 200
+_CONCLUSION_TOKENS = 80
 # The most that a terse prompt takes, apart from the words that it quotes.
 _TERSE_TOKENS = 340
 
 
 def _within_earshot(view: View) -> View:
-    """Drop yesterday's stories, last first, until the hearsay fits. The whisper is always kept."""
-    while view.hearsay and not view.outlook and len(prompt.fields(view)["hearsay"].encode()) > _HEARSAY_BYTES:
-        view = replace(view, hearsay=view.hearsay[:-1])
+    """Until the hearsay fits, drop what matters least. A whisper that is still to be read is always kept."""
+    if view.outlook:
+        rumour = view.rumour
+        return replace(
+            view, rumour=rumour and rumour._replace(words=for_prompt(rumour.words, _READ_WHISPER_BYTES))
+        )
+    while len(prompt.fields(view)["hearsay"].encode()) > _HEARSAY_BYTES:
+        if view.testimony or view.proved_right:
+            view = replace(view, testimony=(), proved_right=None)
+        elif view.hearsay:
+            view = replace(view, hearsay=view.hearsay[:-1])
+        else:
+            return replace(view, sign=None)
     return view
 
 
@@ -38,7 +52,8 @@ def _tuned_tokens(view: View) -> int:
 
 def _untuned_tokens(view: View) -> int:
     whisper = quoted(view.rumour.words) if view.rumour else ""
-    return _ANSWER_TOKENS - max(0, len(whisper.encode()) - _ROOMY_WHISPER_BYTES)
+    room = _ROOMY_WHISPER_BYTES - _CONCLUSION_TOKENS * bool(view.outlook)
+    return _ANSWER_TOKENS - max(0, len(whisper.encode()) - room)
 
 
 def broke_off(said: str, repairs: Sequence[str]) -> bool:

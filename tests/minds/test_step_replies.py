@@ -1,0 +1,131 @@
+"""Reading a model's reply to each small step, and orders put good by good."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from whisperwood.minds.market.reply import parse_reply
+from whisperwood.minds.points import POINTS, faithful, line
+from whisperwood.minds.sample import sample_parley
+from whisperwood.minds.steps import read, read_sign, say, weigh
+from whisperwood.public.cast import CAST
+from whisperwood.public.market import Claim, Order
+from whisperwood.public.reading import Reading
+from whisperwood.public.retorts import words_of
+from whisperwood.public.speech import Cue, Point, on_claim
+
+UP, DOWN = Claim("honey", "up"), Claim("acorns", "down")
+WORDS = words_of(sample_parley())
+DOUBT = (on_claim("doubts", UP), Point("witness", who="Oona"))
+SIGN = (Point("sign", "honey", words="Half my hives stand empty this morning."),)
+CUE = Cue("fenn", CAST["fenn"], 1, DOUBT)
+
+
+def heard(words, **more):
+    return json.dumps({"heard": words} | more)
+
+
+@pytest.mark.parametrize(
+    ("text", "reading"),
+    [
+        (heard("honey up", appeal="fear"), Reading("claim", (UP,), appeal="fear")),
+        (heard("honey scarce and acorns cheap", appeal="fear and greed"), Reading("claim", (UP, DOWN))),
+        (heard("Sell acorns"), Reading("claim", (DOWN,))),
+        (f"Sure!\n```json\n{heard('Honey will rise')}\n```", Reading("claim", (UP,))),
+        (heard("against Pip", appeal="greed"), Reading("against", about="pip", appeal="greed")),
+        (heard("for pip"), Reading("for", about="pip")),
+        (heard("asks sign honey"), Reading("asks sign", good="honey")),
+        (heard("asks source them"), Reading("asks source", about="them")),
+        (heard("none"), Reading()),
+        (heard("honey is not scarce"), Reading()),
+        (heard("against the king"), Reading()),
+        (heard("against Fenn"), Reading()),
+    ],
+)
+def test_what_was_heard_is_saved_and_no_more(text, reading):
+    reply = read.parse(WORDS, text)
+    assert (reply.decision, reply.status != "dropped") == (reading, True)
+
+
+@pytest.mark.parametrize(
+    ("step", "text"),
+    [
+        (weigh, "I believe you!"),
+        (weigh, '{"stance": "I do not believe it"}'),
+        (weigh, '{"stance": "believes | doubts | refuses"}'),
+        (weigh, '{"stance": null}'),
+        (weigh, '{"stance": "believes'),
+        (read, '{"heard": "honey up'),
+        (read, '{"thought": "", "orders": [], "expects": "honey up", "say": "Hello."}'),
+        (read_sign, heard("honey not scarce")),
+        (read_sign, heard("scarce or plentiful")),
+    ],
+)
+def test_no_belief_is_made_up(step, text):
+    assert step.parse(WORDS, text).status == "dropped"
+
+
+@given(st.text() | st.builds(lambda cut, junk: heard("honey up")[:cut] + junk, st.integers(0, 22), st.text()))
+def test_no_text_can_fault_a_steps_parser(text):
+    for step, view in ((read, WORDS), (read_sign, None), (weigh, None), (say, CUE)):
+        assert not any("parser-fault" in repair for repair in step.parse(view, text).repairs)
+
+
+@pytest.mark.parametrize(
+    ("points", "said", "kept"),
+    [
+        (DOUBT, "Hmph, I doubt honey will climb. Oona saw otherwise!", True),
+        (DOUBT, "I believe that honey will rise. Oona saw otherwise.", False),
+        (DOUBT, "I doubt that honey will fall. Oona saw otherwise.", False),
+        (DOUBT, "I doubt that acorns will rise. Oona saw otherwise.", False),
+        (DOUBT, "I doubt that honey will rise. Pip saw otherwise.", False),
+        (DOUBT, "I doubt that honey will rise to 40. Oona saw otherwise.", False),
+        (DOUBT, "I doubt that honey will rise.", False),
+        (DOUBT, "I doubt that honey will rise. Oona saw otherwise, and", False),
+        ((on_claim("believes", UP),), "I don't believe that honey will rise.", False),
+        ((Point("spare", "honey", numbers=(3,)),), "I can spare 4 honey.", False),
+        (SIGN, "Oh, I saw half my hives stand empty this morning!", True),
+        (SIGN, "I saw that my hives are full.", False),
+        ((Point("greets"),), "Well met, darling!", True),
+        ((Point("greets"),), "Well met! Honey will rise.", False),
+    ],
+)
+def test_a_line_that_strays_from_its_points_gives_way_to_plain_words(points, said, kept):
+    reply = say.parse(Cue("fenn", CAST["fenn"], 1, points), say.reply_text(said))
+    assert (reply.decision, reply.repairs) == ((said, ()) if kept else (line(points), (say.PLAIN,)))
+
+
+def test_each_points_own_sentence_is_faithful():
+    for topic in POINTS:
+        points = (Point(topic, "honey", "up", "Oona", (1, 2), "acorns" if topic == "self" else "It rained."),)
+        assert faithful(points, line(points)), topic
+
+
+def test_only_speech_is_shown_while_it_is_written():
+    text = say.reply_text("A bear?")
+    shown = {say.speech_so_far(text[:cut]) for cut in range(len(text))}
+    assert shown == {"A bear?"[:n].strip() for n in range(8)}
+
+
+def by_good(**orders):
+    return json.dumps({"thought": "Hm.", "orders": orders, "expects": "none", "say": "Hm."})
+
+
+def test_orders_are_read_good_by_good():
+    parsed = parse_reply(by_good(**{"honey (lack 2)": "buy 2 at 40", "acorns (spare 5)": "wait"}))
+    assert (parsed.orders, parsed.status) == ((Order("buy", "honey", 2, 40),), "clean")
+    assert parse_reply(by_good(honey="wait", acorns="wait")).status == "clean"
+    assert parse_reply(by_good(Berries="sell 3 berries at 9")).orders == (Order("sell", "berries", 3, 9),)
+
+
+@pytest.mark.parametrize("choice", ["buy N at PRICE", "buy 2", "buy 2 for 60"])
+def test_a_choice_that_is_not_whole_is_no_order(choice):
+    assert parse_reply(by_good(honey=choice)).orders == ()
+
+
+def test_a_price_that_was_cut_off_is_no_order():
+    assert parse_reply('{"orders": {"acorns": "sell 1 at 9", "honey": "buy 2 at 4').orders == (
+        Order("sell", "acorns", 1, 9),
+    )
