@@ -9,6 +9,7 @@ from whisperwood.councils.council import Council, Sitting
 from whisperwood.councils.seating import open_council
 from whisperwood.engine.driver import make_moves, play_day
 from whisperwood.engine.game import Game
+from whisperwood.phrases.signs import signs_of
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import CLAIMS, GOODS
 from whisperwood.public.parley import Slur
@@ -19,6 +20,8 @@ from whisperwood.world.opening import new_world
 from whisperwood.world.patron.advice import suggest_loan, suggest_pitch, suggest_trade
 from whisperwood.world.patron.desk import desk
 from whisperwood.world.rulebook import amended, load_rules
+from whisperwood.world.state import Seen
+from whisperwood.world.views import creature_views
 
 SCRIPTED = open_council("scripted")
 NO_LEGENDS = {"first_day": [9999, 9999]}
@@ -70,6 +73,16 @@ def trade(world, kind, good, qty=None):
 def happened(days, kind):
     """Public events and ledger entries of one kind."""
     return [e for day in days for e in (*day.report.public.events, *day.report.ledger) if e.kind == kind]
+
+
+def view_of(world, who):
+    return next(view for view in creature_views(world) if view.creature == who)
+
+
+def show(world, who, good, meaning):
+    """Let a creature see a sign this morning, and return its words."""
+    world.creatures[who].seen = seen = Seen(good, signs_of(good, meaning)[0], meaning, world.day)
+    return seen.words
 
 
 def busy_patron(seed):

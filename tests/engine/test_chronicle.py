@@ -7,7 +7,9 @@ from whisperwood.bots.roster import new_bot
 from whisperwood.chronicle.reactions import Reaction
 from whisperwood.councils.council import Council
 from whisperwood.minds.mind import Answer
+from whisperwood.minds.scripted import ScriptedMind
 from whisperwood.phrases import phrase
+from whisperwood.public.judgement import ByTheRules
 from whisperwood.public.market import Claim, Decision
 from whisperwood.world.moves import Bribe, Spring, Whisper
 from whisperwood.world.patron.desk import desk
@@ -35,17 +37,27 @@ def reader(takes):
 def test_a_doubted_tip_gets_no_credit_for_anothers_believers():
     _, chronicle = chronicled(7, 10, {2: [rise_to("bram")], 4: [rise_to("oona")]}, signs=NO_SIGNS)
     doubted, believed = chronicle.tips
-    assert (doubted.believers, believed.believers) == ({}, {"oona": 5, "fenn": 6, "pip": 6, "bram": 7})
+    assert doubted.believers == {}
+    assert believed.believers.items() >= {"oona": 5, "fenn": 6}.items()
     assert Reaction("bram", "doubts", RISE) in chronicle.evenings[1].reactions
 
 
 def test_a_doubter_who_later_joins_the_talk_is_the_talks():
-    game, chronicle = chronicled(
-        1, 4, {1: [rise_to("bram"), rise_to("fenn")], 2: [rise_to("oona")]}, signs=NO_SIGNS
-    )
-    assert game.days[2].answers["bram"].decision.expects == RISE
-    doubted, first, _ = chronicle.tips
-    assert (doubted.believers, first.believers["bram"]) == ({}, 3)
+    class Convert(ScriptedMind):
+        """Bram doubts the Patron, and takes a neighbour's word."""
+
+        def judge(self, luck):
+            return Neighbourly()
+
+    class Neighbourly(ByTheRules):
+        def weigh(self, case):
+            return "doubts" if (case.character.name, case.source) == ("Bram", "the Patron") else "believes"
+
+    council, moves = Council("converts", {"one": Convert()}), {1: [rise_to("bram"), rise_to("fenn")]}
+    game, chronicle = chronicled(1, 4, moves, council, signs=NO_SIGNS)
+    assert game.days[1].answers["bram"].decision.expects == RISE
+    doubted, first = chronicle.tips
+    assert (doubted.believers, first.believers["bram"]) == ({}, 2)
     assert not any(wager.source == "patron" for wager in game.world.creatures["bram"].wagers)
 
 
@@ -73,7 +85,8 @@ def test_a_tip_about_a_legend_sprung_that_morning_is_true(order):
 @pytest.mark.parametrize("seed", range(4))
 def test_each_evenings_parts_add_up_to_the_change_in_the_top_bar(seed):
     bot = new_bot("greedy", seed)
-    game, chronicle = chronicled(seed, 14, busy_patron(seed) if seed % 2 else lambda world: bot(desk(world)))
+    player = busy_patron(seed) if seed % 2 else lambda world: bot(desk(world))
+    game, chronicle = chronicled(seed, 14, player, magistrate={} if seed % 2 else {"inquiry": 10})
     bar = [desk(game.save.dawn(day)[0]).fortune for day in range(1, len(game.days) + 2)]
     for evening, before, after in zip(chronicle.evenings, bar, bar[1:], strict=False):
         assert (

@@ -53,15 +53,15 @@ def parleyed(*moves, days=4, mind=Obliging):
 
 
 def test_a_parley_is_followed_from_the_typed_words_to_the_ledger():
-    game, chronicle = parleyed(pitch("pip", "believes", HONEY))
+    game, chronicle = parleyed(pitch("oona", "believes", HONEY))
     record = {it.id: it for day in game.days for it in day.report.said}
     (tip,) = chronicle.tips
-    second_hand = next(it for it in tip.trail if it.source == "pip" and it.kind == "retells")
+    second_hand = next(it for it in tip.trail if it.source == "oona" and it.kind == "retells")
     line = record[f"{second_hand.day}/line/{second_hand.who}"]
     retold = record[line.source]
     pitched = record[retold.source]
-    assert (retold.speaker, retold.meaning, retold.words) == ("pip", HONEY, tip.trail[0].words)
-    assert (pitched.speaker, pitched.hearers, pitched.words) == ("patron", ("pip",), "believes honey up")
+    assert (retold.speaker, retold.meaning, retold.words) == ("oona", HONEY, tip.trail[0].words)
+    assert (pitched.speaker, pitched.hearers, pitched.words) == ("patron", ("oona",), "believes honey up")
     assert [it.stance for it in record.values() if it.kind == "answer" and it.source == pitched.id] == [
         "believes"
     ]
@@ -146,7 +146,9 @@ def test_the_record_and_the_ledger_hold_together_in_any_game(seed):
         staked = {it.who for it in day.report.ledger if it.kind.startswith("believed_")}
         assert staked <= {it.who for it in evening.tellings if it.heard and it.heard.move is not None}
     for tip in (it for it in chronicle.tips if isinstance(it.claim, Claim)):
-        agreeing = {it.who for it in tip.trail if it.kind != "scoffs" and it.claim == tip.claim}
+        agreeing = {
+            it.who for it in tip.trail if it.kind not in ("scoffs", "denies") and it.claim == tip.claim
+        }
         assert set(tip.believers) == agreeing
         assert bool(agreeing) == (tip.fate == "believes")
         assert agreeing or not tip.earned

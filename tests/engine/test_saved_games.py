@@ -192,7 +192,7 @@ def test_a_fork_that_changes_nothing_is_the_game_and_one_without_the_whisper_is_
     third = list(fork(game.save, scripted, 1, moves=[]))[2]
     assert third.imagined.report.public.quotes["honey"].price < third.real.report.public.quotes["honey"].price
     (tip,) = tips(game.save)
-    assert (tip.words, tip.believers["fenn"], tip.believers["pip"]) == (HONEY_UP.words, 1, 2)
+    assert (tip.words, tip.believers["fenn"], tip.believers["oona"]) == (HONEY_UP.words, 1, 2)
 
 
 def test_a_fork_trims_a_later_move_that_no_longer_fits():

@@ -99,7 +99,8 @@ def test_a_line_that_strays_from_its_points_gives_way_to_plain_words(points, sai
 
 def test_each_points_own_sentence_is_faithful():
     for topic in POINTS:
-        points = (Point(topic, "honey", "up", "Oona", (1, 2), "acorns" if topic == "self" else "It rained."),)
+        words = {"self": "acorns", "sign": "It rained.", "story": "It rained."}.get(topic, "")
+        points = (Point(topic, "honey", "up", "Oona", (1, 2), words),)
         assert faithful(points, line(points)), topic
 
 

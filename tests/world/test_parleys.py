@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from wood import BY_SCRIPT, NO_LEGENDS, NO_SIGNS, asking, happened, live, wait, wood
+from wood import BY_SCRIPT, NO_LEGENDS, NO_SIGNS, asking, happened, live, view_of, wait, wood
 
 from whisperwood.engine.driver import make_moves, play_day
 from whisperwood.engine.game import EndTurn, Game
@@ -21,7 +21,6 @@ from whisperwood.world.moves import Ally, Parley, RefusedError, Whisper, read_mo
 from whisperwood.world.patron.desk import desk
 from whisperwood.world.schemes.gossip import fresh_stories
 from whisperwood.world.schemes.parleys import tastes
-from whisperwood.world.views import creature_views
 
 UP, BEAR = Claim("honey", "up"), "A bear got into the hives."
 
@@ -52,10 +51,6 @@ def said(world, *moves):
         make_moves(game, [move], BY_SCRIPT, refused)
         outcomes.extend(answer.decision.stance for _, answer in game.answered[before:])
     return outcomes
-
-
-def view_of(world, who):
-    return next(view for view in creature_views(world) if view.creature == who)
 
 
 def test_tastes_lean_on_a_temperament_but_are_not_fixed_by_it():
@@ -167,6 +162,7 @@ def test_friends_compare_notes_and_both_turn_on_the_patron():
 
 
 def test_a_story_is_retold_with_its_details_derided_and_judged(world):
+    world.creatures["pip"].feelings["fenn"] = 0
     first = live(world, pitch(world, "fenn"))
     retelling = first.answers["fenn"].decision.say
     assert retelling.startswith("A bear got into the hives")

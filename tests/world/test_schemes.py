@@ -1,11 +1,10 @@
 """Each rule of the wood, reached by playing."""
 
 import pytest
-from wood import NO_LEGENDS, NO_SIGNS, SCRIPTED, happened, live, trade, wait, wood
+from wood import NO_LEGENDS, NO_SIGNS, SCRIPTED, happened, live, trade, view_of, wait, wood
 
 from whisperwood.bots.roster import new_bot
 from whisperwood.engine.driver import play_out, seen_from_desk
-from whisperwood.engine.game import questions
 from whisperwood.minds.prompting import memory_line
 from whisperwood.public.cast import PATRON
 from whisperwood.public.market import Claim, Decision
@@ -30,10 +29,6 @@ def refusal(world, move):
     return str(refused.value)
 
 
-def view_of(world, who):
-    return next(question.view for question in questions(world) if question.view.creature == who)
-
-
 def test_the_signature_scheme():
     world = wood(deck=NO_LEGENDS, signs=NO_SIGNS)
     days = [live(world, Lend(to="fenn", amount=250, rate=0, term=8), HONEY_UP), *wait(world, 2)]
@@ -49,7 +44,7 @@ def test_the_signature_scheme():
 def test_a_rumour_moves_a_price_only_through_a_mind_that_believed_it():
     def prices(*moves):
         world = wood(deck=NO_LEGENDS, signs=NO_SIGNS)
-        world.creatures["bram"].feelings[PATRON] = world.rules.feelings.unsure
+        world.creatures["bram"].feelings[PATRON] = world.rules.feelings.wary
         return [day.report.public.quotes for day in (live(world, *moves), *wait(world, 3))]
 
     assert prices(Whisper(to="bram", good="honey", claim="up")) == prices()
@@ -57,7 +52,7 @@ def test_a_rumour_moves_a_price_only_through_a_mind_that_believed_it():
 
 
 def test_a_creature_fooled_and_shorted_turns_hostile_and_refuses():
-    world = wood(deck=NO_LEGENDS, signs=NO_SIGNS, days=60, patron={"purse": 5000})
+    world = wood(deck=NO_LEGENDS, signs=NO_SIGNS, days=60, patron={"purse": 5000}, pleas={"chance": 1})
     usual_bribe, days = bribe_price(world, "warm", "moss"), []
     live(world, Whisper(to="moss", good="honey", claim="up"))
     while regard_for(world, "moss") != "hostile":
@@ -68,7 +63,7 @@ def test_a_creature_fooled_and_shorted_turns_hostile_and_refuses():
     assert "distrusts" in refusal(world, Ally(to="moss"))
     assert bribe_price(world, "warm", "moss") > usual_bribe
     assert memory_line(view_of(world, "moss").feelings).startswith("You feel hostile to the Patron")
-    for _ in range(4):
+    for _ in range(8):
         days += [
             live(
                 world, trade(world, "cover" if world.patron.shorts["mushrooms"] else "short", "mushrooms", 1)
