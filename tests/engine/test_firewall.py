@@ -56,7 +56,7 @@ QUESTIONS = (*ABOUT_GOOD, *ABOUT_SOMEONE, "asks taste")
 
 
 def chatter(message):
-    """A model that depends on every byte it is sent, believes most of what it reads, and thinks in canaries."""
+    """A model that depends on every byte it is sent, believes most stories, and thinks in canaries."""
     dice, step = random.Random(message), step_of(message)
     if step == "read":
         said = re.search(r'"(\w+ \w+)\W', message.splitlines()[-1])

@@ -67,6 +67,7 @@ def test_a_colder_creature_hedges_then_withholds_then_will_not_listen(world):
 
 
 def test_its_stock_purse_and_prices_are_those_of_the_world(world):
+    world.creatures["fenn"].needs["honey"] += 2
     spare = desk(world).creatures["fenn"].spare
     assert tell(world, "fenn", "asks stock", good="berries") == f"I can spare {spare['berries']} berries."
     assert tell(world, "fenn", "asks stock", good="honey") == f"I am short of {-spare['honey']} honey."
