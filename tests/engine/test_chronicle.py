@@ -86,7 +86,7 @@ def test_a_tip_about_a_legend_sprung_that_morning_is_true(order):
 def test_each_evenings_parts_add_up_to_the_change_in_the_top_bar(seed):
     bot = new_bot("greedy", seed)
     player = busy_patron(seed) if seed % 2 else lambda world: bot(desk(world))
-    game, chronicle = chronicled(seed, 14, player, magistrate={} if seed % 2 else {"inquiry": 10})
+    game, chronicle = chronicled(seed, 14, player, magistrate={} if seed % 2 else {"inquiry": 40})
     bar = [desk(game.save.dawn(day)[0]).fortune for day in range(1, len(game.days) + 2)]
     for evening, before, after in zip(chronicle.evenings, bar, bar[1:], strict=False):
         assert (

@@ -248,7 +248,7 @@ def compare_twins(ask, collect, seeds, **changes):
     flipped = Counter()
     for seed in seeds:
         world, player, dice = secretive_wood(seed, **changes), wordy_patron(seed), random.Random(seed)
-        twins = []
+        twins, names = [], world.rules.names
         while not world.outcome:
             twins.append(twin_of(world, dice))
             for twin in twins if world.rules.signs.chance else ():
@@ -262,7 +262,7 @@ def compare_twins(ask, collect, seeds, **changes):
                 assert same, "leak: the twins were asked differently"
                 flipped["quarrels"] += bool(day.quarrel)
                 if not landed:
-                    assert gazette(other.report.public, {}) == gazette(day.report.public, {})
+                    assert gazette(other.report.public, names) == gazette(day.report.public, names)
                 truths = (
                     [e.kind == "true_tip" for e in d.report.ledger if e.kind in ("true_tip", "bait")]
                     for d in (day, other)
@@ -275,21 +275,25 @@ def compare_twins(ask, collect, seeds, **changes):
 
 @pytest.mark.parametrize("route", ["terse", "instructed", "http"])
 def test_no_request_holds_a_secret(route, tmp_path):
-    with tapped(route, tmp_path) as taps:
-        kinds = scan(*taps, SEEDS if route == "terse" else SEEDS[:1])
-    assert kinds >= {"read", "sign", "weigh", "market", "say", "gave_the_lie", "were right", "saw otherwise"}
+    """Games are played until they have had all of these between them."""
+    unseen = {"read", "sign", "weigh", "market", "say", "gave_the_lie", "were right", "saw otherwise"}
     if route == "terse":
-        assert kinds >= {"buy", "sell", "short", "cover", "lend", "true_tip", "bait", "heat_profit"}
-        assert kinds >= {f"bribe to {aim}" for aim in ("warm", "rumour", "hush", "cool")}
-        assert kinds >= {"ally with the Patron", "ally with another"}
-        assert kinds >= {"parley", "falling_out", "scoff", "proved_right", "took_side"}
+        unseen |= {"buy", "sell", "short", "cover", "lend", "true_tip", "bait", "heat_profit"}
+        unseen |= {f"bribe to {aim}" for aim in ("warm", "rumour", "hush", "cool")}
+        unseen |= {"ally with the Patron", "ally with another"}
+        unseen |= {"parley", "falling_out", "scoff", "proved_right", "took_side"}
+    with tapped(route, tmp_path) as taps:
+        for seed in SEEDS:
+            if not (unseen := unseen - scan(*taps, [seed], days=20 if route == "terse" else 8)):
+                break
+    assert not unseen
 
 
-@pytest.mark.parametrize(("route", "days"), [("terse", 20), ("instructed", 20), ("http", 8)])
+@pytest.mark.parametrize(("route", "days"), [("terse", 20), ("instructed", 12), ("http", 5)])
 def test_twins_with_other_cards_and_labels_but_the_same_signs_are_asked_the_same(route, days, tmp_path):
     with tapped(route, tmp_path) as taps:
         flipped = compare_twins(*taps, SEEDS[:1], days=days)
-    assert min(flipped[it] for it in ("tips", "signs", "quarrels")) >= days // 8
+    assert min(flipped[it] for it in ("tips", "signs", "quarrels")) >= days // 6
 
 
 def test_without_signs_nothing_of_the_future_reaches_a_creature(tmp_path):

@@ -163,6 +163,7 @@ def test_friends_compare_notes_and_both_turn_on_the_patron():
 
 def test_a_story_is_retold_with_its_details_derided_and_judged(world):
     world.creatures["pip"].feelings["fenn"] = 0
+    world.creatures["moss"].feelings["fenn"] = world.rules.feelings.unsure - 1
     first = live(world, pitch(world, "fenn"))
     retelling = first.answers["fenn"].decision.say
     assert retelling.startswith("A bear got into the hives")

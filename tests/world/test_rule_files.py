@@ -35,7 +35,7 @@ def test_numbers_cast_and_legends_can_be_overridden(tmp_path, encoding):
     rules = rules_from(tmp_path, OWN_RULES, encoding)
     days = list(play_out(new_world(rules, 1), SCRIPTED))
     assert (len(days), rules.cast["fenn"].name, rules.cast["fenn"].species) == (6, "Renée", "fox")
-    assert "The Long Rain" in [gazette(day.report.public, {}, "fr").headline for day in days]
+    assert "The Long Rain" in [gazette(day.report.public, rules.names, "fr").headline for day in days]
 
 
 @pytest.mark.parametrize(
