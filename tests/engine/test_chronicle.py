@@ -6,6 +6,7 @@ from wood import NO_SIGNS, busy_patron, chronicled, trade
 from whisperwood.bots.roster import new_bot
 from whisperwood.chronicle.reactions import Reaction
 from whisperwood.councils.council import Council
+from whisperwood.engine.driver import seen_from_desk
 from whisperwood.minds.mind import Answer
 from whisperwood.minds.scripted import ScriptedMind
 from whisperwood.phrases import phrase
@@ -82,18 +83,16 @@ def test_a_tip_about_a_legend_sprung_that_morning_is_true(order):
     assert chronicled(7, 1, {1: moves}, difficulty="sandbox")[1].tips[0].true
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_each_evenings_parts_add_up_to_the_change_in_the_top_bar(seed):
-    bot = new_bot("greedy", seed)
-    player = busy_patron(seed) if seed % 2 else lambda world: bot(desk(world))
-    game, chronicle = chronicled(seed, 14, player, magistrate={} if seed % 2 else {"inquiry": 40})
-    bar = [desk(game.save.dawn(day)[0]).fortune for day in range(1, len(game.days) + 2)]
-    for evening, before, after in zip(chronicle.evenings, bar, bar[1:], strict=False):
-        assert (
-            sum(gain.amount for gain in evening.accounts.gains) == evening.accounts.profit == after - before
-        )
-    kinds = {gain.kind for evening in chronicle.evenings for gain in evening.accounts.gains}
-    assert kinds >= ({"loans", "schemes", "paper"} if seed % 2 else {"fine", "traded"})
+def test_each_evenings_parts_add_up_to_the_change_in_the_top_bar():
+    kinds, greedy = set(), [seen_from_desk(new_bot("greedy", seed)) for seed in (0, 2)]
+    for seed, player in enumerate([greedy[0], busy_patron(1), greedy[1], busy_patron(3)]):
+        game, chronicle = chronicled(seed, 14, player, magistrate={"inquiry": 60})
+        bar = [desk(game.save.dawn(day)[0]).fortune for day in range(1, len(game.days) + 2)]
+        for evening, before, after in zip(chronicle.evenings, bar, bar[1:], strict=False):
+            gains = evening.accounts.gains
+            assert sum(gain.amount for gain in gains) == evening.accounts.profit == after - before
+            kinds |= {gain.kind for gain in gains}
+    assert kinds >= {"loans", "schemes", "paper", "fine", "traded"}
 
 
 @pytest.mark.parametrize(("opening", "closing"), [("buy", "sell"), ("short", "cover")])

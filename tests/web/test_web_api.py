@@ -2,7 +2,7 @@ import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
-from fake_server import FakeServer, error
+from fake_server import HANG, FakeServer, by_step, error, prompt_in, step_of
 from seat_helpers import eventually
 from web.remote_game import SHORT_GAME, WHISPER, RemoteGame, musing, settled
 
@@ -81,6 +81,22 @@ def test_the_day_waits_for_a_slow_model_without_holding_a_request(serve, tmp_pat
         spoken.set()
         game.end_day()
     assert not any(voice["stand_in"] for voice in game.get("/days")[0]["voices"].values())
+
+
+def test_a_model_that_hangs_in_a_quarrel_holds_no_request_and_shows_in_no_pulse(serve, tmp_path, monkeypatch):
+    monkeypatch.setattr("whisperwood.councils.deadlines.LEAST_SECONDS", 3)
+    rules = f'{SHORT_GAME}signs.only = [{{ day = 1, who = "oona", good = "honey", meaning = "calm" }}]'
+
+    def trade(body):
+        return musing(expects="honey up" if "You are Fenn" in prompt_in(body) else "none")
+
+    with FakeServer(by_step(market=trade, say=HANG)) as minds:
+        game = RemoteGame(serve(minds.council(tmp_path, timeout=600), rules))
+        game.get("/pulse")
+        eventually(lambda: "say" in map(step_of, minds.prompts))
+        assert set(game.get("/pulse")["decided"].values()) == {True}
+        game.end_day()
+    assert [it.failure for it in next(Save(game.id).days()).quarrel] == ["timeout"] * 2
 
 
 def test_a_stand_in_is_labelled_and_the_health_says_why(serve, tmp_path):

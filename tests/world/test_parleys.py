@@ -126,7 +126,7 @@ def test_one_won_by_its_weakness_bets_more_is_heard_more_and_is_angrier(world):
         twin = world.copy()
         orders = live(twin, pitch(world, "moss", taste)).answers["moss"].decision.orders
         lean = leans(twin, fresh_stories(twin))["honey"]
-        wait(twin, 6)
+        wait(twin, world.rules.gossip.judged_after + 1)
         (hurt,) = (note.change for note in twin.creatures["moss"].notes if note.reason == "tip_fooled_me")
         found[taste] = (next(order.qty for order in orders if order.good == "honey"), lean, -hurt)
     assert all(sure > plain for sure, plain in zip(found["love"], found["plain"], strict=True))
@@ -177,7 +177,7 @@ def test_a_story_is_retold_with_its_details_derided_and_judged(world):
     assert leans(world, fresh_stories(world))["honey"] == pytest.approx(2 * world.rules.caravan.lean)
     assert "quarrelled" in [note.reason for note in world.creatures["fenn"].notes]
 
-    days = wait(world, 6)
+    days = wait(world, world.rules.gossip.judged_after + 1)
     assert [(it.who, it.other) for it in happened(days, "proved_right")] == [("moss", "fenn")]
     assert "I told you so about honey, Fenn." in [day.answers["moss"].decision.say for day in days]
 
@@ -205,7 +205,11 @@ def after(world, days, change):
 
 
 def test_a_story_of_its_own_making_costs_a_creature_its_repute(world):
-    after(world, 6, lambda decision: replace(decision, expects=Claim("berries", "up")))
+    after(
+        world,
+        world.rules.gossip.judged_after + 1,
+        lambda decision: replace(decision, expects=Claim("berries", "up")),
+    )
     assert world.creatures["fenn"].repute < 60
 
 
