@@ -49,13 +49,20 @@ class Player:
             self.say("pitch-0")
             self.click("leave")
         else:
+            self.reading()
             self.click("sign")
         expect(self.find(".slip")).to_be_hidden()
+
+    def reading(self):
+        """Waits until the typed words have been read, and returns what the page says of them."""
+        expect(self.find('.hearing[aria-busy="true"]')).to_have_count(0)
+        return " ".join(self.find(".hearing:visible").all_inner_texts())
 
     def say(self, key="say"):
         """Returns the answer, with what the creature made of the words."""
         answers = self.find(".transcript .theirs:not(.writing)")
         before = answers.count()
+        self.reading()
         self.click(key)
         expect(answers).to_have_count(before + 1)
         return answers.last.inner_text()

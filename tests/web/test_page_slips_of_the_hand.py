@@ -16,7 +16,7 @@ RING = """() => {
 
 @pytest.fixture
 def game(serve):
-    return RemoteGame(serve(), seed=1)
+    return RemoteGame(serve(rules="parley.patience = 3\nsigns.chance = 0"), seed=1)
 
 
 @pytest.fixture
@@ -34,7 +34,7 @@ def test_typing_and_a_held_enter_spend_nothing(game, player):
         keys.type("Hello there")
         expect(player.control("words")).to_have_value("Hello there")
         assert game.get()["moves"] == []
-    assert "no claim" in player.say()
+    assert "a greeting" in player.say()
     assert game.get()["desk"]["schemes_left"] == 2
 
     player.control("pitch-0").focus()

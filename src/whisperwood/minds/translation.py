@@ -17,7 +17,7 @@ from whisperwood.support.files import packaged_toml
 
 Names = tuple[str, ...]
 
-_FILES = ("minds/voices", "minds/answers", "phrases/pitches")
+_FILES = ("minds/voices", "minds/answers", "phrases/pitches", "phrases/questions")
 _WORDS = {"rise": "hausse", "fall": "baisse", YOU.lower(): "vous", THE_PATRON.lower(): "le Mécène"}
 _CONTRACTED = {"de le Mécène": "du Mécène", "à le Mécène": "au Mécène"}
 _WORD = re.compile(r"[a-z]+")

@@ -24,6 +24,7 @@ from whisperwood.public.parley import TURNS
 from whisperwood.saves.saved_game import SavedGame
 from whisperwood.support.text import one_line
 from whisperwood.web.councils import Standing
+from whisperwood.web.jottings import Jotting, jottings
 from whisperwood.web.parley_view import Answering, ParleyTurn, answered
 from whisperwood.web.replies import Problem, refusal
 from whisperwood.web.story import Advice, lesson
@@ -77,6 +78,7 @@ class State:
     tips: list[Tip]
     parleys: list[ParleyTurn]
     unlettered: list[str]
+    jottings: dict[str, list[Jotting]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,6 +156,7 @@ class Health:
 
 def state(game: SavedGame, pulse: Pulse, tips: list[Tip]) -> State:
     world, header = game.world, game.save.header
+    seen = desk(world)
     guided = header.difficulty == "story" and not world.outcome
     offered = {key: (move, objection(world, move)) for key, move in offers(world).items()}
     return State(
@@ -162,7 +165,7 @@ def state(game: SavedGame, pulse: Pulse, tips: list[Tip]) -> State:
         difficulty=header.difficulty,
         revision=pulse.revision,
         days_played=len(game.days),
-        desk=desk(world),
+        desk=seen,
         moves=_spelt_out(game.moves),
         pulse=pulse,
         numbers=_numbers(world.rules),
@@ -178,6 +181,7 @@ def state(game: SavedGame, pulse: Pulse, tips: list[Tip]) -> State:
         tips=tips,
         parleys=answered(game.log, world.said, world.rules),
         unlettered=[who for who, entry in header.seats.items() if entry in RULE_BOUND],
+        jottings=jottings(seen),
     )
 
 
@@ -210,6 +214,7 @@ def _numbers(rules: Rules) -> dict[str, float]:
         "cut": rules.alliances.cut,
         "whisper_limit": WHISPER_LIMIT,
         "turns": TURNS,
+        "silence_days": rules.signs.silence_days,
     }
 
 

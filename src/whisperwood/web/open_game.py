@@ -14,6 +14,7 @@ from whisperwood.web import game_view
 from whisperwood.web.councils import Councils
 from whisperwood.web.outages import RETRY_SECONDS
 from whisperwood.web.parley_view import answering
+from whisperwood.web.readings import Hearing, Reader, Spoken
 from whisperwood.web.what_if import WhatIf
 from whisperwood.world.moves import Move
 
@@ -37,6 +38,7 @@ class OpenGame:
         self._lock = game.lock
         self._answering: threading.Thread | None = None
         self._so_far = ""
+        self._reader = Reader()
 
     @property
     def revision(self) -> str:
@@ -84,6 +86,15 @@ class OpenGame:
         # Saving fails if another window answered first, or the disk is full. The next pulse reloads.
         with suppress(SaveError):
             self.game.answer(hear)
+
+    def hear(self, move: Spoken) -> Hearing | None:
+        """None until the council is seated. This waits for the models without holding the lock."""
+        with self._lock:
+            world, header = self.game.world, self.game.save.header
+            council = self._councils.ready(header.council) if self.game.seated else None
+        if not council:
+            return None
+        return self._reader.hear(world, move, {who: council.minds[it] for who, it in header.seats.items()})
 
     def seat(self, name: str) -> None:
         with self._lock:

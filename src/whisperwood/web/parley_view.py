@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from whisperwood.engine.game import Logged, answers_by_move
+from whisperwood.minds.steps.say import PLAIN
 from whisperwood.minds.translation import speech_translations, translations
 from whisperwood.public.cast import CreatureId
 from whisperwood.public.parley import Heard, ParleyView, Retort
 from whisperwood.world.moves import Parley
 from whisperwood.world.patron.advice import promising_appeals, suggest_pitch
 from whisperwood.world.patron.desk import Desk
+from whisperwood.world.patron.questions import all_questions, apt_questions
 from whisperwood.world.rules import Rules
 from whisperwood.world.said import Utterance
 
@@ -21,7 +23,8 @@ class ParleyTurn:
     """`move` is the parley's place among the day's moves. Only built-in lines have translations.
 
     `failure` is the kind of thing that went wrong, if a stand-in answered. `lets_go` is a story that the
-    creature believed earlier today, and gave up because of this turn.
+    creature believed earlier today, and gave up because of this turn. If the answer is `plain`, the model's
+    own words strayed from what it had to say, and plain ones were said in their place.
     """
 
     move: int
@@ -32,6 +35,7 @@ class ParleyTurn:
     translations: dict[str, str]
     failure: str
     lets_go: Heard | None
+    plain: bool
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +54,14 @@ class Suggestion:
     translations: dict[str, str]
 
 
+@dataclass(frozen=True, slots=True)
+class Questions:
+    """A few that are `apt` just now, and all of them by heading."""
+
+    apt: list[Suggestion]
+    headings: dict[str, list[Suggestion]]
+
+
 def answered(log: Iterable[Logged], said: Sequence[Utterance], rules: Rules) -> list[ParleyTurn]:
     """One day's turns. Only the `log` says whether an answer was a model's, a script's or a stand-in's."""
     names, answers = tuple(rules.names.values()), answers_by_move(log)
@@ -65,6 +77,7 @@ def answered(log: Iterable[Logged], said: Sequence[Utterance], rules: Rules) -> 
             speech_translations(answer.decision.say, answer, names),
             answer.failure,
             let_go.get(pitch.id),
+            PLAIN in answer.repairs,
         )
         for pitch in said
         if pitch.move is not None and (answer := answers.get(pitch.move))
@@ -77,8 +90,15 @@ def answering(view: ParleyView, so_far: str, rules: Rules) -> Answering:
 
 
 def suggestions(desk: Desk, who: CreatureId, claim: Heard) -> list[Suggestion]:
+    appeals = promising_appeals(desk.creatures[who])[:_SUGGESTED]
+    return _translated(desk, (suggest_pitch(desk, who, claim, it) for it in appeals))
+
+
+def questions(desk: Desk, who: CreatureId) -> Questions:
+    headings = {heading: _translated(desk, moves) for heading, moves in all_questions(desk, who).items()}
+    return Questions(_translated(desk, apt_questions(desk, who)[:_SUGGESTED]), headings)
+
+
+def _translated(desk: Desk, moves: Iterable[Parley]) -> list[Suggestion]:
     names = tuple(them.character.name for them in desk.creatures.values())
-    moves = (
-        suggest_pitch(desk, who, claim, it) for it in promising_appeals(desk.creatures[who])[:_SUGGESTED]
-    )
     return [Suggestion(move, translations(move.words, names)) for move in moves]

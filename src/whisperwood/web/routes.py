@@ -18,11 +18,12 @@ from whisperwood.web.app_state import AppState
 from whisperwood.web.councils import Standing
 from whisperwood.web.ending_view import OpenLedger, open_ledger, require_over
 from whisperwood.web.open_game import OpenGame
-from whisperwood.web.parley_view import Suggestion, suggestions
-from whisperwood.web.replies import AsciiJson, Problem, refusal
+from whisperwood.web.parley_view import Questions, Suggestion, questions, suggestions
+from whisperwood.web.readings import Hearing, Spoken
+from whisperwood.web.replies import AsciiJson, Problem, problem, refusal
 from whisperwood.web.what_if import Imagined
 from whisperwood.world.moves import Lend, RefusedError, TaggedMove, Trade, TradeKind
-from whisperwood.world.patron.acting import check_new_move
+from whisperwood.world.patron.acting import objection
 from whisperwood.world.patron.advice import suggest_loan, suggest_trade
 from whisperwood.world.patron.desk import Desk, desk
 from whisperwood.world.patron.preview import Preview, preview
@@ -61,6 +62,10 @@ class NewGame(Choice):
 
 class Proposal(Strict):
     move: TaggedMove
+
+
+class Speech(Strict):
+    move: Annotated[Spoken, Field(discriminator="move")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,11 +168,25 @@ def advise_pitches(
         raise BadInputError("against: a slur is on another creature")
     world = opened.game.world
     suggested = suggestions(desk(world), to, Slur(against) if against else Claim(good, claim))
-    try:
-        check_new_move(world, suggested[0].move)
-    except RefusedError as error:
-        return Declined(refusal(error))
-    return suggested
+    why = objection(world, suggested[0].move)
+    return Declined(refusal(why)) if why else suggested
+
+
+@api.get("/games/{game}/advice/questions")
+def advise_questions(opened: TheGame, to: CreatureId) -> Questions | Declined:
+    """Suggested questions and small talk. They are declined if the creature will not talk at all."""
+    world = opened.game.world
+    suggested = questions(desk(world), to)
+    why = objection(world, suggested.headings["news"][0].move)
+    return Declined(refusal(why)) if why else suggested
+
+
+@api.post("/games/{game}/reading")
+def read_words(opened: TheGame, speech: Speech) -> Hearing | Declined:
+    """How the words of a parley, a whisper or a paid rumour will be read. Asking changes nothing."""
+    if why := objection(opened.game.world, speech.move):
+        return Declined(refusal(why))
+    return opened.hear(speech.move) or Declined(problem("the council is not ready", "plan.unseated"))
 
 
 @api.post("/games/{game}/preview")

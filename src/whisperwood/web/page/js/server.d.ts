@@ -14,6 +14,8 @@ type Routes = {
   "GET /games/{game}/advice/trade": Trade;
   "GET /games/{game}/advice/loan": Lend;
   "GET /games/{game}/advice/pitches": Array<Suggestion> | Declined;
+  "GET /games/{game}/advice/questions": Questions | Declined;
+  "POST /games/{game}/reading": Hearing | Declined;
   "POST /games/{game}/preview": Foreseen | Declined;
   "POST /games/{game}/moves": State;
   "DELETE /games/{game}/moves/{index}": State;
@@ -278,6 +280,11 @@ type Health = {
   seats: Record<string, SeatHealth>;
   problems: Array<string>;
 };
+type Hearing = {
+  waiting: boolean;
+  hearers: Array<Understood>;
+  objection: Problem | null;
+};
 type Imagined = {
   days: Array<ImaginedDay>;
   done: boolean;
@@ -290,6 +297,12 @@ type ImaginedDay = {
   exiled: boolean;
   refused: number;
   stand_ins: number;
+};
+type Jotting = {
+  kind: "saw" | "said";
+  day: number;
+  words: string;
+  translations: Record<string, string>;
 };
 type Learnt = {
   day: number;
@@ -408,6 +421,7 @@ type ParleyTurn = {
   translations: Record<string, string>;
   failure: string;
   lets_go: Claim | Slur | null;
+  plain: boolean;
 };
 type PastDay = {
   day: number;
@@ -470,6 +484,10 @@ type Quarrel = {
   story: Claim;
   denial: Voice;
   rejoinder: Voice;
+};
+type Questions = {
+  apt: Array<Suggestion>;
+  headings: Record<string, Array<Suggestion>>;
 };
 type Quote = {
   before: number;
@@ -580,6 +598,7 @@ type State = {
   tips: Array<Tip>;
   parleys: Array<ParleyTurn>;
   unlettered: Array<string>;
+  jottings: Record<string, Array<Jotting>>;
 };
 type Step = {
   kind: "read" | "sign" | "weigh" | "market" | "say";
@@ -658,6 +677,12 @@ type Trade = {
 type Turn = {
   words: string;
   response: Retort;
+};
+type Understood = {
+  who: string;
+  reading: Reading | null;
+  heard: Claim | Slur | null;
+  failure: string;
 };
 type Utterance = {
   id: string;

@@ -1,41 +1,22 @@
-// What to say next: three ready pitches, or the player's own words.
+// What to say next: a suggestion, or the player's own words. Nothing binds until its reading has been shown.
 
-import { portrait } from "../art/drawings.js";
 import { claimFollower, gist } from "../game/gist.js";
-import { nameOf, namesOf, translated } from "../game/wording.js";
-import { asRefusal } from "../lib/api.js";
-import { choice, choices, single } from "../lib/controls.js";
-import { button, fill, focusFirst, h, hasKeyboard, unseen } from "../lib/dom.js";
+import { nameOf } from "../game/wording.js";
+import { choice, choices } from "../lib/controls.js";
+import { fill, focusFirst, h, hasKeyboard, touchUp } from "../lib/dom.js";
 import { keysUnder, lower, t } from "../lib/words.js";
-import { claimChoices, usualClaim } from "../slips/fields.js";
+import { pickClaim, usualClaim } from "../slips/fields.js";
+import { asMeant, causeOf, claimWords, hears, meant } from "./hearing.js";
+import { actIn } from "./labels.js";
+import { Reader } from "./reader.js";
+import { subjects, suggestions } from "./suggestions.js";
 
 /**
  * A draft is what the player has prepared but not yet said. The server keeps what has been said.
  * `picked` is whether the player has chosen the claim, which otherwise only steers the suggestions.
- * @typedef {{about: Partial<Move>, picked: boolean, appeal: string, words: string}} Draft
+ * With `insists`, it was chosen for these very words, so they are a tip even if they look like a question.
+ * @typedef {{about: Partial<Move>, picked: boolean, insists?: boolean, appeal: string, words: string}} Draft
  */
-
-/** @param {Desk} desk @param {string} to @param {Partial<Move>} about @param {(about: Partial<Move>) => void} choose */
-function subjects(desk, to, about, choose) {
-  const slur = (/** @type {[string, Neighbour]} */ [against, { character, returns }]) =>
-    against !== to &&
-    !returns &&
-    choice(
-      "claim",
-      against,
-      against === about.against,
-      [portrait(against, "angry"), unseen(t("parley.slur_on", { who: character.name }))],
-      () => choose({ against }),
-    );
-  const claims = claimChoices(desk, { ...about, move: "parley" }, ({ good, direction }) =>
-    choose({ good, claim: direction }),
-  );
-  claims.append(
-    h("small", { "aria-hidden": true }, t("parley.slur")),
-    ...Object.entries(desk.creatures).flatMap((them) => slur(them) || []),
-  );
-  return choices(t("slip.claim"), "stacked", claims);
-}
 
 /**
  * A new draft starts on the claim in `wish`, or else on the last one that the creature heard today.
@@ -51,33 +32,150 @@ function blankDraft(table, wish) {
   return { about, picked: Boolean(last) && !wish.claim, appeal: "reason", words: "" };
 }
 
+/** @param {Session} session @param {string} to */
+function tipsGiven({ desk }, to) {
+  return desk.creatures[to].parley.filter(({ response }) => response.heard).length;
+}
+
+/** How much more may be said, and at what cost. @param {Session} session @param {string} to */
+function allowance(session, to) {
+  const { desk, state } = session;
+  const { parley, may_pitch, heard, conviction } = desk.creatures[to];
+  const [things, given] = [desk.customs.patience - parley.length, tipsGiven(session, to)];
+  const tips = may_pitch ? Math.min(things, state.numbers.turns - given) : 0;
+  return [
+    tips && things > tips ? t("parley.left_with_tips", { things, n: tips }) : t("parley.left", { n: things }),
+    tips && !given && t("parley.cost"),
+    tips &&
+      heard &&
+      conviction &&
+      t("parley.one_story", { who: nameOf(desk, to), claim: claimWords(desk, heard) }),
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
 /** @param {Table} table @param {Move} wish @param {(move: Move) => Promise<boolean>} say */
 export function composer(table, wish, say) {
   const { session } = table;
   const to = wish.to ?? "";
+  const who = nameOf(table.desk, to);
   /** @type {Draft} */
   const draft = session.draft(`parley-${to}`) ?? blankDraft(table, wish);
   if (draft.about.against === to) Object.assign(draft, { about: usualClaim(table), picked: false });
-  let asked = 0;
+  /** A suggestion that has been chosen, and not yet said. @type {Move | null} */
+  let offered = null;
+  /** Whether the player asked to say the words before their reading had come. */
+  let heldBack = false;
+  let waiting = false;
+  /** @type {{key: string, facts?: Facts} | null} */
+  let noTip = null;
 
-  /** Whether the claim is sent with the words. Only a scripted creature needs it, and not for small talk. */
-  const labelled = () =>
-    session.reads(to) === "nothing" && (draft.picked || Boolean(gist(table.desk, draft.words).good));
+  const scripted = () => session.reads(to) === "nothing";
+  /** Only a scripted creature needs labels. */
+  const labels = () => {
+    const act = !draft.insists && actIn(table.desk, to, draft.words);
+    if (act && !(act.act === "for" && draft.about.against)) return act;
+    return (draft.picked || gist(table.desk, draft.words).good) && { ...draft.about, appeal: draft.appeal };
+  };
+  /** @returns {Move | null} */
+  const typed = () =>
+    draft.words.trim() ? { move: "parley", to, words: draft.words, ...(scripted() && labels()) } : null;
+
+  /** How the next words are taken, if that is known yet. `refusal` is why they cannot be said. */
+  const taken = () => {
+    const [move, { result }] = [offered ?? typed(), reader];
+    if (move && scripted()) return { ...meant(move), failure: "", refusal: meant(move).heard && noTip };
+    if (!result) return null;
+    if ("refusal" in result) return { reading: null, heard: null, failure: "", refusal: result.refusal };
+    return { ...result.hearers[0], refusal: result.objection };
+  };
+  const hintWords = () => {
+    if (reader.busy) return t("hearing.waiting", { who });
+    const { reading, heard, failure, refusal } = taken() ?? {};
+    if (failure)
+      return [h("b", {}, t("hearing.failed", { who, cause: causeOf(failure) })), " ", t("hearing.retry")];
+    const notes = refusal
+      ? [t(refusal.key, refusal.facts)]
+      : [
+          heard && !tipsGiven(session, to) && t("hearing.scheme"),
+          heldBack && t(offered ? "hearing.misread" : "hearing.confirm"),
+          (!reading || scripted()) && t(`parley.reads_${session.reads(to)}`),
+        ];
+    return [
+      reading && h("b", {}, hears(session.desk, to, reading, heard ?? null), " "),
+      h("span", { class: refusal && "down" }, notes.filter(Boolean).join(" ")),
+    ];
+  };
   const changed = () => {
     draft.words = box.value;
+    draft.insists &&= Boolean(draft.words);
     session.keepDraft(`parley-${to}`, draft.words ? draft : null);
-    const { good, claim, against } = draft.about;
-    const subject = against
-      ? lower("parley.slur_on", { who: nameOf(table.desk, against) })
-      : lower(`claim.${claim}`, { good });
-    appeals.hidden = session.reads(to) !== "nothing";
-    fill(hint, t(labelled() ? "parley.takes" : `parley.reads_${session.reads(to)}`, { subject }));
+    reader.want(scripted() ? null : (offered ?? typed()));
+    appeals.hidden = !typed()?.appeal;
+    hint.setAttribute("aria-busy", String(reader.busy));
+    touchUp(hint, hintWords());
   };
+  const reader = new Reader(session, () => {
+    const heard = taken()?.heard;
+    if (heard && !offered) pickClaim(chips, heard);
+    changed();
+  });
   /** Move the focus to where a stray space or Enter presses nothing. */
   const rest = () => focusFirst(hasKeyboard() ? "words" : "turns", "turns");
 
-  const pitches = h("div", { class: "pitches", role: "group", "aria-label": t("parley.suggested") });
-  const hint = h("small", { id: "parley-hint" });
+  /**
+   * Whether the words may go now. If their reading has not been shown, this waits for it. They then go only
+   * if it is `harmless`, and otherwise the player has to see it first, and ask again.
+   * @param {(reading: Reading, binds: boolean) => boolean} harmless
+   */
+  const cleared = async (harmless) => {
+    changed();
+    const shown = scripted() || reader.understood;
+    if (!shown) {
+      waiting = true;
+      const settled = reader.settle();
+      changed();
+      const same = await settled;
+      waiting = false;
+      if (!same || !element.isConnected) return false;
+    }
+    const { reading, heard, refusal } = taken() ?? {};
+    const usable = reading && !refusal && !session.state.pulse.answering;
+    const goes = Boolean(usable && (shown || harmless(reading, Boolean(heard) || reading.act === "for")));
+    heldBack = Boolean(usable) && !goes;
+    changed();
+    return goes;
+  };
+  const suggest = async (/** @type {Move} */ move) => {
+    if (waiting || session.state.pulse.answering) return;
+    offered = move;
+    rest();
+    if (!(await cleared((reading) => asMeant(move, reading)))) return;
+    offered = null;
+    draft.picked ||= Boolean(move.appeal);
+    changed();
+    say(move);
+  };
+  const submit = async (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    if (waiting) return;
+    offered = null;
+    const move = typed();
+    if (!move) return changed();
+    if (!(await cleared((_, binds) => !binds))) return;
+    draft.picked ||= Boolean(move.appeal);
+    // The box is emptied at once, so that the player can write on while the answer comes.
+    box.value = "";
+    follow();
+    changed();
+    rest();
+    // If the words got no answer, they are put back in the box.
+    if (!(await say(move)) || session.state.parleys.at(-1)?.failure) box.value ||= move.words ?? "";
+    changed();
+  };
+
+  const hint = h("small", { id: "parley-hint", class: "hearing", role: "status" });
   /** @type {HTMLInputElement} */
   const box = h("input", {
     type: "text",
@@ -88,11 +186,14 @@ export function composer(table, wish, say) {
     autocomplete: "off",
     maxlength: session.state.numbers.whisper_limit,
     value: draft.words,
+    // An Enter that is held down must not accept a reading the moment that it comes.
+    onkeydown: (event) => event.key === "Enter" && event.repeat && event.preventDefault(),
     oninput: () => {
+      [offered, heldBack] = [null, false];
       const { against } = draft.about;
       // A slur may well name a good: "She waters her honey", or "Fenn calls your firewood worthless".
       const named = against && box.value.toLowerCase().includes(nameOf(table.desk, against).toLowerCase());
-      if (!against || (!named && gist(table.desk, box.value).claim)) follow();
+      if (scripted() && (!against || (!named && gist(table.desk, box.value).claim))) follow();
       changed();
     },
   });
@@ -101,21 +202,6 @@ export function composer(table, wish, say) {
     ...usualClaim(table),
     ...draft.about,
   }));
-  const submit = async (/** @type {SubmitEvent} */ event) => {
-    event.preventDefault();
-    const { words, about, appeal } = draft;
-    if (!words.trim()) return;
-    const move = { move: "parley", to, words, ...(labelled() && { ...about, appeal }) };
-    draft.picked ||= labelled();
-    // The box is emptied at once, so that the player can write on while the answer comes.
-    box.value = "";
-    follow();
-    changed();
-    rest();
-    // If the words got no answer, they are put back in the box.
-    if (!(await say(move)) || session.state.parleys.at(-1)?.failure) box.value ||= words;
-    changed();
-  };
   const appeals = choices(
     t("parley.appeal"),
     "appeals",
@@ -128,18 +214,20 @@ export function composer(table, wish, say) {
   );
   const chips = subjects(table.desk, to, draft.about, (about) => {
     draft.about = about;
+    [offered, noTip] = [null, null];
     refresh();
   });
-  // Clicking the selected chip counts as picking it. Clicks that `gist.js` makes are not `isTrusted`.
+  // Clicking the selected chip counts as picking it. Clicks that the page makes are not `isTrusted`.
   chips.addEventListener("click", (event) => {
-    draft.picked ||= event.isTrusted && event.target instanceof HTMLInputElement;
+    if (event.isTrusted && event.target instanceof HTMLInputElement)
+      Object.assign(draft, { picked: true, insists: true });
     changed();
   });
+  const suggested = suggestions(session, to, chips, suggest);
   const element = h(
     "div",
     { class: "composer" },
-    chips,
-    pitches,
+    suggested.elements,
     h(
       "form",
       { onsubmit: submit },
@@ -150,47 +238,19 @@ export function composer(table, wish, say) {
   );
   const status = h("p", { class: "turns", tabindex: -1, "data-key": "turns" });
 
-  const pitch = (/** @type {Suggestion} */ { move, translations }, /** @type {number} */ at) =>
-    button(
-      `pitch-${at}`,
-      [h("b", {}, t(`appeal.${move.appeal}`)), " ", translated(move.words, translations).words],
-      single(() => {
-        draft.picked = true;
-        rest();
-        say(move);
-      }),
-    );
-
   async function refresh() {
-    const mine = ++asked;
     changed();
     element.setAttribute("aria-busy", String(Boolean(session.state.pulse.answering)));
     if (session.state.pulse.answering) return;
-    const advice = await session
-      .call("GET /games/{game}/advice/pitches", { to, .../** @type {Facts} */ (draft.about) })
-      .catch(asRefusal);
-    if (mine !== asked) return;
-    if ("refusal" in advice) {
-      const focused = element.contains(document.activeElement);
-      // The player can go on if the refusal is only of this slur, or the server is only out of reach.
-      const ofTheSlur = draft.about.against && /slur|banished/.test(advice.refusal.key);
-      element.hidden = !ofTheSlur && advice.refusal.key !== "slip.offline";
-      fill(pitches);
-      fill(status, t(advice.refusal.key, advice.refusal.facts));
-      if (focused) rest();
-      return;
-    }
-    const { parley: turns, thinks_ill_of, heard, conviction } = session.desk.creatures[to];
-    const left = t("parley.left", { n: session.state.numbers.turns - turns.length });
-    element.hidden = false;
-    fill(pitches, advice.map(pitch));
-    fill(status, left, " ", !turns.some(({ response }) => response.heard) && t("parley.cost"));
-    if (heard && conviction) {
-      const claim = lower(`claim.${heard.direction}`, { good: heard.good });
-      status.append(" ", t("parley.one_story", { who: nameOf(session.desk, to), claim }));
-    }
-    if (thinks_ill_of.length)
-      status.append(" ", t("parley.no_news", { who: namesOf(session.desk, thinks_ill_of) }));
+    const advice = await suggested.refresh(draft.about);
+    if (!advice) return;
+    const { ended } = advice;
+    const focused = element.contains(document.activeElement);
+    noTip = advice.noTip;
+    element.hidden = Boolean(ended && ended.key !== "slip.offline");
+    fill(status, ended ? t(ended.key, ended.facts) : allowance(session, to));
+    if (focused && !document.activeElement?.checkVisibility()) rest();
+    changed();
   }
-  return { element, status, refresh, rest };
+  return { element, status, refresh, changed, rest };
 }

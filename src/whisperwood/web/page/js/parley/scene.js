@@ -9,7 +9,7 @@ import { button, fill, focusFirst, h } from "../lib/dom.js";
 import { lower, t } from "../lib/words.js";
 import { creaturePicker } from "../slips/fields.js";
 import { composer } from "./composer.js";
-import { findings } from "./findings.js";
+import { findings, recordWords } from "./findings.js";
 import { answerMood, exchange, pending } from "./transcript.js";
 
 /** @param {Table} table @param {Move} wish @param {boolean} [turned] if the player switched creature */
@@ -20,6 +20,9 @@ export function openParley(table, wish, turned = false) {
   const said = h("ol", { class: "transcript", "aria-live": "polite" });
   const writing = h("ol", { class: "transcript", "aria-hidden": true });
   const trouble = h("p", { class: "refusal", role: "alert" });
+  const talk = h("div", { class: "talk" }, said, writing);
+  // The composer changes its height as the player types, which must not hide the last answer.
+  new ResizeObserver(() => talk.scrollTo(0, talk.scrollHeight)).observe(talk);
   let sending = false;
 
   /** Returns whether the move was accepted. @param {Move} move */
@@ -47,7 +50,11 @@ export function openParley(table, wish, turned = false) {
     const mood = pulse.answering?.to === who ? "thinking" : last ? answerMood(last) : moodOf(table, who);
     const creature = desk.creatures[who];
     const regard = `${t(`temperament.${creature.character.temperament}`)} ${t("parley.regard", { regard: lower(`regard.${creature.regard}`) })}`;
-    fill(face, figure(who, mood), h("div", {}, h("p", {}, regard), findings(creature)));
+    fill(
+      face,
+      figure(who, mood),
+      h("div", {}, h("p", {}, regard, recordWords(creature)), findings(creature)),
+    );
   };
   const drawWriting = () => {
     const { answering, council } = session.state.pulse;
@@ -77,13 +84,7 @@ export function openParley(table, wish, turned = false) {
   const leave = button("leave", t("parley.leave"), () => close(), { class: "link" });
   const { close, closed } = openSheet(
     t("stall.parley", { who: nameOf(session.desk, who) }),
-    [
-      face,
-      h("div", { class: "talk" }, said, writing),
-      trouble,
-      next.element,
-      h("footer", {}, next.status, leave),
-    ],
+    [face, talk, trouble, next.element, h("footer", {}, next.status, leave)],
     "parley",
     creaturePicker(table, "to", who, turn),
   );
@@ -91,7 +92,8 @@ export function openParley(table, wish, turned = false) {
   table.bookmark.who = who;
   session.keepDraft("parley", { day, who });
   session.addEventListener("change", () => (session.desk.day === day ? draw() : close()), { signal: closed });
-  session.addEventListener("pulse", drawWriting, { signal: closed });
+  for (const redraw of [drawWriting, next.changed])
+    session.addEventListener("pulse", redraw, { signal: closed });
   closed.addEventListener("abort", () => {
     session.keepDraft("parley", null);
     focusFirst("lesson", `parley-${who}`, "plan");

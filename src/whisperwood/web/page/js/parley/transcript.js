@@ -4,6 +4,7 @@ import { claimToken } from "../art/tokens.js";
 import { nameOf, translated } from "../game/wording.js";
 import { h, unseen } from "../lib/dom.js";
 import { lower, t } from "../lib/words.js";
+import { causeOf, claimWords, hears } from "./hearing.js";
 
 /** @param {ParleyTurn} turn */
 export function answerMood({ response: { heard, taste, stance } }) {
@@ -19,13 +20,20 @@ export function quote({ lang, words }) {
 }
 
 /** How the creature understood the words. @param {Desk} desk @param {ParleyTurn} turn */
-function verdict(desk, { response: { heard, appeal, taste, stance }, failure, lets_go }) {
-  if (failure) return t("parley.stand_in", { cause: lower(`outage.${failure.replace(" ", "_")}`) });
-  if (!heard) return t("parley.nothing_heard");
-  return [
-    h("b", { class: stance }, t("parley.stance", { stance: lower(`stance.${stance}`) })),
+function verdict(desk, { to, response, failure, lets_go, words_translated }) {
+  const { heard, appeal, taste, stance, reading, strength, also } = response;
+  if (failure) return t("parley.stand_in", { cause: causeOf(failure) });
+  if (!heard && !reading) return t("parley.nothing_heard");
+  // Only a suggestion has translations, and there is no need to say what one of those means.
+  if (!heard) return reading && !Object.keys(words_translated).length && hears(desk, to, reading, null);
+  const judged = (/** @type {string} */ belief, /** @type {Claim | Slur} */ claim) => [
+    h("b", { class: belief }, t("parley.stance", { stance: lower(`stance.${belief}`) })),
     " ",
-    "against" in heard ? lower("parley.slur_on", { who: nameOf(desk, heard.against) }) : claimToken(heard),
+    "against" in claim ? claimWords(desk, claim) : claimToken(claim),
+  ];
+  return [
+    judged(strength ?? stance, heard),
+    also && [" · ", judged(also.strength, also.claim)],
     ` · ${lower(`taste.${taste}`, { appeal: lower(`appeal.${appeal}`) })}`,
     lets_go && "good" in lets_go && [" · ", lower("trail.lets_go"), " ", claimToken(lets_go)],
   ];
@@ -33,7 +41,14 @@ function verdict(desk, { response: { heard, appeal, taste, stance }, failure, le
 
 /** @param {Desk} desk @param {ParleyTurn} turn */
 export function answer(desk, turn) {
-  return [quote(translated(turn.response.say, turn.translations)), h("small", {}, verdict(desk, turn))];
+  const plain = turn.plain && [
+    " ",
+    h("i", { class: "plain-words", title: t("parley.plain_why") }, lower("parley.plain")),
+  ];
+  return [
+    quote(translated(turn.response.say, turn.translations)),
+    h("small", {}, verdict(desk, turn), plain),
+  ];
 }
 
 /** @param {string} side @param {string} speaker @param {Child[]} words */

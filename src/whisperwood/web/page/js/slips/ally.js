@@ -10,7 +10,7 @@ import { addressee } from "./fields.js";
 /** @type {import("./slip.js").FormMaker} */
 export function ally(table, wish, changed) {
   const { creatures } = table.desk;
-  const { pact_days, cut } = table.session.state.numbers;
+  const { pact_days, cut, silence_days } = table.session.state.numbers;
   const to = wish.to ?? "";
   const move = { partner: "patron", ...wish };
   const harvests = (/** @type {string} */ who) =>
@@ -39,7 +39,8 @@ export function ally(table, wish, changed) {
     move,
     about: (seen) => {
       const kind = move.partner === "patron" ? "own" : Object.keys(seen.floors).length ? "cartel" : "plain";
-      return t(`ally.about_${kind}`, { days: pact_days, cut: Math.round(cut * 100) });
+      const about = t(`ally.about_${kind}`, { days: pact_days, cut: Math.round(cut * 100) });
+      return kind === "own" && silence_days ? `${about} ${t("ally.silence")}` : about;
     },
   };
 }

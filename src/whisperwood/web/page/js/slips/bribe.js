@@ -7,7 +7,8 @@ import { choice, choices } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { explained } from "../lib/terms.js";
 import { lower, t } from "../lib/words.js";
-import { addressee, claimChoices, wordsBox } from "./fields.js";
+import { addressee, claimChoices } from "./fields.js";
+import { wordsBox } from "./words.js";
 
 /** @param {Table} table @returns {import("./slip.js").Form} */
 function cool({ desk }) {
@@ -34,7 +35,7 @@ export function bribe(table, wish, changed) {
   const words = wordsBox(table, move, changed);
   const aim = (/** @type {string} */ purpose, /** @type {Claim | undefined} */ claim) => {
     Object.assign(move, { purpose, good: claim?.good, claim: claim?.direction, words: claim && move.words });
-    words.update();
+    words.chosen();
     changed();
   };
   const plain = (/** @type {string} */ purpose, /** @type {number} */ price) =>
@@ -60,6 +61,13 @@ export function bribe(table, wish, changed) {
       words.element,
     ],
     move,
-    about: () => t(`bribe.about_${move.purpose}`),
+    words,
+    about: () => {
+      const n = table.session.state.numbers.silence_days;
+      return (
+        t(`bribe.about_${move.purpose}`) +
+        (move.purpose === "warm" && n ? ` ${t("bribe.silence", { n })}` : "")
+      );
+    },
   };
 }

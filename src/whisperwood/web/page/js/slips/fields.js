@@ -2,13 +2,11 @@
 
 import { portrait } from "../art/drawings.js";
 import { claimToken } from "../art/tokens.js";
-import { claimFollower } from "../game/gist.js";
 import { sameClaim } from "../game/history.js";
 import { moodOf } from "../game/moods.js";
-import { stockWords } from "../game/wording.js";
 import { choice, choices } from "../lib/controls.js";
-import { fill, h, unseen } from "../lib/dom.js";
-import { t } from "../lib/words.js";
+import { h, unseen } from "../lib/dom.js";
+import { listed, lower, t } from "../lib/words.js";
 
 /** @param {Scene} scene @param {string} group @param {string} chosen @param {(who: string) => unknown} choose */
 export function creaturePicker(scene, group, chosen, choose) {
@@ -61,35 +59,18 @@ export function claimChoices(desk, move, choose) {
   return h("div", { class: "claims" }, row("up"), row("down"));
 }
 
-/** The player's own words, and how they will be heard. @param {Table} table @param {Move} move @param {() => void} changed */
-export function wordsBox(table, move, changed) {
-  const { numbers, stock_words } = table.session.state;
-  const hint = h("small", { id: "words-hint" });
-  const box = h("input", {
-    type: "text",
-    "data-key": "words",
-    "aria-label": t("slip.words"),
-    "aria-describedby": hint.id,
-    autocomplete: "off",
-    maxlength: numbers.whisper_limit,
-    value: move.words,
-    oninput: () => {
-      move.words = box.value;
-      // The claim follows the words, so that the ledger does not judge a whisper about another good.
-      follow();
-      changed();
-    },
-  });
-  const follow = claimFollower(table.desk, box, () => move);
-  const element = h("div", { class: "words" }, box, hint);
-  const update = () => {
-    element.hidden = !move.claim;
-    if (!move.claim) return;
-    move.words = box.value;
-    const stock = stock_words[`${move.good} ${move.claim}`];
-    box.placeholder = stockWords({ good: move.good, direction: move.claim }, stock);
-    fill(hint, t(`slip.reads_${table.session.reads(move.move === "whisper" ? move.to : "")}`));
-  };
-  update();
-  return { element, update };
+/** Choose a claim's chip as if it had been clicked. @param {Element | null} within @param {Claim | Slur} heard */
+export function pickClaim(within, heard) {
+  const value = "against" in heard ? heard.against : `${heard.good}-${heard.direction}`;
+  within?.querySelector(/** @type {"input"} */ (`[data-key="claim-${value}"]:not(:checked)`))?.click();
+}
+
+/** Who grows a good, and so may have seen that a story about it is false. @param {Desk} desk @param {string} good */
+export function growersOf(desk, good) {
+  const growers = Object.values(desk.creatures).filter(
+    ({ character: { main, side }, returns }) => !returns && (main === good || side === good),
+  );
+  return listed(
+    growers.map(({ character: { name }, hushed }) => (hushed ? lower("slip.hushed", { who: name }) : name)),
+  );
 }

@@ -17,6 +17,7 @@ import { nameOf, namesOf } from "../game/wording.js";
 import { h } from "../lib/dom.js";
 import { explained } from "../lib/terms.js";
 import { capital, lower, signed, t } from "../lib/words.js";
+import { growersOf } from "./fields.js";
 
 /** @param {string} key @param {Child} value */
 function line(key, value) {
@@ -66,11 +67,17 @@ function tonight({ move, qty = 0 }, one) {
   );
 }
 
-/** @param {Session} session @param {Move} move @param {Preview} seen */
-export function outlook({ desk, state }, move, seen) {
-  const reads = state.pulse.council.reads !== "nothing";
+/**
+ * @param {Session} session
+ * @param {Move} move
+ * @param {Preview} seen
+ * @param {string[] | null} [deaf] those who will not hear the claim in the words; null while they are reading
+ */
+export function outlook({ desk }, move, seen, deaf = []) {
   const believers = ["likely", "maybe", "unlikely"].map((odds) => {
-    const folk = Object.keys(seen.believers).filter((who) => seen.believers[who] === odds);
+    const folk = Object.keys(seen.believers).filter(
+      (who) => seen.believers[who] === odds && !deaf?.includes(who),
+    );
     return folk.length > 0 && line(odds, namesOf(desk, folk));
   });
   const feelings = Object.entries(seen.feelings).map(
@@ -81,10 +88,11 @@ export function outlook({ desk, state }, move, seen) {
     {},
     seen.true !== null &&
       line(
-        move.words && reads ? "truth_if" : "truth",
+        deaf?.length === 0 ? "truth" : "truth_if",
         h("span", { class: `stamp ${seen.true}` }, t(seen.true ? "outlook.true" : "outlook.bait")),
       ),
     believers,
+    move.claim && line("growers", growersOf(desk, move.good ?? "")),
     seen.cost > 0 && line(move.qty ? "most_cost" : "cost", pebbles(seen.cost)),
     seen.margin > 0 && line("margin", pebbles(seen.margin)),
     seen.daily_fee > 0 && line("fee", pebbles(seen.daily_fee)),
@@ -93,7 +101,6 @@ export function outlook({ desk, state }, move, seen) {
     feelings.length > 0 && line("feelings", feelings.join(", ")),
     seen.exposure > 0 && line("exposure", t("common.percent", { amount: Math.round(seen.exposure * 100) })),
     (move.move === "short" || move.move === "lend") && line("worst", pebbles(seen.worst_loss)),
-    move.move === "whisper" && line("stake", lower("outlook.trust")),
   );
   const cases = seen.forecast.cases.map((one) => tonight(move, one));
   // With several cases the terms go first, or they would seem to belong to the last case.

@@ -16,7 +16,8 @@ import { whisper } from "./whisper.js";
 
 /**
  * A form's fields change `move` in place, and then call `changed`.
- * @typedef {{title: string, picker?: Child, fields: Child, move: Move, about: (seen: Preview) => string}} Form
+ * @typedef {ReturnType<typeof import("./words.js").wordsBox>} WordsBox
+ * @typedef {{title: string, picker?: Child, fields: Child, move: Move, words?: WordsBox, about: (seen: Preview) => string}} Form
  * @typedef {(table: Table, wish: Move, changed: () => void) => Promise<Form> | Form} FormMaker
  * @type {By<FormMaker>}
  */
@@ -126,13 +127,14 @@ export class Slips {
     fill(this.#context, context(this.table, form.move));
     fill(this.#about, "preview" in answer && explained(form.about(answer.preview)));
     if ("refusal" in answer) this.#refuse(answer.refusal);
-    else touchUp(this.#outlook, outlook(session, form.move, answer.preview));
+    else touchUp(this.#outlook, outlook(session, form.move, answer.preview, form.words?.deaf()));
   }
 
   /** @param {SubmitEvent} event */
   async #submit(event) {
     event.preventDefault();
     if (!this.#form || this.#signing || this.#mistake()) return;
+    if (this.#form.words && !this.#form.words.shown()) return;
     this.#signing = true;
     const form = this.#form;
     try {

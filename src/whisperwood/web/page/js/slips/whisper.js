@@ -4,7 +4,8 @@ import { nameOf } from "../game/wording.js";
 import { choices } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { t } from "../lib/words.js";
-import { addressee, claimChoices, usualClaim, wordsBox } from "./fields.js";
+import { addressee, claimChoices, usualClaim } from "./fields.js";
+import { wordsBox } from "./words.js";
 
 /** @type {import("./slip.js").FormMaker} */
 export function whisper(table, wish, changed) {
@@ -12,7 +13,7 @@ export function whisper(table, wish, changed) {
   const words = wordsBox(table, move, changed);
   const claims = claimChoices(table.desk, move, ({ good, direction }) => {
     Object.assign(move, { good, claim: direction });
-    words.update();
+    words.chosen();
     changed();
   });
   return {
@@ -29,6 +30,7 @@ export function whisper(table, wish, changed) {
       words.element,
     ],
     move,
+    words,
     about: (seen) => t(seen.true ? "slip.about_true" : "slip.about_bait"),
   };
 }

@@ -4,11 +4,11 @@ import { portrait } from "../art/drawings.js";
 import { goodToken } from "../art/tokens.js";
 import { lotsOf } from "../game/history.js";
 import { moodOf } from "../game/moods.js";
-import { nameOf, spoken } from "../game/wording.js";
+import { nameOf } from "../game/wording.js";
 import { h } from "../lib/dom.js";
 import { explained } from "../lib/terms.js";
 import { capital, lower, signed, t } from "../lib/words.js";
-import { findings } from "../parley/findings.js";
+import { findings, recalled, recordWords } from "../parley/findings.js";
 import { creaturePicker } from "../slips/fields.js";
 
 const BOUND = 100;
@@ -22,7 +22,7 @@ function whys(creature, toward) {
 /** @param {Neighbour} creature @param {By<number>} numbers */
 function towardYou(creature, numbers) {
   const at = (/** @type {number} */ points) => (points + BOUND) / (2 * BOUND);
-  const points = creature.feelings.patron;
+  const [points, record] = [creature.feelings.patron, recordWords(creature)];
   return [
     h(
       "p",
@@ -33,7 +33,8 @@ function towardYou(creature, numbers) {
         t("dossier.toward_you", { regard: lower(`regard.${creature.regard}`), points: signed(points) }),
       ),
       " ",
-      capital(whys(creature, "patron")) || t("dossier.no_reason"),
+      capital(whys(creature, "patron")) || (!record && t("dossier.no_reason")),
+      record && h("span", { class: "record" }, record),
     ),
     h(
       "div",
@@ -92,7 +93,6 @@ export function dossier(table, who) {
         filled: lot.filled,
       }),
     );
-  const { lang, words } = spoken(table.days.at(-1)?.voices[who]);
   const lots = lotsOf(table.days.at(-1), who);
   return [
     h(
@@ -111,6 +111,7 @@ export function dossier(table, who) {
       creature.arrears > 0 && ` ${t("dossier.arrears", { amount: creature.arrears })}`,
     ),
     findings(creature),
+    table.live && recalled(table.session.state.jottings[who]),
     towardYou(creature, table.session.state.numbers),
     creature.loan && owing(creature.loan),
     h(
@@ -119,6 +120,5 @@ export function dossier(table, who) {
       h("div", {}, h("h4", {}, t("dossier.others")), h("ul", {}, others.map(feeling))),
       lots.length > 0 && h("div", {}, h("h4", {}, t("dossier.orders")), h("ul", {}, lots.map(order))),
     ),
-    words && h("p", {}, h("q", { lang }, words)),
   ];
 }

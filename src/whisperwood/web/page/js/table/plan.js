@@ -19,10 +19,10 @@ function fills({ session: { state } }, index) {
 }
 
 /** The phrase for where a turn's story stands now. @param {ParleyTurn} turn @param {ParleyTurn[]} parleys */
-function standing({ move, to, response: { heard, stance } }, parleys) {
+function standing({ move, to, response: { heard, stance, strength } }, parleys) {
   const ousts = (/** @type {ParleyTurn} */ later) =>
     later.move > move && later.to === to && JSON.stringify(later.lets_go) === JSON.stringify(heard);
-  return stance === "believes" && parleys.some(ousts) ? "trail.let_go" : `stance.${stance}`;
+  return stance === "believes" && parleys.some(ousts) ? "trail.let_go" : `stance.${strength ?? stance}`;
 }
 
 /** @param {Table} table @param {Move} move @param {number} index */
@@ -30,6 +30,8 @@ function entry(table, move, index) {
   const words = describe(table.desk, move, table.session.state.legends);
   const { parleys } = table.live ? table.session.state : (table.days.at(-1) ?? { parleys: [] });
   const answered = parleys.find((turn) => turn.move === index);
+  // Questions and small talk cost nothing and would crowd out the plan. The creature's card has the answers.
+  if (table.live && answered && !answered.response.heard && !answered.failure) return null;
   const said = translated(move.words ?? "", answered?.words_translated ?? {}).words;
   const takeBack = async () => {
     await table.session.takeBack(index);
@@ -118,6 +120,7 @@ function seal(table) {
 export function plan(table) {
   const { desk, days, live, session } = table;
   const moves = live ? session.state.moves : (days.at(-1)?.moves ?? []);
+  const entries = moves.flatMap((move, index) => entry(table, move, index) ?? []);
   const pips = Array.from({ length: session.state.numbers.schemes }, (_, n) =>
     h("i", { class: n < desk.schemes_left && "left" }),
   );
@@ -137,14 +140,10 @@ export function plan(table) {
           h("span", { class: "pips" }, pips),
           t("plan.schemes", { n: desk.schemes_left }),
         ),
-      moves.length
-        ? h(
-            "ol",
-            {},
-            moves.map((move, index) => entry(table, move, index)),
-          )
+      entries.length
+        ? h("ol", {}, entries)
         : h("p", { class: "blank" }, t(table.open ? "plan.empty" : live ? "plan.frozen" : "plan.idle")),
-      live && !moves.length && h("small", { class: "hint" }, t("plan.keys")),
+      live && !entries.length && h("small", { class: "hint" }, t("plan.keys")),
     ),
     h("footer", {}, seal(table)),
   ];
