@@ -22,7 +22,7 @@ from whisperwood.public.view import Sign
 
 def reading(mind: Mind, sign: Written) -> Meaning | None:
     """None if the reply could not be understood, which counts as a misreading, as it does in the ending."""
-    answer = mind.decide(Question(Sign(sign.good, sign.words, None).read_as(sign.meaning), 0))
+    answer = mind.decide(Question(Sign(sign.good, sign.words, None), 0))
     if answer.status == "failed":
         raise SystemExit(f"{mind.name} gave no reply: {answer.problem}")
     return None if answer.stand_in else answer.decision
@@ -54,8 +54,7 @@ def main() -> None:
         parser.error("--write is for the pocket council, whose figures the ending shows")
     asked = random.Random(0).sample(signs, given.sample) if given.sample else signs
     with open_council(given.council) as council:
-        minds = [council.minds[entry] for entry in sorted(set(council.deal(0).values()))]
-        usual = {mind.name: measure(mind, asked) for mind in minds}
+        usual = {mind.name: measure(mind, asked) for mind in council.minds.values() if mind.slow}
     if given.write:
         USUAL.write_text(json.dumps(usual, indent=2, default=asdict) + "\n", encoding="utf-8")
 

@@ -1,10 +1,12 @@
 """The evening and the ending say what happened."""
 
 import pytest
-from wood import NO_SIGNS, busy_patron, chronicled, trade
+from wood import NO_LEGENDS, NO_SIGNS, busy_patron, chronicled, trade
 
 from whisperwood.bots.roster import new_bot
 from whisperwood.chronicle.reactions import Reaction
+from whisperwood.chronicle.signs import signs_read
+from whisperwood.chronicle.tells import Score, tells
 from whisperwood.councils.council import Council
 from whisperwood.engine.driver import seen_from_desk
 from whisperwood.minds.mind import Answer
@@ -16,6 +18,14 @@ from whisperwood.world.moves import Bribe, Spring, Whisper
 from whisperwood.world.patron.desk import desk
 
 RISE, FALL = Claim("mushrooms", "up"), Claim("mushrooms", "down")
+
+
+
+
+def seeing(*signs):
+    """Rules in which these are the only signs, and there is no opening or legend."""
+    only = [dict(zip(("day", "who", "good", "meaning"), sign, strict=True)) for sign in signs]
+    return {"start": {"openings": 0}, "deck": NO_LEGENDS, "signs": {"only": only, "lasts": 4, "ahead": 5}}
 
 
 def rise_to(who, **more):
@@ -65,6 +75,36 @@ def test_a_doubter_who_later_joins_the_talk_is_the_talks():
 def test_a_paid_rumour_is_credited_with_those_who_took_it():
     _, chronicle = chronicled(1, 2, {1: [Bribe(to="oona", good="honey", claim="down")]})
     assert chronicle.tips[0].believers["fenn"] == 1
+
+
+def test_a_denied_tip_is_still_believed_by_its_teller_and_has_the_denial_in_its_trail():
+    _, chronicle = chronicled(1, 2, {1: [rise_to("fenn")]}, **seeing((1, "moss", "mushrooms", "calm")))
+    (tip,) = chronicle.tips
+    assert (tip.fate, tip.believers) == ("believes", {"fenn": 1})
+    assert [(it.who, it.kind, it.source) for it in tip.trail[:2]] == [
+        ("fenn", "retells", "patron"),
+        ("moss", "denies", "fenn"),
+    ]
+
+
+def test_a_story_from_a_sign_is_told_as_that_and_is_not_missed_the_next_day():
+    _, chronicle = chronicled(1, 2, {}, **seeing((1, "moss", "mushrooms", "up")))
+    first, second = chronicle.evenings
+    assert [(it.who, it.kind, it.claim) for it in first.tellings] == [("moss", "sees", RISE)]
+    assert not second.day.answers["moss"].decision.expects and not second.reactions
+
+
+def test_each_sign_is_listed_once_with_what_came_within_its_days():
+    rules = seeing((1, "bram", "firewood", "up"), (2, "moss", "firewood", "down"), (2, "pip", "honey", "up"))
+    game, _ = chronicled(1, 8, {}, **rules | {"deck": {"first_day": [7, 7], "top": ["great_frost"]}})
+    signs = [(it.who, it.read, it.lands, it.settled) for it in signs_read(game.save, game.days)]
+    assert signs == [("bram", "up", None, True), ("pip", "up", None, True), ("moss", "down", 7, True)]
+    assert [it.settled for it in signs_read(game.save, game.days[:6])] == [True, False, False]
+
+
+def test_a_models_tells_count_calm_signs_apart_and_an_unread_one_as_wrong():
+    found = tells([("up", False, "up"), ("down", True, "up"), ("up", True, None), ("calm", True, "calm")])
+    assert found == {"plain": Score(1, 1), "oblique": Score(0, 2), "calm": Score(1, 1)}
 
 
 def test_typed_words_are_judged_by_what_was_heard():

@@ -1,3 +1,4 @@
+import json
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -34,6 +35,37 @@ def test_no_secret_is_sent_before_the_end(serve, tmp_path):
         game.end_day()
         opened = client.get(f"{game.path}/ledger").text
         assert all(secret in opened for secret in ("CANARY", seed, "messages", *models))
+
+
+def test_no_unspoken_sign_reading_or_verdict_is_sent_before_the_end(serve, tmp_path):
+    """Two games differ in all three, and in nothing that is said or done."""
+
+    def sent(words, meaning, reads, stance):
+        signs = f'{{ day = 1, who = "bram", good = "berries", meaning = "{meaning}", words = "{words}" }}'
+        minds.reply = by_step(
+            sign=json.dumps({"heard": f"berries {reads}"}),
+            weigh=json.dumps({"stance": stance}),
+            market=musing(expects="acorns up"),
+        )
+        game, seen = RemoteGame(serve(council, f"{SHORT_GAME}signs.only = [{signs}]"), seed=1), []
+        game.make(WHISPER)
+        for _ in range(2):
+            game.end_day()
+            own = {"id": "", "started": "", "pulse": ""}
+            previews = (game.client.post(f"{game.path}/preview", json={"move": it}) for it in (BUY, WHISPER))
+            seen += [game.get() | own, game.get("/days"), game.get("/desks/2"), *(it.json() for it in previews)]
+        game.end_day()
+        ledger = game.get("/ledger")
+        verdicts = ledger["answers"][0]["fenn"]["decision"]["verdicts"]
+        return seen, ([(it["words"], it["read"]) for it in ledger["signs"]], verdicts[0]["strength"])
+
+    with FakeServer() as minds:
+        council = minds.council(tmp_path)
+        first, secrets = sent("The canes are bare.", "up", "scarce", "certain")
+        second, others = sent("The canes bow low.", "down", "usual", "unlikely")
+    assert secrets == ([("The canes are bare.", "up")], "sure")
+    assert others == ([("The canes bow low.", "calm")], "doubts")
+    assert first == second
 
 
 def test_a_repeated_request_makes_one_move_and_ends_one_day(serve):
@@ -153,7 +185,7 @@ def test_the_ending_names_only_those_who_decided_and_a_what_if_outlives_no_outag
         minds.reply = lambda body: (
             musing(say="From a model.") if body["model"] == "talker" else error(401, "No.")
         )
-        client = serve(file, SHORT_GAME)
+        client = serve(file, f"{SHORT_GAME}signs.chance = 1")
         settled(client)
         game = RemoteGame(client, seed=1)
         game.make(
@@ -165,8 +197,12 @@ def test_the_ending_names_only_those_who_decided_and_a_what_if_outlives_no_outag
         ledger = game.get("/ledger")
         assert {model for models in ledger["models"].values() for model in models} == {"talker", "scripted"}
         assert sum(ledger["stand_ins"].values()) == 5 - len(ledger["riddles"]) == 2
-        riddles = [(it["model"], it["clues"], it["tells"]["strays"]) for it in ledger["riddles"].values()]
-        assert (riddles, ledger["usual"]) == ([("talker", ["From a model."], 1)] * 3, {})
+        riddles = [(it["model"], it["clues"]) for it in ledger["riddles"].values()]
+        assert (riddles, ledger["usual"]) == ([("talker", ["From a model."])] * 3, {})
+        # Each saw a sign on each day, and only the first day's were read by a model.
+        assert len(ledger["signs"]) == 15
+        assert sum(it["stand_in"] for it in ledger["signs"]) == 2
+        assert [sum(it["of"] for it in own["tells"].values()) for own in ledger["riddles"].values()] == [1] * 3
 
         def stand_ins():
             path = f"{game.path}/days/1/without/0"

@@ -13,7 +13,7 @@ from whisperwood.phrases import catalogue, phrase
 from whisperwood.phrases.gazette import gazette
 from whisperwood.phrases.pitches import PITCHES
 from whisperwood.phrases.signs import all_signs
-from whisperwood.public.events import PublicDay, Quote
+from whisperwood.public.events import Event, PublicDay, Quote
 from whisperwood.public.market import GOODS
 from whisperwood.public.speech import Point
 from whisperwood.web.app import PAGE
@@ -101,6 +101,23 @@ def test_the_pages_types_are_the_servers():
 
 def test_the_page_has_no_way_to_turn_text_into_markup():
     assert not re.findall(r"innerHTML|outerHTML|insertAdjacentHTML|document\.write|eval\(", scripts())
+
+
+def test_the_gazette_tells_of_a_quarrel_with_one_line_for_each_side():
+    sides = {"bram": "fenn", "pip": "oona", "moss": "oona"}
+    events = [Event("took_side", who, side, "berries") for who, side in sides.items()]
+    day = PublicDay(2, "spring", {}, None, (*events, Event("gave_the_lie", "pip", "oona", "honey")))
+    names = {who: who.title() for who in ("oona", "fenn", *sides)}
+    english, french = ([it.headline, *it.lines] for it in (gazette(day, names), gazette(day, names, "fr")))
+    assert english == [
+        "Pip and Moss side with Oona in the quarrel over berries.",
+        "Bram sides with Fenn in the quarrel over berries.",
+        "Pip gives Oona the lie over honey.",
+    ]
+    assert french[::2] == [
+        "Dans la dispute sur les baies, Pip et Moss donnent raison à Oona.",
+        "Pip dément ce qu’Oona raconte sur le miel.",
+    ]
 
 
 def test_the_gazette_rounds_a_half_as_the_page_does():

@@ -92,8 +92,7 @@ export function thoughts(session, ledger) {
       h("small", {}, t("thoughts.thought")),
       h("p", { class: "thought", lang: "en" }, thought || "…"),
       verdicts.length > 0 && h("div", { class: "weighed" }, verdicts.map(verdict)),
-      h("small", {}, t("thoughts.said")),
-      h("p", {}, speech({ ...voice, stand_in: false })),
+      voice.say && [h("small", {}, t("thoughts.said")), h("p", {}, speech({ ...voice, stand_in: false }))],
       h("div", { class: "orders" }, orders.map(order)),
       h(
         "small",

@@ -35,7 +35,7 @@ export function playEvening(table, day) {
   );
   const news = h("div", { class: "news" }, paper, h("div", { class: "spare" }, chart));
   // A quarrel's first turn comes with its beat, and the others one at a time.
-  const toCome = [...links.flatMap((link) => [link, ...link.querySelectorAll(".turn + .turn")]), news];
+  const toCome = [...links.flatMap((link) => [link, ...link.querySelectorAll(".squabble li + li")]), news];
   const latest = day.day === table.days.length && !table.slider;
   const onward = !latest
     ? t("common.close")

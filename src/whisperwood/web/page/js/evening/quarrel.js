@@ -24,11 +24,11 @@ export function scene(desk, day, { teller, witness, story, denial, rejoinder }) 
   ];
   return h(
     "ol",
-    { class: "turns" },
+    { class: "squabble" },
     turns.map(([who, mood, caption, voice]) =>
       h(
         "li",
-        { class: `turn ${who === witness ? "denial" : ""}` },
+        { class: who === witness && "denial" },
         portrait(who, mood),
         h("p", {}, h("small", {}, caption), " ", speech(voice)),
       ),
