@@ -20,8 +20,6 @@ from whisperwood.world.patron.desk import desk
 RISE, FALL = Claim("mushrooms", "up"), Claim("mushrooms", "down")
 
 
-
-
 def seeing(*signs):
     """Rules in which these are the only signs, and there is no opening or legend."""
     only = [dict(zip(("day", "who", "good", "meaning"), sign, strict=True)) for sign in signs]

@@ -42,11 +42,11 @@ class Player:
         self.find(f'.table[data-day="{day}"]').wait_for()
 
     def make(self, *keys):
-        """In a parley, it says the first thing suggested."""
+        """In a parley, it asks the question that Wick has lit, or else gives the first tip."""
         self.click(*keys)
         self.find('[data-key="sign"]:visible, [data-key="pitch-0"]').first.wait_for()
         if self.find(".parley").count():
-            self.say("pitch-0")
+            self.say("ask-0" if self.find(".parley .lit").count() else "pitch-0")
             self.click("leave")
         else:
             self.reading()

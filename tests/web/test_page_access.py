@@ -3,15 +3,19 @@
 from pathlib import Path
 
 import pytest
-from fake_server import FakeServer
+from fake_server import FakeServer, by_step, prompt_in
 from playwright.sync_api import expect
 from web.remote_game import WHISPER, RemoteGame, musing
 
 AXE = Path(__file__).parents[2] / "node_modules" / "axe-core" / "axe.min.js"
 
-RULES = (
-    'days = 4\nstart.openings = 0\npatron.schemes = 4\ndeck = { first_day = [3, 3], top = ["tulip_comb"] }'
-)
+RULES = """
+    days = 4
+    start.openings = 0
+    patron.schemes = 4
+    deck = { first_day = [3, 3], top = ["tulip_comb"] }
+    signs.only = [{ day = 3, who = "bram", good = "berries", meaning = "calm" }]
+"""
 SERIOUS = """async () => (await axe.run({ preload: false, resultTypes: ["violations"] })).violations
     .filter(({ impact }) => impact === "serious" || impact === "critical")
     .flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html} ${node.failureSummary}`))"""
@@ -26,7 +30,14 @@ OVERFLOW = """() => {
 def test_no_screen_has_a_serious_fault_or_spills_over(serve, visit, tmp_path, width, height, locale):
     if not AXE.exists():
         pytest.skip("axe-core is not installed; run `npm install`")
-    with FakeServer(musing(say="Hm" * 60, expects="honey up"), models=("first", "second")) as minds:
+
+    def market(body):
+        """Moss's story of berries meets Bram's sign on the third evening."""
+        return musing(
+            say="Hm" * 60, expects="berries up" if "You are Moss" in prompt_in(body) else "honey up"
+        )
+
+    with FakeServer(by_step(market=market, weigh='{"stance": "unlikely"}'), ("first", "second")) as minds:
         game = RemoteGame(serve(minds.council(tmp_path), RULES), seed=1)
         game.make(WHISPER)
         game.make({"move": "lend", "to": "fenn", "amount": 100})
@@ -58,8 +69,9 @@ def test_no_screen_has_a_serious_fault_or_spills_over(serve, visit, tmp_path, wi
             player.click("cancel")
         audit("parley-moss", "pitch-0", shows=".theirs small")
         player.click("leave")
-        audit("end-day", shows=".news", turn=True)
+        audit("end-day", shows=".squabble", turn=True)
         audit("onward", "end-day", "onward", shows=".account .trail")
+        audit("ending-signs", shows=".signs td")
         audit("ending-guess", shows=".guessing")
         audit("ending-thoughts", shows=".minds")
         audit("exchange-fenn", shows="pre")

@@ -24,16 +24,20 @@ def test_the_story_teaches_every_move_and_is_won_through_a_margin_call(serve, vi
         evenings.append(player.end_day())
 
     assert "Your worth since dawn +" in evenings[2]
+    assert "Moss gives Pip the lie" in evenings[2] and "With Moss:" in evenings[3]
+    assert "What have you seen lately?" in evenings[3]
     assert "Margin call! Fenn" in "".join(evenings)
     expect(player.find("h1")).to_have_text("The debt is paid")
     made = {move.move for day in Save("1").days() for move in day.moves}
     assert made == {"buy", "sell", "short", "cover", "parley", "whisper", "lend", "bribe", "ally"}
 
-    expect(player.find(".tips .listed .stamp")).to_have_text(["True", "Bait"])
-    player.click("tip-4-1", "what-if")
+    expect(player.find(".tips .listed .stamp")).to_have_text(["True", "Bait", "Bait", "Bait"])
+    player.click("tip-4-3", "what-if")
     expect(player.find(".trail")).to_contain_text("Fenn")
     expect(player.find(".what-if")).to_contain_text("An estimate")
     expect(player.find(".line.other")).to_have_count(1)
+    player.click("ending-signs")
+    expect(player.find(".signs tbody")).to_contain_text("My hives gave the same amount")
     player.click("leave", "scores")
     expect(player.find(".shelf li")).to_have_count(1)
 
@@ -200,7 +204,7 @@ def test_an_unfilled_order_quotes_its_own_limit_and_a_retry_keeps_the_council(se
 
 
 def test_in_french_the_scripted_creatures_and_the_councils_are_french(serve, visit):
-    game = RemoteGame(serve(), seed=1)
+    game = RemoteGame(serve(rules="signs.chance = 0"), seed=1)
     game.end_day()
     player = visit(game.client, locale="fr-FR")
     player.resume(game)

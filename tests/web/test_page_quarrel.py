@@ -76,7 +76,9 @@ def test_a_lie_meets_a_witness_and_the_ending_shows_a_misread_sign(serve, visit,
         expect(player.find('[data-who="pip"] .bubble')).to_contain_text("says nothing")
 
         player.click("end-day")
-        expect(player.find(".beat.sides .side")).to_have_text(["With Oona: Bram Pip Moss", "With Fenn: nobody"])
+        expect(player.find(".beat.sides .side")).to_have_text(
+            ["With Oona: Bram Pip Moss", "With Fenn: nobody"]
+        )
         expect(player.find(".beat.talk")).to_contain_text("Moss has seen a sign")
         expect(player.find(".evening .gazette")).to_contain_text("Bram, Pip and Moss side with Oona")
         expect(player.find("body")).not_to_contain_text("hedgehogs")
@@ -86,7 +88,9 @@ def test_a_lie_meets_a_witness_and_the_ending_shows_a_misread_sign(serve, visit,
     expect(player.find(".account .trail .denies")).to_contain_text(HUMMING)
     player.click("ending-signs")
     expect(player.find(".signs tbody th")).to_contain_text([COATS])
-    expect(player.find(".signs tbody td")).to_have_text(["calm Misread", "a rise", "a rise The Great Frost, day 3"])
+    expect(player.find(".signs tbody td")).to_have_text(
+        ["calm Misread", "a rise", "a rise The Great Frost, day 3"]
+    )
     player.control("signs-bram").press("ArrowDown")
     expect(player.find(".signs tbody td")).to_have_text(["a rise", "a rise", "calm"])
     player.click("ending-guess")

@@ -53,7 +53,12 @@ def test_no_unspoken_sign_reading_or_verdict_is_sent_before_the_end(serve, tmp_p
             game.end_day()
             own = {"id": "", "started": "", "pulse": ""}
             previews = (game.client.post(f"{game.path}/preview", json={"move": it}) for it in (BUY, WHISPER))
-            seen += [game.get() | own, game.get("/days"), game.get("/desks/2"), *(it.json() for it in previews)]
+            seen += [
+                game.get() | own,
+                game.get("/days"),
+                game.get("/desks/2"),
+                *(it.json() for it in previews),
+            ]
         game.end_day()
         ledger = game.get("/ledger")
         verdicts = ledger["answers"][0]["fenn"]["decision"]["verdicts"]
@@ -202,7 +207,9 @@ def test_the_ending_names_only_those_who_decided_and_a_what_if_outlives_no_outag
         # Each saw a sign on each day, and only the first day's were read by a model.
         assert len(ledger["signs"]) == 15
         assert sum(it["stand_in"] for it in ledger["signs"]) == 2
-        assert [sum(it["of"] for it in own["tells"].values()) for own in ledger["riddles"].values()] == [1] * 3
+        assert [sum(it["of"] for it in own["tells"].values()) for own in ledger["riddles"].values()] == [
+            1
+        ] * 3
 
         def stand_ins():
             path = f"{game.path}/days/1/without/0"

@@ -11,6 +11,7 @@ from whisperwood.world.moves import Ally, Bribe, Lend, Move, Parley, TaggedMove,
 from whisperwood.world.patron.acting import allowed
 from whisperwood.world.patron.advice import promising_appeals, suggest_loan, suggest_pitch, suggest_trade
 from whisperwood.world.patron.desk import Desk, Neighbour, desk
+from whisperwood.world.patron.questions import QUESTIONS
 from whisperwood.world.schemes.gossip import fresh_stories
 from whisperwood.world.schemes.whispers import hearers
 from whisperwood.world.state import World
@@ -21,7 +22,6 @@ STORY_SEED = 1
 _FROST, _FIB, _LIE = Claim("firewood", "up"), Claim("mushrooms", "up"), Claim("honey", "up")
 # The story's rules give Moss a sign against the fib on this day, and Oona one against the lie on the next.
 _FIB_DAY = 3
-_QUESTION = "What have you seen lately?"
 # Wick teaches parley on the first of these who does not yet believe in the frost.
 _PUPILS: tuple[CreatureId, ...] = ("pip", "bram", "oona", "moss", "fenn")
 _SMALL_STAKE = 6
@@ -138,20 +138,16 @@ def _witnesses(world: World, seen: Desk, made: Sequence[Move], today: Sequence[M
     last_night = next((it for it in world.denials if it.day == seen.day - 1), None)
     facts: dict[str, int | str] = {"who": world.rules.names[last_night.witness]} if last_night else {}
     still_told = any(Claim(it.good, it.direction) == _LIE for it in seen.stories)
-    if (
-        still_told
-        and last_night
-        and last_night.story == _LIE
-        and not seen.creatures[last_night.witness].hushed
-    ):
-        yield Advice("denied", Bribe(to=last_night.witness, purpose="warm"), facts)
+    denier = last_night.witness if last_night and last_night.story == _LIE else None
+    if still_told and denier and not seen.creatures[denier].hushed:
+        yield Advice("denied", Bribe(to=denier, purpose="warm"), facts)
     oona = seen.creatures["oona"]
     if not _time_for_the_trick(seen) or _is_abroad(world, seen, made) or oona.hushed:
         return
     told = oona.sighting and oona.sighting.good == "honey"
     # A model may take the question for something else, so any words to Oona count as asking.
     if not (told or any(isinstance(it, Parley) and it.to == "oona" for it in today)):
-        question = Parley(to="oona", words=_QUESTION, act="asks sign")
+        question = Parley(to="oona", words=QUESTIONS["general"]["asks sign"][0], act="asks sign")
         yield Advice("caught" if last_night else "ask", question, facts)
     else:
         days: dict[str, int | str] = {"days": world.rules.signs.silence_days}

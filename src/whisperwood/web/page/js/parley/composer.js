@@ -223,7 +223,7 @@ export function composer(table, wish, say) {
       Object.assign(draft, { picked: true, insists: true });
     changed();
   });
-  const suggested = suggestions(session, to, chips, suggest);
+  const suggested = suggestions(session, wish, chips, suggest);
   const element = h(
     "div",
     { class: "composer" },

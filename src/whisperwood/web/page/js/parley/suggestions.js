@@ -30,8 +30,15 @@ export function subjects(desk, to, about, choose) {
   return choices(t("slip.claim"), "stacked", claims);
 }
 
-/** @param {Session} session @param {string} to @param {HTMLElement} chips @param {(move: Move) => void} choose */
-export function suggestions(session, to, chips, choose) {
+/**
+ * If `wish` is a question that Wick advises, that question is lit.
+ * @param {Session} session
+ * @param {Move} wish
+ * @param {HTMLElement} chips
+ * @param {(move: Move) => void} choose
+ */
+export function suggestions(session, wish, chips, choose) {
+  const to = wish.to ?? "";
   const asks = h("div", { class: "asks", role: "group", "aria-label": t("parley.questions") });
   const everything = h("div", {
     id: "all-questions",
@@ -61,6 +68,7 @@ export function suggestions(session, to, chips, choose) {
         everything.togglePopover(false);
         choose(it.move);
       }),
+      { class: kind === "ask" && it.move.words === wish.words && "lit" },
     );
   const heading = (/** @type {[string, Suggestion[]]} */ [name, some]) => [
     h("h3", {}, t(`heading.${name}`)),
