@@ -44,10 +44,11 @@ def reader(takes):
 
 
 def test_a_doubted_tip_gets_no_credit_for_anothers_believers():
-    _, chronicle = chronicled(7, 10, {2: [rise_to("bram")], 4: [rise_to("oona")]}, signs=NO_SIGNS)
+    moves = {2: [rise_to("bram")], 4: [rise_to("oona")]}
+    _, chronicle = chronicled(7, 10, moves, signs=NO_SIGNS, deck=NO_LEGENDS)
     doubted, believed = chronicle.tips
     assert doubted.believers == {}
-    assert believed.believers.items() >= {"oona": 5, "fenn": 6}.items()
+    assert believed.believers.items() >= {"oona": 4, "fenn": 5}.items()
     assert Reaction("bram", "doubts", RISE) in chronicle.evenings[1].reactions
 
 
