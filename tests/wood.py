@@ -27,6 +27,8 @@ SCRIPTED = open_council("scripted")
 NO_LEGENDS = {"first_day": [9999, 9999]}
 # With no signs, no story starts without the Patron and no witness contradicts one.
 NO_SIGNS = {"chance": 0}
+# The life of a story, for tests that count its days.
+BRISK = {"ear_days": 3, "fresh_days": 3, "judged_after": 5}
 
 
 def wood(seed=1, difficulty="normal", **changes):

@@ -16,9 +16,11 @@ from whisperwood.engine.game import Game, answers_by_move
 from whisperwood.minds.market import prompt
 from whisperwood.minds.scripted import RandomMind
 from whisperwood.phrases.gazette import gazette, tell
+from whisperwood.public.judgement import as_traded
 from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import load_rules
 from whisperwood.world.rules import RULES_VERSION
+from whisperwood.world.said import quarrel_in
 
 GOLDEN = Path(__file__).parents[1] / "data/playthrough.txt"
 SEED = 1
@@ -50,17 +52,19 @@ def playthrough():
             )
         for place, answer in answers_by_move(day.log).items():
             retort, name = answer.decision, names[day.moves[place].to]
-            yield f"  {name:<8} {retort.stance} {retort.heard} ({retort.taste}): {retort.say}"
+            verdict = f"{retort.strength} {retort.heard} ({retort.taste})" if retort.heard else retort.act
+            yield f"  {name:<8} {verdict}: {retort.say}"
         for view, _ in game.asked:
             decision = day.answers[view.creature].decision
             belief = f"; expects {decision.expects}" if decision.expects else ""
             yield f"  {names[view.creature]:<8} {', '.join(map(str, decision.orders)) or 'waits'}{belief}"
             yield f"    view   {unprompted(view)}"
             for form in ("terse", "instructed")[: 1 + (day.number == INSTRUCTED_DAY)]:
-                lines = prompt.messages(view, form)[0]["content"].splitlines()
+                lines = prompt.messages(as_traded(view, decision), form)[0]["content"].splitlines()
                 yield from (f"    | {line}".rstrip() for line in lines)
             yield f"    thinks {decision.thought}"
             yield f"    says   {decision.say}"
+        yield from (f"  Quarrel  {names[it.speaker]}: {it.words}" for it in quarrel_in(report.said))
         yield "  Market   " + ", ".join(
             f"{q.volume} {good} at {q.price}" for good, q in report.public.quotes.items()
         )

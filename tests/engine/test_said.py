@@ -121,7 +121,7 @@ def test_a_story_earns_what_the_evening_says_that_its_deal_made_and_two_share_it
         )
 
     for ears in (["fenn"], ["fenn", "oona"]):
-        _, chronicle = chronicled(1, 6, moves)
+        _, chronicle = chronicled(1, 6, moves, signs=NO_SIGNS, caravan={"lean": 0.1})
         (deal,) = chronicle.evenings[3].accounts.deals
         assert sum(tip.earned for tip in chronicle.tips) == deal.earned != 0
         assert [tip.shared for tip in chronicle.tips] == [len(ears) > 1] * len(ears)

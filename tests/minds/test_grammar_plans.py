@@ -60,7 +60,7 @@ def test_a_plan_must_be_possible_and_about_the_good_just_named():
 
 
 def test_another_teachers_thought_fits_the_grammar():
-    decision = tidied(Decision((), None, "Fine day.", "My plan: wait and see."))
+    decision = tidied(OONA, Decision((), None, "Fine day.", "My plan: wait and see."))
     assert admits(OONA, reply_text(decision))
 
 

@@ -86,6 +86,7 @@ def test_the_thread_of_who_told_whom_is_followed_as_far_as_it_is_known(world):
     assert tell(world, "pip", "asks news", good="acorns") == "Moss says that acorns will fall."
     assert tell(world, "pip", "asks source") == "I had it from Moss."
     assert tell(world, "pip", "asks source", about="them") == "I do not know who told Moss."
+    assert tell(world, "pip", "asks why") == "I do not know."
     assert tell(world, "pip", "asks news", good="berries") == "I have heard nothing new of berries."
     world.creatures["moss"].said = "I believe that acorns will fall. I had it from Bram."
     assert tell(world, "pip", "asks source", about="moss") == "That story came from Bram."

@@ -1,7 +1,7 @@
 """Each rule of the wood, reached by playing."""
 
 import pytest
-from wood import NO_LEGENDS, NO_SIGNS, SCRIPTED, happened, live, trade, view_of, wait, wood
+from wood import BRISK, NO_LEGENDS, NO_SIGNS, SCRIPTED, happened, live, trade, view_of, wait, wood
 
 from whisperwood.bots.roster import new_bot
 from whisperwood.engine.driver import play_out, seen_from_desk
@@ -30,7 +30,7 @@ def refusal(world, move):
 
 
 def test_the_signature_scheme():
-    world = wood(deck=NO_LEGENDS, signs=NO_SIGNS)
+    world = wood(deck=NO_LEGENDS, signs=NO_SIGNS, gossip=BRISK, caravan={"lean": 0.065})
     days = [live(world, Lend(to="fenn", amount=250, rate=0, term=8), HONEY_UP), *wait(world, 2)]
     assert world.creatures["fenn"].loan.pledged["honey"] > 0
     days += [live(world, trade(world, "short", "honey", 6)), live(world)]
@@ -166,7 +166,7 @@ def test_a_witness_asks_for_hush_money_and_informs_if_unpaid():
 
 def test_a_true_tip_earns_trust_and_repute_and_a_lie_spends_them():
     def standing(good):
-        world = wood(deck=FROST_ON_DAY_4)
+        world = wood(deck=FROST_ON_DAY_4, signs=NO_SIGNS, gossip=BRISK)
         live(world, Whisper(to="fenn", good=good, claim="up"))
         wait(world, 6)
         return regard_for(world, "fenn"), world.creatures["fenn"].repute > 100

@@ -15,6 +15,7 @@ Points = list[Point]
 
 # A creature tells these only to a Patron whose whispers it would heed.
 _CONFIDENCES: tuple[Act, ...] = ("asks sign", "asks forecast", "asks source", "asks taste")
+_REFUSALS = ("hedges", "withholds")
 
 # To answer these, it may have to read and weigh what it has seen and heard.
 JUDGED: tuple[Act, ...] = ("asks forecast", "asks news", "asks source", "asks why")
@@ -44,7 +45,7 @@ def answer(view: ParleyView, asked: Reading, judge: Judge) -> tuple[Point, ...]:
     """The answer to a question or to small talk."""
     cold = coldness(view.character.temperament, view.morning.regard_for(THE_PATRON))
     if cold and asked.act in _CONFIDENCES:
-        return (Point("hedges" if cold == 1 else "withholds"),)
+        return (Point(_REFUSALS[cold > 1]),)
     if asked.act not in _ANSWERS:
         return (Point(asked.act.removeprefix("asks ")),)
     points = tuple(_ANSWERS[asked.act](view, asked, judge))
@@ -183,6 +184,8 @@ def _why(view: ParleyView, asked: Reading, judge: Judge) -> Points:
         return _source(view, asked, judge)
     felt = [it.who for it in last.told if it.topic.startswith("regard.")]
     spoken_of = [it for who in felt for it in view.known if _called(it.name) == who]
+    if not (asked.about or felt) and last.act.startswith("asks") and last.told[0].topic not in _REFUSALS:
+        return [Point("unknown")]
     them = _subject(view, asked.about) or next(iter(spoken_of), view.known[0])
     if them in spoken_of:
         return _reasons(view, them) or [Point("no_reason")]
