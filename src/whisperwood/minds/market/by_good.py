@@ -69,7 +69,7 @@ def _order(view: View, stall: Stall) -> str:
 
 
 def gbnf(view: View) -> str:
-    """After an unread story, the thought says what was heard and whether it is believed, as `expects` must."""
+    """After an unread story, the thought says what was heard and if it is believed. `expects` must agree."""
     rules: dict[str, str] = {stall.good: _order(view, stall) for stall in view.stalls}
     keys = (literal(f'"{stall_key(stall)}": "') + f" {stall.good} " for stall in view.stalls)
     orders = literal('", ').join(keys)
