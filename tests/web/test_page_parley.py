@@ -255,6 +255,17 @@ def test_the_reading_that_is_shown_is_the_one_that_is_played(serve, tmp_path):
     assert sum("At 30, really?" in prompt for prompt in asked(minds, "read")) == 2
 
 
+def test_a_hung_reading_holds_up_nothing_and_two_tabs_add_no_request(serve, tmp_path):
+    with FakeServer(by_step(read=HANG)) as minds:
+        game = RemoteGame(serve(minds.council(tmp_path), NO_SIGNS), seed=1)
+        for words in ("Honey will rise.", "Honey will fall."):
+            move = {"move": "parley", "to": "pip", "words": words}
+            assert game.client.post(f"{game.path}/reading", json={"move": move}).json()["waiting"]
+        eventually(lambda: asked(minds, "read"))
+        assert game.end_day()["days_played"] == 1
+        assert len(asked(minds, "read")) == 1
+
+
 @pytest.mark.parametrize(("letter", "most"), [("я", 160), ("蜜", 106), ("🍯", 80)])
 def test_words_reach_the_model_whole_or_are_refused(serve, tmp_path, letter, most):
     with FakeServer(sensible) as minds:

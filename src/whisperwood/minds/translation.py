@@ -11,7 +11,7 @@ from whisperwood.minds.steps.say import PLAIN
 from whisperwood.phrases import catalogue, french
 from whisperwood.phrases.signs import Written, all_signs
 from whisperwood.public.market import GOODS
-from whisperwood.public.speech import YOU
+from whisperwood.public.speech import YOU, quotes
 from whisperwood.public.view import THE_PATRON
 from whisperwood.support.files import packaged_toml
 
@@ -21,8 +21,6 @@ _FILES = ("minds/voices", "minds/answers", "phrases/pitches", "phrases/questions
 _WORDS = {"rise": "hausse", "fall": "baisse", YOU.lower(): "vous", THE_PATRON.lower(): "le Mécène"}
 _CONTRACTED = {"de le Mécène": "du Mécène", "à le Mécène": "au Mécène"}
 _WORD = re.compile(r"[a-z]+")
-# A model may change a word or two of a sign that it quotes.
-_QUOTED = 0.8
 
 
 def _templates() -> Iterator[tuple[str, str]]:
@@ -97,8 +95,8 @@ def _sign_words() -> list[tuple[frozenset[str], Written]]:
 def quoted_sign(text: str) -> Written | None:
     """The sign that the text quotes, word for word or nearly."""
     said = set(_WORD.findall(text.lower()))
-    words, sign = max(_sign_words(), key=lambda it: (len(it[0] & said) / len(it[0]), len(it[0])))
-    return sign if len(words & said) >= _QUOTED * len(words) else None
+    _, sign = max(_sign_words(), key=lambda it: (len(it[0] & said) / len(it[0]), len(it[0])))
+    return sign if quotes(text, sign.words) else None
 
 
 def speech_translations(say: str, answer: AnyAnswer, names: Names) -> dict[str, str]:

@@ -47,7 +47,7 @@ def _follow_ups(desk: Desk, who: CreatureId, last: Retort) -> Iterator[Parley]:
     ids = {them.character.name: other for other, them in desk.creatures.items() if other != who}
     for point in last.told:
         other = ids.get(point.who)
-        if other and point.topic in ("heard", "told_by"):
+        if other and point.topic in ("heard", "told_by", "came_from"):
             yield _question(desk, who, "teller", "asks source", about=other)
         if other and last.act != "asks opinion" and not point.topic.startswith("regard"):
             yield _question(desk, who, "neighbour", "asks opinion", about=other)
