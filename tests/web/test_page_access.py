@@ -67,7 +67,11 @@ def test_no_screen_has_a_serious_fault_or_spills_over(serve, visit, tmp_path, wi
         for move in ("sell-honey", "whisper-pip", "lend-pip", "bribe-pip", "ally-moss"):
             audit(move, shows=".outlook section:first-of-type", turn=True)
             player.click("cancel")
-        audit("parley-moss", "pitch-0", shows=".theirs small")
+        audit("parley-moss", "more-questions", shows=".all-questions h3")
+        player.click("close-questions")
+        player.control("words").fill("Honey will rise.")
+        player.reading()
+        audit("say", shows=".theirs small")
         player.click("leave")
         audit("end-day", shows=".squabble", turn=True)
         audit("onward", "end-day", "onward", shows=".account .trail")
