@@ -1,7 +1,7 @@
 // A creature's reading of the player's words, in words.
 
 import { nameOf } from "../game/wording.js";
-import { lower, t } from "../lib/words.js";
+import { keysUnder, lower, t } from "../lib/words.js";
 
 /** @typedef {Understood["heard"]} Heard */
 
@@ -24,7 +24,9 @@ export function hears(desk, to, { act, claims, good, about, appeal }, heard) {
     });
   }
   const subject = about in desk.creatures ? nameOf(desk, about) : about && lower(`hearing.${about}`);
-  const what = lower(`act.${act.replace(" ", "_")}${good || about ? "_of" : ""}`, { good, who: subject });
+  const kind = act.replace(" ", "_");
+  const specific = (good || about) && keysUnder("act").includes(`${kind}_of`);
+  const what = lower(`act.${kind}${specific ? "_of" : ""}`, { good, who: subject });
   return t(act.startsWith("asks") ? "hearing.question" : "hearing.hears", { n: 1, who, what });
 }
 
