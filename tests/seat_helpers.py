@@ -14,11 +14,13 @@ from whisperwood.minds.mind import Question
 from whisperwood.minds.sample import sample_view
 from whisperwood.phrases.signs import all_signs
 from whisperwood.public.market import CLAIMS, WHISPER_LIMIT, Claim
+from whisperwood.public.speech import Cue, Point
 from whisperwood.public.view import THE_PATRON, Feeling, Hearsay, ProvedRight, Record, Rumour, Sign, Talk
 from whisperwood.public.view import Testimony as Denied
 
 # With no story to read or weigh, this takes a model one request.
 QUESTION = Question(replace(sample_view(), rumour=None, talk=(), hearsay=()), luck=7)
+GREETING = Question(Cue("fenn", sample_view().character, 1, (Point("greets"),)), 1)
 
 
 def whispered(words, view=QUESTION.view):

@@ -86,13 +86,13 @@ def fitting(schema, root):
     return st.from_regex(schema["pattern"], fullmatch=True)
 
 
-PRESSES = re.compile(rf"urges|against|{'|'.join(GOODS)}")
+PRESSES = re.compile(rf"urges|against|buy|sell|{'|'.join(GOODS)}")
 
 
 def untied(reply):
     """The reply, changed only in the two places where a field depends on another in the grammar alone."""
     if not PRESSES.match(reply.get("heard", "urges")):
-        return {"heard": reply["heard"]}
+        return {key: value for key, value in reply.items() if key != "appeal"}
     if plan := re.search(r": (\w+) (\w+)\.$", reply.get("thought", "")):
         return reply | {"orders": [f"{plan[1]} 1 {plan[2]} at ?"] if plan[1] in ("buy", "sell") else []}
     return reply

@@ -32,6 +32,8 @@ def heard(words, **more):
     [
         (heard("honey up", appeal="fear"), Reading("claim", (UP,), appeal="fear")),
         (heard("honey scarce and acorns cheap", appeal="fear and greed"), Reading("claim", (UP, DOWN))),
+        (read.reply_text(Reading("claim", (UP, DOWN)), tuned=False), Reading("claim", (UP, DOWN))),
+        (json.dumps({"gist": "Tip about acorns: honey up", "heard": "none"}), Reading()),
         (heard("Sell acorns"), Reading("claim", (DOWN,))),
         (f"Sure!\n```json\n{heard('Honey will rise')}\n```", Reading("claim", (UP,))),
         (heard("against Pip", appeal="greed"), Reading("against", about="pip", appeal="greed")),

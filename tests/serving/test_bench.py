@@ -1,4 +1,5 @@
 import json
+import re
 import sys
 
 import pytest
@@ -35,7 +36,9 @@ def test_a_rival_that_is_not_installed_is_named(council, capsys, monkeypatch):
     monkeypatch.setitem(sys.modules, "peft", None)
     assert run_command("bench", "--council", council, "--days", 1) == 0
     said = capsys.readouterr().out
-    assert all(part in said for part in ("not on PATH", "[train] extra", "Wait on End day"))
+    assert all(part in said for part in ("not on PATH", "[train] extra", "Wait on End day", "Reading the"))
+    # Each of the five trades, and one of them also reads the day's whisper.
+    assert float(re.search(r"a day has ([\d.]+) requests", said)[1]) >= 6
 
 
 def test_a_council_with_no_embedded_model_is_refused(capsys):

@@ -1,11 +1,16 @@
+import re
 import shutil
+import threading
 
 import pytest
-from fake_server import PASS, FakeServer, chat, error
+from fake_server import PASS, FakeServer, by_step, chat, error, step_of
 from seat_helpers import council_of, run_command
 
+from whisperwood.councils.doctor import examine
 from whisperwood.councils.file import read_council
 from whisperwood.public.cast import CREATURES
+from whisperwood.serving.progress import silent
+from whisperwood.training.recipe import prompt_version
 
 
 @pytest.fixture
@@ -17,13 +22,37 @@ def doctor(capsys):
     return run
 
 
-def test_each_seat_is_asked_once(server, tmp_path, doctor):
+def test_each_seat_is_asked_once_and_each_model_takes_every_step(server, tmp_path, doctor):
     server.reply = PASS.replace("[]", '["buy 1 honey at 30","buy 1 firewood at 9000"]')
     code, said = doctor("--council", server.council(tmp_path))
-    assert (code, len(server.prompts)) == (0, 5)
+    assert (code, [*map(step_of, server.prompts)]) == (
+        0,
+        [*["market"] * 5, "read", "read", "sign", "weigh", "say"],
+    )
+    assert re.search(r"reading a tip .* honey up\n", said)
+    assert "acorns up, but asks stock acorns is right" in said
     assert [line.split()[0] for line in said.splitlines()[1:6]] == list(CREATURES)
     assert "clean, 1 of 2 orders legal" in said
     assert "All is well" in said
+
+
+def test_a_fault_in_one_step_alone_is_found(server, tmp_path, doctor):
+    server.reply = by_step(weigh="I am a fox.")
+    code, said = doctor("--council", server.council(tmp_path))
+    assert (code, "in weighing, the reply held no decision" in said) == (1, True)
+
+
+def test_a_long_wait_is_told_while_it_lasts(server, tmp_path):
+    told, heard = [], threading.Event()
+
+    def tell(*progress):
+        told.append(progress)
+        if "speaking" in progress[0]:
+            heard.set()
+
+    server.reply = by_step(say=lambda body: heard.wait(20) and '{"say": "Hm."}')
+    examine(read_council(server.council(tmp_path)), silent, tell)
+    assert (heard.is_set(), told[-2][1:], told[-1]) == (True, (9, 10), ("fake", 10, 10))
 
 
 def test_an_entry_that_one_deal_leaves_out_is_asked_too(tmp_path, doctor):
@@ -54,11 +83,13 @@ def test_an_adapter_that_learnt_an_earlier_prompt_is_told_how_to_catch_up(tmp_pa
     shipped = read_council("pocket").models["gpt2"]
     earlier = shutil.copytree(shipped.adapter, tmp_path / "earlier")
     (earlier / "recipe.json").write_text('{"prompt": "a3dfff6db57f"}', encoding="utf-8")
-    entries = {"old": {"adapter": earlier}, "new": {"adapter": shipped.adapter}}
+    current = shutil.copytree(shipped.adapter, tmp_path / "current")
+    (current / "recipe.json").write_text(f'{{"prompt": "{prompt_version()}"}}', encoding="utf-8")
+    entries = {"old": {"adapter": earlier}, "new": {"adapter": current}}
     council = council_of(tmp_path, **{name: it | {"repo": shipped.repo} for name, it in entries.items()})
     said = doctor("--council", council)[1]
     assert f"--base {shipped.repo} --start {earlier}" in said
-    assert said.count("earlier prompt") == 1
+    assert said.count("will read signs and answer questions badly") == 1
 
 
 def test_nothing_listening(server, tmp_path, doctor):

@@ -3,25 +3,30 @@
 import asyncio
 import json
 import random
+import signal
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import httpx
 import pytest
 from gguf import GGUFReader
-from seat_helpers import QUESTION, council_of, eventually, run_command, whispered
-from tiny_models import SPECIAL, reciting_model, tiny_adapter, tiny_model
+from seat_helpers import GREETING, QUESTION, council_of, eventually, run_command, whispered
+from tiny_models import CHATML, SPECIAL, reciting_model, tiny_adapter, tiny_model
 
 from whisperwood.councils.seating import open_council
+from whisperwood.minds.entry import Entry
 from whisperwood.minds.market.grammar import UNTUNED, longest_reply
 from whisperwood.minds.market.prompt import stall_key
 from whisperwood.minds.mind import Question
 from whisperwood.minds.model_mind import ModelMind
 from whisperwood.minds.sample import sample_parley, sample_view
 from whisperwood.public.cast import CREATURES
+from whisperwood.public.reading import Words
 from whisperwood.serving.embedded.cores import Cores
+from whisperwood.serving.embedded.footprint import context_bytes, prompt_cache_bytes
 from whisperwood.serving.weights.convert import adapter_to_gguf, model_to_gguf
-from whisperwood.serving.weights.store import converted
+from whisperwood.serving.weights.store import converted, prepare
 from whisperwood.support.errors import BadInputError
 
 
@@ -34,7 +39,7 @@ def mind(tmp_path, tiny):
 
 
 def any_view(dice):
-    view = sample_view(dice.choice(CREATURES))
+    view = replace(sample_view(dice.choice(CREATURES)), rumour=None, talk=(), hearsay=())
     stalls = tuple(
         stall._replace(price=dice.choice([1, 9, 77, 100, 1234]), have=dice.choice([0, 0, 1, 10, 300]))
         for stall in view.stalls
@@ -48,7 +53,9 @@ def test_the_grammar_admits_only_legal_orders(mind):
         view = any_view(dice)
         answer = mind.decide(Question(view, luck))
         orders = answer.decision.orders
-        assert [str(order) for order in orders] == json.loads(answer.raw)["orders"]
+        written = json.loads(answer.raw)["orders"]
+        own = len(written) - 1 if written[-1:] == ["usual"] else None
+        assert [str(order) for order in orders][:own] == written[:own]
         assert all(map(view.allows, orders))
         assert len({order.good for order in orders}) == len(orders)
         placed += len(orders)
@@ -62,24 +69,63 @@ def test_good_by_good_too_the_grammar_admits_only_legal_orders_and_a_belief_as_i
     )
     placed = 0
     for luck in range(25):
-        answer = untuned.decide(Question(view := any_view(dice), luck))
+        answer = untuned.decide(Question(view := whispered("Honey will rise.", any_view(dice)), luck))
         decision = answer.decision
         assert answer.status == "clean"
         assert all(map(view.allows, decision.orders))
-        assert ("I believe it" in decision.thought) == bool(decision.expects)
+        assert decision.expects in (None, *(verdict.claim for verdict in decision.verdicts))
         placed += len(decision.orders)
     assert placed > 15
 
 
-def test_an_answer_is_always_whole_and_is_seen_as_it_is_written(mind):
+def test_each_step_is_always_whole_and_speech_is_seen_as_it_is_written(mind):
     for luck in range(10):
         seen = []
-        answer = mind.decide(Question(view := sample_parley(), luck), seen.append)
-        retort = answer.decision
-        assert answer.status == "clean"
-        assert not retort.heard or retort.taste == view.tastes.of(retort.appeal)
-        assert seen[-1] == retort.say
-        assert len(set(seen)) > len(retort.say) / 10
+        answer = mind.decide(Question(sample_parley(), luck), seen.append)
+        *_, said = (json.loads(step.raw) for step in answer.steps)
+        assert not answer.stand_in
+        assert seen[-1].split() == said["say"].split()
+        assert len(set(seen)) > len(said["say"]) / 10
+
+
+def test_a_forced_opening_and_closing_are_not_written_but_the_reply_is_the_same(tmp_path, cache, monkeypatch):
+    model = reciting_model(tmp_path / "tiny", ["Good", " day", '."}'], CHATML)
+    with open_council(council_of(tmp_path, m={"path": model, "prompt": "terse"})) as council:
+        mind, ends = council.minds["m"], []
+        stream = mind.model._stream
+        monkeypatch.setattr(mind.model, "_stream", lambda *asked: ends.append(stream(*asked)) or ends[-1])
+        request = mind.request(GREETING, grammar=True)
+        quick, slow = (mind.model.complete(it) for it in (request, request._replace(opening="", closing="")))
+    assert (quick.text, quick.prompt_tokens) == (slow.text, slow.prompt_tokens)
+    assert quick.text == '{"say":"Good day."}'
+    assert ends[0]["tokens_predicted"] == 3 < ends[1]["tokens_predicted"]
+
+
+def test_an_instructed_model_keeps_the_start_of_every_step_cached():
+    sizes = {
+        "block_count": 36,
+        "embedding_length": 2048,
+        "attention.head_count": 16,
+        "attention.head_count_kv": 4,
+    }
+    header = {"general.architecture": "a"} | {f"a.{key}": size for key, size in sizes.items()}
+    briefed, terse = (
+        prompt_cache_bytes(header, Entry(repo="a/b", prompt=it).briefed) for it in ("instructed", "terse")
+    )
+    assert briefed > sum(context_bytes(header, 2000)) > terse
+
+
+@pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs a way to freeze a process")
+def test_a_reading_does_not_wait_for_a_runtime_that_is_stuck_on_the_market(mind, monkeypatch):
+    monkeypatch.setattr("whisperwood.serving.embedded.model._STUCK_SECONDS", 0.1)
+    undisturbed, frozen = mind.decide(QUESTION).raw, mind.model.runtime.process
+    frozen.send_signal(signal.SIGSTOP)
+    with ThreadPoolExecutor() as threads:
+        market = threads.submit(mind.decide, QUESTION)
+        eventually(mind.model._slot.locked)
+        reading = mind.decide(Question(Words("Honey will rise."), 0), lambda speech: None)
+        assert (reading.status, market.result().raw) == ("clean", undisturbed)
+    assert frozen.poll() is not None
 
 
 def test_an_answer_does_not_wait_for_a_thought_of_the_market_which_then_starts_again(mind, monkeypatch):
@@ -96,9 +142,9 @@ def test_an_answer_does_not_wait_for_a_thought_of_the_market_which_then_starts_a
     market = threading.Thread(target=lambda: finished.append(mind.decide(QUESTION).raw))
     market.start()
     thinking.wait()
-    finished.append(mind.decide(Question(sample_parley(), 1), lambda speech: None).status)
+    finished.append(mind.decide(Question(sample_parley(), 1), lambda speech: None).failure)
     market.join()
-    assert sorted(finished) == ["clean", undisturbed]
+    assert sorted(finished) == ["", undisturbed]
 
 
 def test_the_same_question_gets_the_same_reply(mind):
@@ -179,9 +225,29 @@ def test_a_lean_model_has_only_its_hardy_matrices_in_four_bits(family, in_four_b
     assert (plain, lean) == (set(), in_four_bits)
 
 
-def test_a_gguf_file_cannot_be_made_lean(tmp_path):
-    with pytest.raises(BadInputError, match="lean goes with safetensors only"):
-        open_council(council_of(tmp_path, m={"path": "model.gguf", "lean": True}))
+def test_in_four_bits_every_matrix_is_narrow_and_an_adapter_is_merged_first(tmp_path, tiny):
+    entry = {"path": tiny, "adapter": tiny_adapter(tmp_path / "lora", tiny), "prompt": "terse", "bits": 4}
+    with open_council(council_of(tmp_path, m=entry)) as council:
+        mind = council.minds["m"]
+        assert not mind.decide(QUESTION).stand_in
+    files = prepare(mind.entry)
+    kinds = {it.tensor_type.name for it in GGUFReader(files.model).tensors if len(it.shape) == 2}
+    assert (kinds, files.adapter) == ({"Q4_0"}, None)
+    assert files.model != converted(mind.entry.model_copy(update={"adapter": None}))
+
+
+@pytest.mark.parametrize(
+    ("keys", "complaint"),
+    [
+        ({"path": "model.gguf", "lean": True}, "lean goes with safetensors only"),
+        ({"path": "model.gguf", "bits": 4}, "bits goes with safetensors only"),
+        ({"repo": "a/b", "bits": 5}, "should be 4 or 8"),
+        ({"repo": "a/b", "bits": 4, "lean": True}, "not both"),
+    ],
+)
+def test_a_precision_that_cannot_be_had_is_refused(tmp_path, keys, complaint):
+    with pytest.raises(BadInputError, match=complaint):
+        open_council(council_of(tmp_path, m=keys))
 
 
 HARMONY = (
@@ -194,7 +260,7 @@ HARMONY = (
 
 def test_a_harmony_model_reasons_freely_and_its_answer_is_the_final_channel(tmp_path, cache):
     orders = {stall_key(stall): "wait" for stall in QUESTION.view.stalls} | {"honey (lack 1)": "buy 2 at 30"}
-    fields = {"thought": "I hear idle talk.", "orders": orders, "expects": "none", "say": "Hello there."}
+    fields = {"thought": "I should buy.", "orders": orders, "expects": "none", "say": "Hello there."}
     final = json.dumps(fields, separators=(",", ":"))
     draft = "<|channel|>analysis<|message|>Maybe " + final.replace("2", "4")
     pieces = [draft, "<|end|><|start|>assistant<|channel|>final<|message|>", final]
@@ -202,6 +268,9 @@ def test_a_harmony_model_reasons_freely_and_its_answer_is_the_final_channel(tmp_
     efforts = {effort: entry | {"reasoning_effort": effort} for effort in ("low", "high")}
     with open_council(council_of(tmp_path, **efforts)) as council:
         low, high = (mind.decide(QUESTION) for mind in council.minds.values())
+        seen, mind = [], council.minds["low"]
+        mind.model.complete(mind.request(QUESTION, grammar=True), seen.append)
+    assert set(seen) == {final}
     assert (low.problem, low.raw, low.completion_tokens) == ("", final, len(pieces) + 1)
     assert low.prompt_tokens != high.prompt_tokens
 

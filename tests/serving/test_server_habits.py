@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from fake_server import HANG, PASS, FakeServer, Response, chat, error
+from fake_server import HANG, PASS, FakeServer, Response, chat, error, step_of
 from seat_helpers import QUESTION, eventually, run_command
 
 from whisperwood.serving import http
@@ -69,7 +69,7 @@ def test_a_queue_that_moves_loses_no_turn_and_the_doctor_names_it(server, tmp_pa
 
     def in_turn(body):
         # All five must be asked at once, and their answers together outlast the timeout.
-        if body["max_tokens"] > 1:
+        if body["max_tokens"] > 1 and step_of(body) == "market":
             queue.wait()
             with slot:
                 time.sleep(0.45)

@@ -1,10 +1,16 @@
 """A request is changed only for a server that really needs it, and every such change is named."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from fake_server import PASS, chat, error
 from seat_helpers import QUESTION
+
+from whisperwood.minds.mind import Question
+from whisperwood.minds.sample import sample_view
+from whisperwood.public.reading import Words
+from whisperwood.public.view import Outlook
 
 PASSING = {
     "credit": error(400, "Your credit balance is too low to use response_format."),
@@ -82,8 +88,9 @@ def test_a_strict_server_gets_the_nearest_schema_that_it_takes(server, seat, pro
         return schema and (schema["required"] != list(schema["properties"]) or "prefix" in json.dumps(schema))
 
     server.reply = refusing("Invalid schema for response_format 'reply'", beyond_strict_mode)
-    mind = seat(prompt=prompt)
-    assert [mind.decide(QUESTION).repairs for _ in range(2)] == [("schema-simplified",)] * 2
+    # A neighbour's story brings the optional field in which to scoff at it.
+    mind, question = seat(prompt=prompt), Question(replace(sample_view(), rumour=None), 1)
+    assert [mind.decide(question).repairs for _ in range(2)] == [("schema-simplified",)] * 2
     assert "response_format" in server.requests[-1]
 
 
@@ -104,7 +111,27 @@ def test_room_to_think_is_kept_only_for_a_model_that_was_seen_to_think(server, s
 def test_gbnf_sends_the_grammar_itself_unless_the_model_reasons(server, seat):
     mind = seat(gbnf=True)
     mind.decide(QUESTION)
-    assert server.requests[-1]["structured_outputs"] == {"grammar": mind.request(QUESTION, grammar=True).gbnf}
+    weighed = QUESTION._replace(view=replace(QUESTION.view, outlook=Outlook()))
+    assert server.requests[-1]["structured_outputs"] == {"grammar": mind.request(weighed, grammar=True).gbnf}
     assert "response_format" not in server.requests[-1]
     seat(gbnf=True, reasoning_effort="low").decide(QUESTION)
     assert server.requests[-1].keys() & {"response_format", "structured_outputs"} == {"response_format"}
+
+
+@pytest.mark.parametrize("words", ["temperature must be strictly positive", "Bad request"])
+def test_a_server_that_refuses_a_temperature_of_zero_reads_at_the_entrys_own(server, seat, words):
+    server.reply = lambda body: error(400, words) if body.get("temperature") == 0 else PASS
+    mind = seat(temperature=0.5)
+    for tip in ("Honey will rise.", "Acorns will rise."):
+        assert mind.decide(Question(Words(tip), 0)).repairs == ("greedy-refused",)
+    assert (server.requests[-1]["temperature"], "response_format" in server.requests[-1]) == (0.5, True)
+    assert (mind.decide(QUESTION).repairs, server.requests[-1]["temperature"]) == ((), 0.5)
+
+
+def test_a_server_that_refuses_any_temperature_still_reads(server, seat):
+    mind = seat()
+    server.reply = lambda body: (
+        error(400, "Unsupported value: 'temperature'") if "temperature" in body else PASS
+    )
+    answer = mind.decide(Question(Words("Honey will rise."), 0))
+    assert (answer.stand_in, answer.repairs) == (False, ("temperature-refused",))

@@ -36,7 +36,7 @@ threading.Event().wait()
 
 
 class Job(NamedTuple):
-    """One decision as our runtime made it. `name` is the council entry that made it."""
+    """One request as our runtime answered it. `name` is the council entry that was asked."""
 
     name: str
     prompt: str
@@ -81,7 +81,7 @@ def _stock_servers(
             for name, settings in models.items():
                 with socket.create_server(("127.0.0.1", 0)) as spare:
                     port = spare.getsockname()[1]
-                files = prepare(settings.model_copy(update={"lean": False}), report)
+                files = prepare(settings.model_copy(update={"lean": False, "bits": None}), report)
                 command = [*program, "--model", str(files.model), "--port", str(port)]
                 command += ["--lora", str(files.adapter)] if files.adapter else []
                 server = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)

@@ -8,6 +8,8 @@ from typing import Any
 
 # One piece of a grammar's rule: a literal, a class of characters, or a single sign.
 _PIECE = re.compile(r'"(?:\\.|[^"])*"|\[[^]]*\]|\S')
+# How a reply ends when its last value is a string.
+CLOSING = '"}'
 
 
 def literal(text: str) -> str:

@@ -45,6 +45,10 @@ class Entry(Settings):
         return self.prompt == TUNED_FORM
 
     @property
+    def briefed(self) -> bool:
+        return not self.tuned
+
+    @property
     def framed(self) -> bool:
         """Whether the prompt is wrapped in the fixed text that `train` uses, instead of the chat template."""
         folder = self.adapter or self.path

@@ -42,7 +42,9 @@ class BlankReplyError(NoReplyError):
 class Request(NamedTuple):
     """`gbnf` and `schema` describe the same reply; each server takes the one it understands.
 
-    A `greedy` request asks for the likeliest reply, whatever the entry's temperature.
+    A `greedy` request asks for the likeliest reply, whatever the entry's temperature. The root of `gbnf`
+    starts with the literal `opening`, and `closing` appears in a reply only as its end. A runtime that knows
+    them can save itself the work of writing them.
     """
 
     message: str
@@ -51,6 +53,8 @@ class Request(NamedTuple):
     gbnf: str | None = None
     schema: dict[str, Any] | None = None
     greedy: bool = False
+    opening: str = ""
+    closing: str = ""
 
 
 class Completion(NamedTuple):

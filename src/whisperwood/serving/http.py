@@ -11,6 +11,7 @@ import json
 import socket
 import threading
 from collections.abc import Callable, Coroutine
+from contextlib import aclosing
 from functools import partial
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -18,12 +19,12 @@ from urllib.request import getproxies, proxy_bypass
 
 import httpx
 
+from whisperwood.serving.events import Received
 from whisperwood.serving.exchange import NoReplyError
 from whisperwood.serving.faults import fault_in, fault_of
 from whisperwood.serving.remote.keys import out_of_answer, out_of_error
 from whisperwood.support.errors import BadInputError
 
-_MAX_RESPONSE_BYTES = 4 * 2**20
 _GLANCE_SECONDS = 0.02
 
 T = TypeVar("T")
@@ -56,7 +57,7 @@ class HttpClient:
     """Calls to one server, from any thread."""
 
     def __init__(self, url: str, key: str = "") -> None:
-        self._key = key
+        self.key = key
         parts = urlsplit(url)
         host, proxies = (parts.hostname or "").rstrip("."), getproxies()
         scheme = parts.scheme if parts.scheme in proxies else "all"
@@ -112,53 +113,66 @@ class HttpClient:
         on_event: OnEvent | None = None,
         give_way: Callable[[], bool] | None = None,
     ) -> dict[str, Any]:
-        """`send`, within `seconds`. As soon as `give_way()` is true, it hangs up and raises GaveWayError."""
+        """`send_or_give_way`, within `seconds`."""
 
         async def in_time() -> dict[str, Any]:
-            sending = self.start(self.send(url, body, on_event))
-            try:
-                async with asyncio.timeout(seconds):
-                    while not (await asyncio.wait([sending], timeout=give_way and _GLANCE_SECONDS))[0]:
-                        if give_way and give_way():
-                            raise GaveWayError
-                    return sending.result()
-            finally:
-                sending.cancel()
+            async with asyncio.timeout(seconds):
+                return await self.send_or_give_way(url, body, on_event, give_way)
 
         try:
             return self.run(in_time())
         except TimeoutError:
             raise NoReplyError("timeout", f"timed out: no whole answer within {seconds:g} s") from None
 
+    async def send_or_give_way(
+        self,
+        url: str,
+        body: dict[str, Any] | None,
+        on_event: OnEvent | None = None,
+        give_way: Callable[[], bool] | None = None,
+    ) -> dict[str, Any]:
+        """As soon as `give_way()` is true, this hangs up and raises GaveWayError."""
+        sending = self.start(self.send(url, body, on_event))
+        try:
+            while not (await asyncio.wait([sending], timeout=give_way and _GLANCE_SECONDS))[0]:
+                if give_way and give_way():
+                    raise GaveWayError
+            return sending.result()
+        finally:
+            sending.cancel()
+
     async def send(
         self, url: str, body: dict[str, Any] | None, on_event: OnEvent | None = None
     ) -> dict[str, Any]:
         """POST `body`, or GET without one. Raises unless the answer is a JSON object with no error in it.
 
-        For a streamed answer, `on_event` is called with each event, and the last event is returned.
+        If the answer is streamed, `on_event` is called with each event, and the last event is returned.
         """
-        raw, event = b"", b""
+        last = None
         try:
             async with self._client.stream("GET" if body is None else "POST", url, json=body) as response:
-                async for chunk in response.aiter_bytes():
-                    raw += chunk
-                    if len(raw) > _MAX_RESPONSE_BYTES:
-                        raise NoReplyError("server", "the answer is larger than 4 MB")
-                    *events, raw = raw.split(b"\n\n") if on_event else [raw]
-                    for event in (it.removeprefix(b"data: ") for it in events if it.startswith(b"data: ")):
+                received = Received(streams=bool(on_event) and response.status_code == 200)
+                async with aclosing(received.events(response.aiter_bytes())) as events:
+                    async for event in events:
+                        last = self._checked(event, response, streamed=True)
                         if on_event:
-                            on_event(json.loads(event))
+                            on_event(last)
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             raise self._routed(fault_of(error)) from None
-        text = (raw or event).decode(errors="replace")
+        return self._checked(received.rest, response) if last is None else last
+
+    def _checked(self, raw: bytes, response: httpx.Response, *, streamed: bool = False) -> dict[str, Any]:
+        text = raw.decode(errors="replace")
         try:
             answer = json.loads(text)
             # A server's answer is saved with the game, so the key is removed from it.
-            safe = out_of_answer(self._key, answer)
+            safe = out_of_answer(self.key, answer)
         except (ValueError, RecursionError):
             answer = safe = text
+        if streamed and not isinstance(answer, dict):
+            raise NoReplyError("cut off", "the streamed answer is garbled")
         retry_after = response.headers.get("retry-after")
-        if fault := fault_in(response.status_code, retry_after, answer, partial(out_of_error, self._key)):
+        if fault := fault_in(response.status_code, retry_after, answer, partial(out_of_error, self.key)):
             raise self._routed(fault)
         return dict(safe)
 

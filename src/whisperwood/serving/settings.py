@@ -14,7 +14,7 @@ from whisperwood.support.files import BACKSLASH_CURE, Strict
 Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=300)]
 Gigabytes = Annotated[float, Field(gt=0, le=10_000)]
 
-EMBEDDED_ONLY = ("revision", "file", "adapter", "lean", "gpu", "context", "gigabytes", "vllm")
+EMBEDDED_ONLY = ("revision", "file", "adapter", "bits", "lean", "gpu", "context", "gigabytes", "vllm")
 _REMOTE_ONLY = ("name", "api_key_env", "gbnf")
 
 
@@ -69,6 +69,7 @@ class Settings(Strict):
     # These are plain strings, since pydantic's constraints refuse a file name that is not valid Unicode.
     path: str | None = None
     adapter: str | None = None
+    bits: int | None = None
     lean: bool = False
     gpu: bool | None = None
     context: Annotated[int, Field(ge=256, le=2**20)] | None = None
@@ -101,6 +102,13 @@ class Settings(Strict):
         if path is not None and not path.strip():
             raise ValueError("is empty")
         return path and path.strip()
+
+    @field_validator("bits")
+    @classmethod
+    def _bits(cls, bits: int | None) -> int | None:
+        if bits not in (None, 4, 8):
+            raise ValueError("should be 4 or 8")
+        return bits
 
     @field_validator("revision")
     @classmethod
@@ -144,8 +152,11 @@ class Settings(Strict):
                 raise ValueError(f"{key} goes with {'repo or path' if self.url else 'url'} only")
         if self.revision and not self.repo:
             raise ValueError("revision goes with repo only")
-        if self.lean and (self.file or str(self.path).lower().endswith(".gguf")):
-            raise ValueError("lean goes with safetensors only; a GGUF file is run as it is")
+        if self.lean and self.bits:
+            raise ValueError("give bits or lean, not both")
+        if (self.lean or self.bits) and (self.file or str(self.path).lower().endswith(".gguf")):
+            key = "lean" if self.lean else "bits"
+            raise ValueError(f"{key} goes with safetensors only; a GGUF file is run as it is")
         if self.file and not (self.repo and self.file.lower().endswith(".gguf")):
             raise ValueError("file names a .gguf inside a repo; a file on this machine is given by path")
         return self
@@ -164,6 +175,11 @@ class Settings(Strict):
         return self.reasoning_effort not in (None, "none")
 
     @property
+    def briefed(self) -> bool:
+        """Whether its prompts start with long briefings, which are worth the memory to keep them cached."""
+        return False
+
+    @property
     def context_cap(self) -> int:
         return self.context or (4096 if self.reasons else 2048)
 
@@ -175,6 +191,8 @@ class Settings(Strict):
         if self.reasoning_effort:
             fields["reasoning_effort"] = self.reasoning_effort
         fields |= self.extra
+        # At a temperature of zero, a model that reasons is apt to go round in circles.
+        greedy &= not self.reasons
         # In llama.cpp, a dynamic temperature would rise above zero again.
         return fields | {key: 0 for key in ("temperature", "dynatemp_range") if greedy and key in fields}
 

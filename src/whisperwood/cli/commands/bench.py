@@ -29,8 +29,8 @@ def bench(
         print(json.dumps(asdict(timings)))
         return
     print(
-        f"{days} days on {timings.cores} cores. On average a prompt has {timings.prompt_tokens:.0f} tokens "
-        f"and a reply {timings.reply_tokens:.0f}.\n"
+        f"{days} days on {timings.cores} cores. On average a day has {timings.requests:.1f} requests, "
+        f"a prompt {timings.prompt_tokens:.0f} tokens and a reply {timings.reply_tokens:.0f}.\n"
     )
     ours = mean(timings.days[lab.OURS])
     rows = [
@@ -42,6 +42,7 @@ def bench(
         print(f"{name} was not timed: {why}")
     print(f"\nResident memory: {timings.resident_bytes / 1e9:.2f} GB")
     print(f"Warm start: {timings.warm_start:.1f} s")
+    print(f"Reading the player's words: {median(timings.readings):.2f} s (median)")
     print(
         f"An answer in a parley: first word after {median(timings.first_words):.2f} s, "
         f"and whole after {median(timings.answers):.2f} s (medians)"

@@ -1,5 +1,6 @@
 """`whisperwood doctor`."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from whisperwood.cli.councils import COUNCILS, shown_progress
+from whisperwood.cli.counting import Counting
 from whisperwood.cli.tables import print_table
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.text import one_line
@@ -29,7 +31,7 @@ def doctor(
         Path | None, typer.Option(metavar="FILE", help="With --server: a file, in place of stdout.")
     ] = None,
 ) -> None:
-    """Ask each seat for one decision, and say how to fix any fault. Exits with 1 if there is one."""
+    """Try each seat and each step, and say how to fix any fault. Exits with 1 if there is one."""
     if sum(given is not None for given in (council, log, server)) > 1:
         raise BadInputError("give only one of --council, --log and --server")
     if server is not None:
@@ -47,16 +49,25 @@ def _examine(council: str) -> bool:
 
     file = read_council(council)
     with shown_progress() as report:
-        checkups = examine(file, report)
+        checkups = examine(file, report, Counting())
     print_table(("seat", "model", "latency", "tokens", "reply"), map(_row, checkups))
+    tried = [
+        (checkup.model, trial.step, f"{answer.seconds:.2f} s", trial.verdict(answer))
+        for checkup in checkups
+        for trial, answer in checkup.trials
+    ]
+    if tried:
+        print()
+        print_table(("model", "step", "latency", "reply"), tried)
     for entry, remark in {checkup.entry: checkup.remark for checkup in checkups if checkup.remark}.items():
         print(f"\n{one_line(entry)}: {remark}")
     for name, model in file.models.items():
         if model.adapter and learnt_another_prompt(Path(model.adapter)):
             print(
-                f"\n{one_line(name)}: its adapter learnt an earlier prompt. It trades and heeds whispers, "
-                "but will parley and hear stories badly. To teach it: whisperwood train "
-                f"--base {one_line(model.repo or 'BASE')} --start {one_line(model.adapter)} --out NEW"
+                f"\n{one_line(name)}: its recipe shows that its adapter learnt an earlier prompt, as any "
+                "trained before 0.3.0 did. It trades and heeds whispers, but will read signs and answer "
+                f"questions badly. To teach it: whisperwood train --base {_word(model.repo or model.path)} "
+                f"--start {_word(model.adapter)} --out NEW"
             )
     found: dict[Diagnosis, dict[str, None]] = {}
     for checkup in checkups:
@@ -66,6 +77,10 @@ def _examine(council: str) -> bool:
     if not found:
         print("\nAll is well.")
     return bool(found)
+
+
+def _word(text: str | None) -> str:
+    return shlex.quote(one_line(text or ""))
 
 
 def _row(checkup: "Checkup") -> tuple[str, ...]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from string import Template
 
+from whisperwood.minds.constraints import CLOSING
 from whisperwood.minds.market import by_good, prompt
 from whisperwood.minds.market.grammar import TUNED, UNTUNED, gbnf, json_schema, longest_reply
 from whisperwood.minds.mind import Question
@@ -71,4 +72,4 @@ def market_request(question: Question, form: Form | Template, *, grammar: bool) 
         return request
     if form == "instructed":
         return request._replace(gbnf=by_good.gbnf(view), schema=by_good.json_schema(view))
-    return request._replace(gbnf=gbnf(view, speech), schema=json_schema(view, speech))
+    return request._replace(gbnf=gbnf(view, speech), schema=json_schema(view, speech), closing=CLOSING)

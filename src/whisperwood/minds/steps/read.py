@@ -1,6 +1,6 @@
 """Reading: what do these words mean? One step serves pitches, whispers and hearsay."""
 
-from whisperwood.minds.constraints import choice, grammar, literal, matching, one_of, record
+from whisperwood.minds.constraints import choice, literal, matching, one_of, record
 from whisperwood.minds.market.claims import read_claim
 from whisperwood.minds.market.words import GOOD_NAMES, SENSES
 from whisperwood.minds.prompting import quoted
@@ -9,7 +9,7 @@ from whisperwood.minds.repair.answers import Candidate
 from whisperwood.minds.repair.tree import Notes
 from whisperwood.minds.steps import replies
 from whisperwood.public.cast import PATRON
-from whisperwood.public.market import DIRECTIONS, GOODS, Claim
+from whisperwood.public.market import DIRECTIONS, GOODS, Claim, Direction
 from whisperwood.public.reading import (
     ABOUT_GOOD,
     ABOUT_SOMEONE,
@@ -25,35 +25,42 @@ from whisperwood.serving.exchange import Request
 
 _TOKENS = 80
 
-# An untuned model is asked for the cause, since it often gets the price of a shortage backwards.
+# An untuned model often gets the price of a shortage backwards, so it may name the cause or the advice.
+_SENSES: dict[str, Direction] = {"rising": "up", "falling": "down"} | {
+    sense: SENSES[sense] for sense in ("scarce", "wanted", "plentiful", "unwanted")
+}
+# Its first word is apt to be one that no reading starts with, such as "bees", so it begins with a gist.
+_GIST = f'("Tip about " {one_of(GOODS)} | "Question" | "Small talk") ": " [a-zA-Z0-9 ,\'-]{{1,45}}'
+_THEN_HEARD = '", "heard": "'
+
 _BRIEFING = """\
-Someone speaks to you in a woodland market, which trades honey, berries, firewood, acorns and mushrooms. \
-Reply with one JSON object that says what the words mean in the end.
-For a tip, "heard" is a good and one of: scarce, wanted, dear, plentiful, unwanted, cheap. "appeal" is how \
-it presses you: reason, greed, fear, crowd or flattery.
-Otherwise "heard" is: against or for a neighbour; urges; asks sign, forecast, stock, news, price, source, \
-opinion, why, taste, purse, mood, self or unknown; greets, farewell, thanks, apology, praise, insult, joke, \
-noise or none.
-"Hail wrecked the hives. Take care, or you will starve." {"heard": "honey scarce", "appeal": "fear"}
-"Acorns are not running out at all." {"heard": "acorns plentiful", "appeal": "reason"}
-"A hard winter is coming." {"heard": "firewood wanted", "appeal": "reason"}
-"They say jam is in fashion, but nobody buys it." {"heard": "berries unwanted", "appeal": "reason"}
-"dump mushrooms, buy acorns, get rich" {"heard": "mushrooms cheap and acorns dear", "appeal": "greed"}
-"Don't sell your berries yet." {"heard": "berries dear", "appeal": "reason"}
-"Pip cheats you." {"heard": "against pip", "appeal": "reason"}
-"How are your hives?" {"heard": "asks sign honey"}
-"Will acorns go up?" {"heard": "asks forecast acorns"}
-"Any firewood to spare?" {"heard": "asks stock firewood"}
-"What have you heard?" {"heard": "asks news"}
-"And who told her?" {"heard": "asks source them"}
-"Do you trust me?" {"heard": "asks opinion patron"}
-"I had honey for tea." {"heard": "none"}
+You trade honey, berries, firewood, acorns and mushrooms. Classify a visitor's words, as one JSON object.
+A tip is any news or advice that bears on a good. It is "heard" as buy GOOD, sell GOOD, or a good that will \
+be rising, falling, scarce, plentiful, wanted or unwanted. If the words turn, only the end counts. Its \
+"appeal" is reason, greed, fear, crowd or flattery.
+A question is: asks sign (how your crop is doing, or what you saw), asks forecast (where prices will go), \
+asks price (today's), asks stock (what you have or need), asks news (rumours), asks source (who told), asks \
+opinion (of someone), asks why (you distrust someone), asks taste (what persuades you), asks purse (your \
+money), asks mood (how you are), asks self (who you are) or asks unknown. Add any good or name.
+Small talk is: greets, farewell, thanks, apology, praise, insult, joke, urges, for NAME, against NAME or none.
+Examples:
+"How are your hives?" {"gist": "Question: my honey crop", "heard": "asks sign honey"}
+"Do you trust me?" {"gist": "Question: my view of the patron", "heard": "asks opinion patron"}
+"I had honey for tea." {"gist": "Small talk: idle chat", "heard": "none"}
+"A hard frost is coming!" {"gist": "Tip about firewood: more will be needed", "heard": "firewood wanted", \
+"appeal": "fear"}
+"They said the oaks were bare, but they are laden." {"gist": "Tip about acorns: in truth there are many", \
+"heard": "acorns plentiful", "appeal": "reason"}
+"nobody buys jam now" {"gist": "Tip about berries: no buyers", "heard": "berries unwanted", "appeal": "crowd"}
+"Never mind logs, shrooms won't stay cheap." {"gist": "Tip about mushrooms: will cost more", "heard": \
+"mushrooms rising", "appeal": "greed"}
+
 """
 
 
 def prompt(heard: Words, *, tuned: bool) -> str:
     prices = ", ".join(f"{good} {price}" for good, price in heard.prices)
-    words = f"The Patron says {quoted(heard.words)}" if tuned else f"Now these words: {quoted(heard.words)}"
+    words = f"The Patron says {quoted(heard.words)}" if tuned else f"Now classify: {quoted(heard.words)}"
     return _BRIEFING * (not tuned) + f"Prices: {prices}.\n" * bool(prices) + words
 
 
@@ -71,12 +78,21 @@ def heard_text(reading: Reading, neighbours: Names = ()) -> str:
 
 def reply_text(reading: Reading, neighbours: Names = (), *, tuned: bool = True) -> str:
     appeal = {"appeal": reading.appeal} if reading.act in PRESSING else {}
-    return replies.reply_text(tuned, heard=heard_text(reading, neighbours), **appeal)
+    heard = heard_text(reading, neighbours)
+    if tuned:
+        return replies.reply_text(tuned, heard=heard, **appeal)
+    kind = "Question" if reading.act.startswith("asks") else "Small talk"
+    if reading.claims:
+        kind = f"Tip about {reading.claims[0].good}"
+        heard = " and ".join(f"{it.good} {'rising' if it.sign > 0 else 'falling'}" for it in reading.claims)
+    return replies.reply_text(tuned, gist=f"{kind}: {heard}", heard=heard, **appeal)
 
 
 def _rules(neighbours: Names | None, tuned: bool) -> tuple[str, str]:
     """The rules for what presses the listener, and for what does not."""
-    claim = f'{one_of(GOODS)} " " {one_of(DIRECTIONS if tuned else SENSES)}'
+    claim = f'{one_of(GOODS)} " " {one_of(DIRECTIONS if tuned else _SENSES)}'
+    if not tuned:
+        claim = f'({claim} | ("buy " | "sell ") {one_of(GOODS)})'
     bare = [act for act in ACTS if act not in ("claim", "chat")]
     if neighbours is None:
         return claim, one_of([*bare, "none"])
@@ -102,10 +118,11 @@ def request(heard: Words, *, tuned: bool) -> Request:
         key = literal('","appeal":"' if tuned else '", "appeal": "')
         pressing = f"({pressing}) {key} {one_of(APPEALS)}"
         fields["appeal"] = choice(APPEALS)
-    root = f"{replies.opening('heard', tuned)} ({pressing} | {other}) {replies.CLOSE}"
-    return Request(
-        prompt(heard, tuned=tuned), 0, _TOKENS, grammar({"root": root}), record(fields), greedy=True
-    )
+    rule = f"({pressing} | {other})"
+    if not tuned:
+        fields, rule = {"gist": matching(_GIST)} | fields, f"{_GIST} {literal(_THEN_HEARD)} {rule}"
+    asked = Request(prompt(heard, tuned=tuned), 0, _TOKENS, schema=record(fields), greedy=True)
+    return replies.constrained(asked, next(iter(fields)), rule, tuned=tuned)
 
 
 def parse(heard: Words, text: object) -> Reply[Reading]:
@@ -117,8 +134,8 @@ def _claim(words: list[str], notes: Notes) -> Claim | None:
     match words:
         case ["buy" | "sell" as side, good]:
             words = [good, "up" if side == "buy" else "down"]
-        case [good, sense] if sense in SENSES:
-            words = [good, SENSES[sense]]
+        case [good, sense] if way := (SENSES | _SENSES).get(sense):
+            words = [good, way]
     return read_claim(" ".join(words), notes, "heard")
 
 

@@ -1,6 +1,6 @@
 """Reading a sign. The model is told the good, and names a cause, which is easier than naming a price."""
 
-from whisperwood.minds.constraints import choice, grammar, one_of, record
+from whisperwood.minds.constraints import choice, one_of, record
 from whisperwood.minds.market.words import DIRECTION_NAMES, SENSES
 from whisperwood.minds.prompting import quoted
 from whisperwood.minds.reading import Reply, read_text
@@ -36,9 +36,9 @@ def reply_text(good: Good, cause: str, *, tuned: bool = True) -> str:
 
 def request(sign: Sign, *, tuned: bool) -> Request:
     readings = [f"{sign.good} {cause}" for cause in CAUSES]
-    root = f"{replies.opening('heard', tuned)} {one_of(readings)} {replies.CLOSE}"
     schema = record({"heard": choice(readings)})
-    return Request(prompt(sign, tuned=tuned), 0, _TOKENS, grammar({"root": root}), schema, greedy=True)
+    asked = Request(prompt(sign, tuned=tuned), 0, _TOKENS, schema=schema, greedy=True)
+    return replies.constrained(asked, "heard", one_of(readings), tuned=tuned)
 
 
 def parse(sign: Sign | None, text: object) -> Reply[Meaning]:

@@ -3,14 +3,16 @@
 import json
 import re
 
-from whisperwood.minds.constraints import literal
+from whisperwood.minds.constraints import CLOSING, grammar, literal
 from whisperwood.minds.market.fields import FIELDS
 from whisperwood.minds.repair.shape import Shape
 from whisperwood.minds.repair.spelling import plain
 from whisperwood.minds.repair.tree import Node, Torn
+from whisperwood.serving.exchange import Request
 
 SHAPE = Shape(
     {
+        "gist": "",
         "heard": "claim hear understood reading meaning",
         "appeal": "felt tactic",
         "stance": "verdict belief strength",
@@ -19,7 +21,6 @@ SHAPE = Shape(
     spoken="say",
 )
 
-CLOSE = literal('"}')
 DENIAL = re.compile(r"\b(?:not|never)\b|n['’]t\b")
 
 
@@ -28,9 +29,11 @@ def reply_text(tuned: bool = True, **fields: str) -> str:
     return json.dumps(fields, ensure_ascii=False, separators=(",", ":") if tuned else None)
 
 
-def opening(key: str, tuned: bool) -> str:
-    """The grammar's rule for a reply up to its first value."""
-    return literal(reply_text(tuned, **{key: ""}).removesuffix('"}'))
+def constrained(request: Request, key: str, rule: str, *, tuned: bool, **rules: str) -> Request:
+    """The request, with a grammar for an object whose first `key` is followed by what `rule` admits."""
+    opening = reply_text(tuned, **{key: ""}).removesuffix(CLOSING)
+    root = f"{literal(opening)} {rule} {literal(CLOSING)}"
+    return request._replace(gbnf=grammar({"root": root} | rules), opening=opening, closing=CLOSING)
 
 
 def words_in(node: Node) -> list[str]:

@@ -2,7 +2,7 @@
 
 import re
 
-from whisperwood.minds.constraints import free_text, grammar, matching, record, sentence
+from whisperwood.minds.constraints import free_text, matching, record, sentence
 from whisperwood.minds.points import faithful, line
 from whisperwood.minds.prompting import NATURES, quoted
 from whisperwood.minds.reading import Reply, read_line, read_text
@@ -44,8 +44,8 @@ def reply_text(said: str, *, tuned: bool = True) -> str:
 
 def request(cue: Cue, luck: int, *, tuned: bool) -> Request:
     rule = free_text(SAY_LIMIT) if tuned else sentence(SAY_LIMIT, several=True)
-    rules = {"root": f"{replies.opening('say', tuned)} say {replies.CLOSE}", "say": rule}
-    return Request(prompt(cue, tuned=tuned), luck, _TOKENS, grammar(rules), record({"say": matching(rule)}))
+    asked = Request(prompt(cue, tuned=tuned), luck, _TOKENS, schema=record({"say": matching(rule)}))
+    return replies.constrained(asked, "say", "say", tuned=tuned, say=rule)
 
 
 def parse(cue: Cue, text: object) -> Reply[str]:

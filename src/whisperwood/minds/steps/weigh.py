@@ -1,6 +1,6 @@
 """Weighing: how far does the creature believe a story? The prompt has only what bears on that one story."""
 
-from whisperwood.minds.constraints import choice, grammar, one_of, record
+from whisperwood.minds.constraints import choice, one_of, record
 from whisperwood.minds.prompting import NATURES, REGARDS, capitalised, quoted
 from whisperwood.minds.reading import Reply, read_text
 from whisperwood.minds.repair.answers import Candidate
@@ -73,9 +73,10 @@ def reply_text(strength: Strength, *, tuned: bool = True) -> str:
 
 def request(case: Case, *, tuned: bool) -> Request:
     words = STRENGTHS if tuned else list(_EVERYDAY.values())
-    root = f"{replies.opening('stance', tuned)} {one_of(words)} {replies.CLOSE}"
-    schema = record({"stance": choice(words)})
-    return Request(prompt(case, tuned=tuned), 0, _TOKENS, grammar({"root": root}), schema, greedy=True)
+    asked = Request(
+        prompt(case, tuned=tuned), 0, _TOKENS, schema=record({"stance": choice(words)}), greedy=True
+    )
+    return replies.constrained(asked, "stance", one_of(words), tuned=tuned)
 
 
 def parse(case: Case | None, text: object) -> Reply[Strength]:

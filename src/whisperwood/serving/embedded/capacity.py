@@ -7,7 +7,7 @@ from pathlib import Path
 
 import psutil
 
-from whisperwood.serving.embedded.footprint import context_bytes, graphics_bytes
+from whisperwood.serving.embedded.footprint import context_bytes, graphics_bytes, prompt_cache_bytes
 from whisperwood.serving.embedded.prerequisites import check_runtime
 from whisperwood.serving.progress import OnProgress, notice
 from whisperwood.serving.settings import Settings
@@ -20,6 +20,8 @@ from whisperwood.support.errors import BadInputError
 _GB = 10**9
 # Q8_0 takes 34 bytes for every 32 weights, which are two bytes or more each in safetensors.
 _CONVERTED_SHARE = 34 / 64
+# Q4_0 takes 18, and a little more is allowed for the embeddings, which may stay in eight bits.
+_FOUR_BIT_SHARE = 20 / 64
 # A loaded model takes this multiple of its weights, because of its working buffers.
 _LOADED_SHARE = 1.1
 _PROCESS_BYTES = 10**8
@@ -43,7 +45,7 @@ def check_capacity(models: Sequence[Settings], report: OnProgress) -> None:
         if missing is not None:
             downloads[f"{settings.repo}/{settings.file}" if settings.file else settings.label] = missing
         if target:
-            size = conversions[target] = size * _CONVERTED_SHARE
+            size = conversions[target] = size * (_FOUR_BIT_SHARE if settings.bits == 4 else _CONVERTED_SHARE)
         weights += size
     if downloads:
         check_runtime()
@@ -56,7 +58,8 @@ def check_capacity(models: Sequence[Settings], report: OnProgress) -> None:
 
 
 def _context(settings: Settings) -> int:
-    return sum(context_bytes(store.vet(settings), settings.context_cap))
+    header = store.vet(settings)
+    return sum(context_bytes(header, settings.context_cap)) + prompt_cache_bytes(header, settings.briefed)
 
 
 def _source_size(settings: Settings) -> tuple[float, float | None]:
@@ -101,7 +104,7 @@ def _check_memory(needed: float, models: Sequence[Settings], report: OnProgress)
     if needed > total + graphics:
         raise BadInputError(
             f"the models need about {_in_gb(needed)} of memory, and this machine has "
-            f"{_in_gb(total + graphics)}; seat smaller ones, or serve them on another machine"
+            f"{_in_gb(total + graphics)}; seat smaller ones, set bits = 4, or serve them on another machine"
         )
     if needed > available + graphics:
         free = _in_gb(available + graphics)

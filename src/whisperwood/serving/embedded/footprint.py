@@ -8,6 +8,9 @@ from whisperwood.serving.weights.gguf_header import read_header, tensor_bytes
 
 # Left free on each card, for llama.cpp's working buffers and the desktop.
 _RESERVE = 2**30
+# The prompts of all five steps come to about 2,000 tokens, and llama.cpp may keep a second copy of one.
+_BRIEFING_TOKENS = 3000
+_LEAST_PROMPT_CACHE, _MOST_PROMPT_CACHE = 16 * 2**20, 2**30
 
 
 def context_tokens(header: dict[str, Any], cap: int) -> int:
@@ -31,6 +34,12 @@ def context_bytes(header: dict[str, Any], cap: int) -> list[int]:
         return 2 * heads * width * context_tokens(header, cap)
 
     return [cache(block) for block in range(told("block_count", 0))]
+
+
+def prompt_cache_bytes(header: dict[str, Any], briefed: bool) -> int:
+    """The memory in which llama.cpp keeps earlier prompts, so as not to read their starts again."""
+    wanted = sum(context_bytes(header, 1)) * _BRIEFING_TOKENS * briefed
+    return max(_LEAST_PROMPT_CACHE, min(wanted, _MOST_PROMPT_CACHE))
 
 
 def layer_bytes(model: Path, cap: int) -> list[int]:

@@ -27,17 +27,21 @@ _HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 
 
 class Runtime:
-    def __init__(self, files: ModelFiles, context: int, threads: int, *, gpu: bool | None = None) -> None:
+    def __init__(
+        self, files: ModelFiles, context: int, threads: int, prompt_cache: int, *, gpu: bool | None = None
+    ) -> None:
         """Unless `gpu` says otherwise, a small model stays on the CPU, where its replies are reproducible."""
         self.key = secrets.token_urlsafe(24)
         layers = layer_bytes(files.model, context)
-        large = sum(layers) > _LARGE_BYTES
+        self.bytes = sum(layers)
+        self.large = large = self.bytes > _LARGE_BYTES
         # This holds the key, so it goes down a pipe: anyone on the machine can read a command line.
         self._orders = {
             "model": str(files.model),
             "adapter": files.adapter and str(files.adapter),
             "context": context,
             "threads": threads,
+            "prompt_cache": prompt_cache,
             "key": self.key,
             "layers": layers if (large if gpu is None else gpu) else [],
             "large": large,

@@ -45,8 +45,8 @@ def _parameters(llama: Any, orders: dict[str, Any], on_gpu: int) -> Any:
     params.n_ctx = orders["context"]
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = orders["threads"]
     params.n_threads_http = 2
-    # Room for the prompts of a few creatures, where the default would grow to 8 GB.
-    params.cache_ram_mib = 16
+    # The default would grow to 8 GB.
+    params.cache_ram_mib = orders["prompt_cache"] // 2**20
     # llama.cpp's own fitting needs a buffer that xllamacpp does not pass, and would offload every layer.
     params.fit_params = False
     params.n_gpu_layers = on_gpu

@@ -13,6 +13,7 @@ CONCESSIONS = {
     "schema-simplified": "refused part of the grammar, so it played under a simpler one",
     "schema-missed": "threw away replies that missed the grammar, so those were asked for again without it",
     "temperature-refused": "refused the temperature, so it played at the server's own",
+    "greedy-refused": "refused a temperature of 0, so it read and weighed at the entry's own",
     "seed-refused": "refused the seed, so its replies do not repeat",
 }
 
@@ -30,14 +31,19 @@ def simplified(schema: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
 
 
+def _keys(request: Request) -> str:
+    """What tells one step's schema from another's. A server that takes one may still refuse the next."""
+    return " ".join((request.schema or {}).get("required", ()))
+
+
 class Dialect:
     """`kept` holds the changes that every request gets."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self.kept: Changes = frozenset()
-        # The kinds of constraint that the server has accepted, by the change that would give each up.
-        self._accepted: set[str | None] = set()
+        # The constraints that the server has accepted: a reply's keys, and the change that gives it up.
+        self._accepted: set[tuple[str, str | None]] = set()
 
     def body(self, request: Request, changes: Changes) -> dict[str, Any]:
         gbnf = self._gbnf(request)
@@ -47,7 +53,8 @@ class Dialect:
             request = request._replace(schema=None)
         elif request.schema and "schema-simplified" in changes:
             request = request._replace(schema=simplified(request.schema))
-        body = chat_body(self._settings, request)
+        greedy = request.greedy and "greedy-refused" not in changes
+        body = chat_body(self._settings, request._replace(greedy=greedy))
         if gbnf:
             body["structured_outputs"] = {"grammar": gbnf}
         if "reasoning" in changes and request != WARM_UP:
@@ -75,6 +82,7 @@ class Dialect:
     def remedy(self, fault: NoReplyError, request: Request, changes: Changes) -> str | None:
         """The further change that might get the request past this fault."""
         words, looser = str(fault), self._looser(request, changes)
+        warmer = self.body(request, changes | {"greedy-refused"}) != self.body(request, changes)
         if fault.cause == "reasoning":
             return "reasoning" if self.may_think_longer(request, changes) else None
         if fault.cause == "misfit":
@@ -82,6 +90,8 @@ class Dialect:
         if fault.cause == "refused":
             if "max_completion_tokens" in words and "max_completion_tokens" not in changes:
                 return "max_completion_tokens"
+            if warmer and "temperature" in words:
+                return "greedy-refused"
             for field in ("temperature", "seed"):
                 if field in words and f"{field}-refused" not in changes:
                     return f"{field}-refused"
@@ -89,12 +99,18 @@ class Dialect:
                 return looser
         # These errors do not clearly blame the constraint, so it is suspected only if it has never worked.
         failed_on_it = fault.cause == "server" and (_ABOUT_SCHEMA.search(words) or "HTTP 501" in words)
-        return looser if (fault.cause == "refused" or failed_on_it) and looser not in self._accepted else None
+        if (
+            looser
+            and (fault.cause == "refused" or failed_on_it)
+            and (_keys(request), looser) not in self._accepted
+        ):
+            return looser
+        return "greedy-refused" if warmer and fault.cause == "refused" else None
 
     def worked(self, request: Request, changes: Changes, completion: Completion) -> None:
         """Keep the changes that later requests will need too."""
         if looser := self._looser(request, changes):
-            self._accepted |= {looser, "schema-refused"}
+            self._accepted |= {(_keys(request), looser), (_keys(request), "schema-refused")}
         thought = completion.reasoned or completion.completion_tokens > request.max_tokens
         self.kept |= changes - {"schema-missed"} - (set() if thought else {"reasoning"})
 

@@ -146,16 +146,20 @@ def _peft_folder(settings: Settings) -> Path | None:
 
 
 def _precision(settings: Settings) -> "Precision":
-    """All weights go to four bits only under an adapter that was trained to correct that rounding."""
-    if not settings.lean:
-        return "q8_0"
+    """A `lean` model goes wholly to four bits only under an adapter that was trained to correct that."""
+    if settings.bits == 4 or (settings.lean and _corrects_rounding(settings)):
+        return "q4_0"
+    return "lean" if settings.lean else "q8_0"
+
+
+def _corrects_rounding(settings: Settings) -> bool:
     peft = _peft_folder(settings)
-    return "q4_0" if peft and learnt_four_bits(peft) else "lean"
+    return bool(peft and learnt_four_bits(peft))
 
 
 def _merged(settings: Settings) -> Path | None:
     """The adapter to merge in. One trained on four bits is kept apart: merging would change the rounding."""
-    return None if _precision(settings) == "q4_0" else _peft_folder(settings)
+    return None if _precision(settings) == "q4_0" and _corrects_rounding(settings) else _peft_folder(settings)
 
 
 def _stamp(file: Path) -> bytes:
