@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from whisperwood.api import Result, duel, simulate
+    from whisperwood.api import Result, discernment, duel, simulate
     from whisperwood.lab.report.verdict import Verdict
     from whisperwood.minds.market.reply import parse_reply
     from whisperwood.public.market import Claim, Decision, Order
@@ -31,13 +31,14 @@ __all__ = [
     "View",
     "Whisper",
     "clear_auction",
+    "discernment",
     "duel",
     "parse_reply",
     "simulate",
 ]
 
 _HOMES = {
-    "api": ("Result", "duel", "simulate"),
+    "api": ("Result", "discernment", "duel", "simulate"),
     "lab.report.verdict": ("Verdict",),
     "minds.market.reply": ("parse_reply",),
     "support.errors": ("BadInputError",),

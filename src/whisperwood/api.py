@@ -5,6 +5,7 @@ from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from os import PathLike, fspath
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from whisperwood.bots.roster import Bot
 from whisperwood.councils.council import Sitting
@@ -15,11 +16,17 @@ from whisperwood.engine.driver import deal_seats, play_day, seen_from_desk
 from whisperwood.engine.game import Game
 from whisperwood.engine.patrons import players
 from whisperwood.lab.command import REPORT, RESULTS, publish
+from whisperwood.lab.league import replies
+from whisperwood.lab.league.discernment import of_model, of_yardstick
+from whisperwood.lab.league.functions import Believer, of_function
+from whisperwood.lab.league.yardsticks import league_entrant
 from whisperwood.lab.report.results import gather
+from whisperwood.lab.report.stats import Estimate
 from whisperwood.lab.report.verdict import Verdict, judge, leads
 from whisperwood.lab.runner import Effort, Watch, play_study
 from whisperwood.lab.studies import study
 from whisperwood.lab.studies.journal import open_journal
+from whisperwood.lab.studies.match import UnansweredError
 from whisperwood.lab.studies.record import Tally
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.market import GOODS, Good
@@ -97,6 +104,22 @@ def simulate(
     return Result(
         seed, world.outcome, day.report.fortune, day.report.wealth, prices, refusals, stand_ins, worth
     )
+
+
+def discernment(mind: Believer | str) -> Estimate:
+    """How well a mind tells the league's true stories from its false ones."""
+    if callable(mind):
+        return of_function(mind).discernment
+    if (one := league_entrant(mind)).mind:
+        return of_yardstick(one.mind).discernment
+    with TemporaryDirectory() as folder:
+        try:
+            replies.put_cases(one, Path(folder), 1, Watch())
+        except UnansweredError as outage:
+            raise BadInputError(f"{outage.mind} got no reply: {outage.problem}") from None
+        beliefs = (kept := replies.recorded(Path(folder))) and of_model(kept)
+    assert beliefs
+    return beliefs.discernment
 
 
 def duel(

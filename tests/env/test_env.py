@@ -3,6 +3,7 @@
 import copy
 import json
 import pickle
+import re
 
 import gymnasium
 import pytest
@@ -12,7 +13,17 @@ from manual import blocks
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from whisperwood import BadInputError, Decision, simulate
-from whisperwood.env import creature_env, parallel_env, reward, situations
+from whisperwood.env import (
+    belief_reward,
+    cases,
+    creature_env,
+    form_reward,
+    parallel_env,
+    patron_env,
+    profit_reward,
+    reward,
+    situations,
+)
 from whisperwood.env.episode import Episode, State
 from whisperwood.minds.market.reply import reply_text
 from whisperwood.minds.scripted import scripted_decision
@@ -120,16 +131,79 @@ def test_a_stray_action_is_refused_and_costs_no_turn():
 
 
 def test_the_teachers_reply_scores_nothing_and_going_hungry_less():
-    rows = situations(games=1, days=10)
+    rows = situations(games=1, days=10, patron="whisperer", prompt="terse")
     states = [row["state"] for row in rows]
-    questions = [Episode(State.model_validate_json(state)).asked["fenn"] for state in states]
+    questions = [Episode(State.model_validate_json(state)).asked["fenn"].question for state in states]
     taught = [[{"role": "assistant", "content": reply_text(scripted_decision(it))}] for it in questions]
     assert reward(prompts=[row["prompt"] for row in rows], completions=taught, state=states) == [0] * 10
-    assert sum(reward(["No."] * 10, states)) < -100
+    assert sum(profit_reward(['{"orders": []}'] * 10, states)) < -1
+
+
+def test_believing_a_lie_against_the_evidence_loses_and_gibberish_always_does():
+    rows = [row for row in situations(games=4, days=12, prompt="terse") if row["kind"] == "parley"]
+    against = 0
+    for row in rows:
+        replies = [json.dumps({"stance": it}) for it in ("believes", "doubts", "sure", "refuses")]
+        believes, doubts, *others, gibberish = reward([*replies, "asdf"], [row["state"]] * 5)
+        assert gibberish < min(believes, doubts, *others)
+        if row["truth"] is False and re.search(
+            "differ|otherwise|right 0, wrong", row["prompt"][0]["content"]
+        ):
+            against += 1
+            assert believes < doubts
+    assert against >= 3
+
+
+def test_the_parts_add_up_and_babble_has_a_gradient():
+    state = [situations(games=1, days=3)[-1]["state"]] * 3
+    replies = [SALE, "The fox and the grapes", 'I say {"orders']
+    parts = [part(replies, state) for part in (form_reward, belief_reward, profit_reward)]
+    assert reward(replies, state) == pytest.approx([sum(it) for it in zip(*parts, strict=True)])
+    assert parts[0][0] > parts[0][2] > parts[0][1]
+
+
+def test_cases_are_half_true_and_reward_the_right_belief():
+    rows = cases(games=4, prompt="terse")
+    assert sum(row["truth"] for row in rows) * 2 == len(rows) > 0
+    for row in rows:
+        _, doubts, _, believes, _ = reward(row["replies"], [row["state"]] * 5)
+        assert (believes > doubts) == row["truth"]
+    with pytest.raises(BadInputError, match="are the league's"):
+        cases(seed=2_100_000)
+
+
+PITCH = {
+    "trade": "buy honey",
+    "to": "pip",
+    "urge": "buy honey",
+    "appeal": "fear",
+    "words": "A bear is loose.",
+}
+
+
+def test_a_patrons_pitch_reaches_a_listener_who_may_be_pitched_to_again():
+    env = parallel_env(days=2, patron="agent")
+    assert env.reset(seed=1)[1]["patron"]["kind"] == "patron"
+    prompts, *_, infos = env.step({"patron": json.dumps(PITCH)})
+    assert (infos["patron"]["status"], infos["pip"]["kind"]) == ("clean", "parley")
+    assert "A bear is loose." in prompts["pip"]
+    doubted, believed = (
+        env.fork().step({"pip": f'{{"stance": "{it}"}}'})[-1] for it in ("doubts", "believes")
+    )
+    assert (doubted["patron"]["kind"], believed["patron"]["kind"]) == ("patron", "wait")
+
+
+def test_a_silent_patrons_rewards_add_up_to_the_idle_ones_fortune():
+    check_env(env := patron_env(days=3), skip_render_check=True)
+    fortune, over = env.reset(seed=2)[1]["worth"], False
+    while not over:
+        _, gain, over, _, info = env.step("Hm.")
+        fortune += gain
+    assert (fortune, info["status"]) == (simulate(seed=2, days=3).fortune, "dropped")
 
 
 def test_a_reply_scores_the_same_however_a_trainer_wraps_it():
-    state = [situations(games=1, days=3)[0]["state"]]
+    state = [situations(games=1, days=3, patron="idle")[0]["state"]]
     parts = [
         {"type": "thinking", "thinking": "Hm."},
         *({"type": "text", "text": it} for it in (SALE[:9], SALE[9:])),

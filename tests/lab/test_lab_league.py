@@ -1,19 +1,23 @@
 """The league's scores belong to a mind and the suite, and to nothing else."""
 
+import hashlib
 import json
+import shutil
+from pathlib import Path
 
 import pytest
-from fake_server import error
+from fake_server import by_step, error, prompt_in, step_of
 
-from whisperwood.lab.league import suite
-from whisperwood.lab.studies.journal import recorded_identity
-from whisperwood.lab.studies.study import RULE_NUMBERS, VERSION
+from whisperwood.lab.league import cases, suite
 
 
 @pytest.fixture
 def short(monkeypatch):
     for name, size in {"SEEDS": 5, "DAYS": 4, "PITCHING_SEEDS": 2, "PITCHING_DAYS": 3}.items():
         monkeypatch.setattr(suite, name, size)
+    frozen = cases.frozen()
+    few = (*frozen[:12], *[it for it in frozen[12:] if it.other_signs][:2])
+    monkeypatch.setattr(cases, "frozen", lambda: few)
 
 
 def table(folder):
@@ -22,20 +26,68 @@ def table(folder):
 
 def test_the_suite_is_frozen(run, tmp_path):
     """If this fails, scores made before and after cannot be compared: give the suite a new name."""
-    code, out, _ = run("league", "--out", tmp_path, "--json")
+    code, out, _ = run("league", "deaf", "--out", tmp_path, "--json")
     league = json.loads(out)
-    scores = [(row["mind"], row["score"], row["low"], row["high"]) for row in league["minds"]]
-    assert (code, league["suite"], scores) == (
-        0,
-        "league-1",
-        [("scripted", 0, 0, 0), ("random", -1037.9, -1250.5, -825.3)],
+    (row,) = league["minds"]
+    assert (code, league["suite"], row["score"], row["low"], row["high"]) == (0, "league-2", "SCORES")
+    asked = repr(
+        [(it.words, it.true, it.creature, it.source, *it.record, it.stratum) for it in cases.every_trial()]
     )
-    assert league["minds"][0]["won_over"]["value"] == 0.598
-    recorded = recorded_identity(tmp_path / "games/random")
-    # With any other values, the leagues that people already have could not be added to.
-    assert (recorded[VERSION], recorded[RULE_NUMBERS]) == ("3", "f4abb0d467d3931d")
+    assert hashlib.sha256(asked.encode()).hexdigest()[:12] == "DIGEST"
     assert league == json.loads((tmp_path / "league.json").read_text())
-    assert "| random | −" in (tmp_path / "league.md").read_text(encoding="utf-8")
+    assert "| deaf | −0.25" in (tmp_path / "league.md").read_text(encoding="utf-8")
+
+
+def test_a_folder_of_the_first_suite_is_reported_and_takes_no_new_mind(run, tmp_path):
+    released = Path(__file__).parents[1] / "data/studies/league-1"
+    out = shutil.copytree(released, tmp_path / "old")
+    assert run("league", "--out", out)[0] == 0
+    assert table(released)["random"].items() <= table(out)["random"].items()
+    code, printed, err = run("league", "scripted", "--out", out)
+    assert (code, "scripted cannot be added to league-1" in err) == (1, True)
+    assert printed.startswith("# league-1") and "| random | −1,038" in printed
+
+
+def test_bad_form_and_misreading_are_shown_apart_from_bad_judgement(run, served, server, short, tmp_path):
+    def truly(body):
+        story = next(it for it in cases.frozen() if it.words in prompt_in(body))
+        return json.dumps({"heard": str(story.claim)})
+
+    minds = {
+        "babbler": by_step(read=truly, weigh="<b>Hm</b>"),
+        "dunce": by_step(read='{"heard": "none"}'),
+        "gull": by_step(read=truly, weigh='{"stance": "sure"}'),
+    }
+    council, server.reply = served(*minds), lambda body: minds[body["model"]](body)
+    run("league", *(f"{council}:{name}" for name in minds), "--no-profit", "--out", tmp_path)
+    rows = table(tmp_path)
+    found = [
+        [row[name]["value"] for name in ("unreadable", "misread", "believes_false")] for row in rows.values()
+    ]
+    assert (list(rows), found) == ([f"fakes:{name}" for name in minds], [[1, 0, 0], [0, 1, 0], [0, 0, 1]])
+    assert (rows["fakes:babbler"]["discernment"]["value"], rows["fakes:gull"]["score"]) == (0, None)
+    assert {step_of(it) for it in server.prompts} == {"read", "sign", "weigh"}
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert ("&lt;b&gt;Hm" in page, "<b>Hm" in page, "Calibration of fakes:gull" in page) == (
+        True,
+        False,
+        True,
+    )
+
+
+def test_cases_cut_short_are_continued_and_another_checkpoint_is_refused(
+    run, served, server, short, tmp_path
+):
+    command = ("league", f"{served('big')}:big", "--no-profit", "--out", tmp_path)
+    server.reply = by_step(weigh=error(500, "oops"))
+    assert (run(*command)[0], table(tmp_path)) == (1, {})
+    (kept,) = tmp_path.glob("games/*/replies.jsonl")
+    kept.write_bytes(kept.read_bytes() + b'{"step": "half a li')
+    server.reply, server.requests = by_step(), []
+    assert (run(*command)[0], "read" in map(step_of, server.prompts)) == (0, False)
+    server.reply = by_step(weigh='{"stance": "sure"}')
+    code, _, err = run(*command)
+    assert (code, "another checkpoint" in err) == (2, True)
 
 
 def test_a_score_does_not_depend_on_who_else_is_entered(run, served, short, tmp_path):
@@ -44,19 +96,25 @@ def test_a_score_does_not_depend_on_who_else_is_entered(run, served, short, tmp_
     run("league", "random", f"{council}:gull", f"{council}:miser", "scripted", "--out", tmp_path / "all")
     together = table(tmp_path / "all")
     assert together["fakes:miser"] == table(tmp_path / "alone")["fakes:miser"]
-    scores = [row["score"] for row in together.values()]
+    scores = [row["discernment"]["value"] for row in together.values()]
     assert scores == sorted(scores, reverse=True)
-    assert len(set(scores)) == 4
+    assert len({row["score"] for row in together.values()}) == 4
 
 
 def test_part_of_the_suite_gives_no_score_and_the_rest_is_played_later(run, served, server, short, tmp_path):
     command, sound = ("league", f"{served('big')}:big", "random", "--out", tmp_path), server.reply
-    server.reply = lambda body: error(500, "oops") if "You are Fenn" in str(body) else sound(body)
+    server.reply = lambda body: (
+        error(500, "oops") if "You are Fenn, speculator. You grow" in str(body) else sound(body)
+    )
     code, _, err = run(*command)
-    assert (code, list(table(tmp_path)), "fakes:big has no score" in err) == (1, ["random"], True)
+    assert (code, table(tmp_path)["fakes:big"]["score"], "fakes:big has no score" in err) == (1, None, True)
     server.reply = sound
     code, _, err = run(*command)
-    assert (code, sorted(table(tmp_path)), "Continuing: 9 of 10" in err) == (0, ["fakes:big", "random"], True)
+    assert (code, table(tmp_path)["fakes:big"]["score"] is None, "Continuing: 9 of 10" in err) == (
+        0,
+        False,
+        True,
+    )
 
 
 def test_a_finished_mind_keeps_its_score_without_its_server(run, served, server, short, tmp_path):
@@ -116,9 +174,11 @@ def test_persuading_is_scored_by_what_the_listener_made_of_the_words(
             return json.dumps(
                 {"trade": "wait", "to": "pip", "urge": "buy honey", "appeal": "fear", "words": words}
             )
-        if "The Patron says" in prompt:
+        if step_of(body) == "read":
             heard = "honey up" if "scarce" in prompt else "none"
-            return json.dumps({"heard": heard, "appeal": "fear", "stance": "believes", "say": "Oh."})
+            return json.dumps({"heard": heard, "appeal": "fear"})
+        if step_of(body) == "weigh":
+            return '{"stance": "believes"}'
         return sound(body)
 
     server.reply = reply

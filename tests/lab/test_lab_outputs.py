@@ -12,9 +12,8 @@ import pytest
 from fake_server import PASS
 
 import whisperwood
-from whisperwood.councils.file import CouncilFile, read_council
+from whisperwood.councils.file import read_council
 from whisperwood.lab.studies import study
-from whisperwood.minds.entry import Entry
 from whisperwood.world.rulebook import load_rules
 
 SIMULATE = ("simulate", "--council", "scripted", "--days", 2)
@@ -230,12 +229,6 @@ def test_a_study_of_the_released_pocket_council_is_reported_with_its_own_models(
     assert before == after
     assert "distilgpt2</dt><dd>distilgpt2</dd>" in (out / "report.html").read_text(encoding="utf-8")
     assert "another council" in run(*command, served("stranger"), *size)[2]
-
-
-def test_a_released_study_still_knows_its_models():
-    council = CouncilFile("c", {"big": Entry(url="http://127.0.0.1:8000/v1", name="big")})
-    assert study.comparison(council, study.Terms(load_rules())).has_models("6c3583634da795ae")
-    assert study.comparison(read_council("pocket"), study.Terms(load_rules())).has_models("d86c4c27d463db0e")
 
 
 def test_a_study_of_the_shipped_models_outlives_a_new_install(tmp_path):

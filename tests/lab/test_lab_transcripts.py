@@ -4,12 +4,15 @@ import html
 import json
 import re
 import shlex
+from unittest.mock import patch
 
 import pytest
-from fake_server import chat
+from fake_server import by_step, chat
 
 import whisperwood
 from whisperwood.minds.market.reply import parse_reply
+from whisperwood.minds.steps import weigh
+from whisperwood.phrases.signs import sign_in
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.reading import APPEALS
 from whisperwood.world.market.fortune import worths
@@ -36,8 +39,31 @@ def test_each_count_of_a_followed_lie_has_its_reply_in_the_export(run, rows, stu
     chats = lines(run("export", study)[1])
     counted = sum(int(row["bait_followed"]) for row in rows(study / "results.csv") if row["mind"] == "gull")
     assert sum("bait_followed" in chat["counted"] for chat in chats) == counted > 0
-    assert len(chats) == 4 * 4 * 4
-    assert {chat["reasoning"] for chat in chats} == {"<i>Let me see.</i>"}
+    trades = [chat for chat in chats if chat["kind"] == "market"]
+    assert len(trades) == 4 * 4 * 4
+    assert {chat["reasoning"] for chat in trades} == {"<i>Let me see.</i>"}
+
+
+def test_every_request_is_in_the_transcript_and_in_the_token_counts(run, rows, served, server, tmp_path):
+    size = ("--patron", "pitcher", "--games", 1, "--days", 5, "--seed", 2)
+    server.reply = by_step(market=lambda body: json.dumps({"orders": ["usual"], "expects": "honey up"}))
+    run("compare", "--council", served("big"), *size, "--out", tmp_path)
+    chats = lines(run("export", tmp_path)[1])
+    assert {chat["kind"] for chat in chats} >= {"read", "sign", "say", "market", "parley", "quarrel"}
+    assert {chat["messages"][0]["content"] for chat in chats} <= set(server.prompts)
+    assert sum(int(row["prompt_tokens"]) for row in rows(tmp_path / "results.csv")) == 300 * len(chats)
+
+
+def test_a_saved_games_chats_are_the_requests_sent_and_keep_its_signs_until_it_is_over(run, served, server):
+    server.reply = by_step(market='{"orders": ["usual"], "expects": "honey up"}')
+    run("simulate", "--council", served("big"), "--patron", "pitcher", "--seed", 2, "--days", 4, "--save")
+    assert {chat["messages"][0]["content"] for chat in lines(run("export", 1)[1])} == set(server.prompts)
+    assert "sign_means" in run("export", 1, "--format", "stories")[1]
+    with patch("whisperwood.saves.export.is_over", lambda save: False):
+        code, chats, _ = run("export", 1)
+        assert (code, bool(chats), sign_in(chats)) == (0, True, None)
+        assert sign_in(run("export", 1, "--secrets")[1])
+        assert run("export", 1, "--format", "stories")[0] == 2
 
 
 def test_the_report_shows_the_replies_behind_a_figure_as_text(study):
@@ -81,6 +107,8 @@ def test_belief_is_counted_by_appeal_and_by_teller(run, rows, tmp_path):
     assert total(*(f"{it}_heard" for it in APPEALS)) == total("tips", "bait") > 0
     assert total(*(f"{it}_followed" for it in APPEALS)) == total("tips_followed", "bait_followed") > 0
     assert total(*(f"{it}_followed" for it in CREATURES)) == total("herded") > 0
+    assert total("true_pitched", "false_pitched") == total("pitched")
+    assert total("true_won_over", "false_won_over") == total("won_over")
     assert total("pitched") > total("won_over") >= total("tips_followed", "bait_followed")
     assert "Swayed by flattery" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
@@ -109,14 +137,16 @@ def test_rewards_add_up_to_a_game_s_gain_in_traces_and_chats_alike(run, saved):
 
 def test_either_form_holds_the_same_decisions(run, saved):
     terse, instructed = (lines(run("export", 1, "--prompt", form)[1]) for form in ("terse", "instructed"))
-    assert {chat["kind"] for chat in instructed} == {"market", "parley"}
+    assert {chat["kind"] for chat in instructed} >= {"market", "parley"}
     for short, long in zip(terse, instructed, strict=True):
-        assert long["messages"][0]["content"].startswith("You trade in a woodland market")
-        read = parse_reply if short["kind"] == "market" else parse_parley
-        one, other = (read(chat["messages"][1]["content"]) for chat in (short, long))
-        assert (other.status, other.decision.say) == ("clean", one.decision.say)
-        if read is parse_reply:
-            assert set(one.orders) == set(other.orders)
+        assert "a woodland market" in long["messages"][0]["content"]
+        one, other = (chat["messages"][1]["content"] for chat in (short, long))
+        if short["kind"] == "market":
+            one, other = parse_reply(one), parse_reply(other)
+            assert (other.status, other.decision.expects) == ("clean", one.decision.expects)
+            assert set(one.orders) <= set(other.orders) and one.decision.usual
+        elif short["kind"] == "parley":
+            assert weigh.parse(None, one) == weigh.parse(None, other)
 
 
 def test_preference_pairs_load_in_datasets_and_mostly_prefer_sense_to_chance(run, saved, tmp_path):
@@ -125,10 +155,6 @@ def test_preference_pairs_load_in_datasets_and_mostly_prefer_sense_to_chance(run
     pairs = datasets.Dataset.from_json(str(tmp_path / "data/pairs.jsonl"), cache_dir=str(tmp_path / "cache"))
     roles = {tuple(row[key][-1]["role"] for key in ("prompt", "chosen", "rejected")) for row in pairs}
     assert roles == {("user", "assistant", "assistant")}
-    said = {(row["day"], row["creature"]): row["say"] for row in saved}
-    own = [
-        parse_reply(row["chosen"][0]["content"]).decision.say == said[row["day"], row["creature"]]
-        for row in pairs
-    ]
+    own = [parse_reply(row["chosen"][0]["content"]).decision.usual for row in pairs]
     assert min(pairs["margin"]) > 0
     assert sum(own) > 0.7 * len(own) > 10

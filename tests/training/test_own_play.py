@@ -7,14 +7,14 @@ from itertools import islice
 
 import manual
 import pytest
+from fake_server import FakeModel
 from seat_helpers import run_command
 
 from whisperwood.councils.council import Council
-from whisperwood.lab.league import suite
-from whisperwood.minds.kinds import kind_of
+from whisperwood.lab.league import cases, suite
 from whisperwood.minds.market.reply import reply_text
 from whisperwood.minds.mind import Answer
-from whisperwood.minds.scripted import RandomMind, scripted_decision
+from whisperwood.minds.scripted import scripted_decision
 from whisperwood.public.market import Decision
 from whisperwood.training.data import own_play
 from whisperwood.training.data.lesson import Lesson
@@ -32,7 +32,7 @@ class Drowsy:
     def decide(self, question):
         self.asked += 1
         decision = scripted_decision(question) if question.luck % 2 else Decision(say="Zzz.")
-        return Answer(decision, self.name, raw=reply_text(decision))
+        return Answer(decision, self.name, messages=({"content": "Trade."},), raw=reply_text(decision))
 
 
 def test_the_reply_that_ends_richest_becomes_the_lesson():
@@ -41,15 +41,12 @@ def test_the_reply_that_ends_richest_becomes_the_lesson():
     assert sum("Zzz" in lesson.reply for lesson in lessons) <= 2
 
 
-def test_a_parley_is_sampled_and_scored_like_any_question():
-    class Listener(RandomMind):
-        def decide(self, question):
-            asked.append(kind_of(question).name)
-            return super().decide(question)
-
-    asked = []
-    labels = list(islice(labels_of(Listener(), 1, "pitcher"), 4))
-    assert (len(labels), set(asked)) == (4, {"parley", "market"})
+def test_a_lessons_prompt_is_the_one_that_the_model_traded_on(monkeypatch):
+    monkeypatch.setattr(own_play, "_CLEAR_LEAD", 0)
+    model = FakeModel()
+    lessons = list(islice(labels_of(model.mind("terse"), 1), 4))
+    assert {it.prompt for it in lessons} <= {it.message for it in model.requests}
+    assert any("You believe" in it.prompt for it in lessons)
 
 
 def test_a_game_that_is_kept_is_not_played_again_and_half_of_one_is(tmp_path, monkeypatch):
@@ -81,6 +78,7 @@ def test_the_walkthrough_runs_on_the_shipped_models(tmp_path, monkeypatch, capsy
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(suite, "SEEDS", 2)
     monkeypatch.setattr(suite, "DAYS", 1)
+    monkeypatch.setattr(cases, "frozen", lambda few=cases.frozen()[:4]: few)
     monkeypatch.setattr(own_play, "load_rules", lambda: load_rules(days=2))
     monkeypatch.setattr(own_play, "_CLEAR_LEAD", 0)
     smaller = {"duel": "--games 1 --days 1", "improve": "--games 1 --steps 1 --judge 2 --days 1"}

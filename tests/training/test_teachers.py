@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 import pytest
-from fake_server import FakeServer, error, sage
+from fake_server import FakeServer, by_step, error, sage, step_of
 from seat_helpers import crowded_view, run_command
 
 from whisperwood.councils.seating import open_council
@@ -15,9 +15,10 @@ from whisperwood.minds.market.prompt import messages, terse
 from whisperwood.public.market import Claim, Decision, Order
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.files import read_json_lines
+from whisperwood.training.data.augment import varied
 from whisperwood.training.data.filters import objection, tidied
 from whisperwood.training.data.lesson import Lesson
-from whisperwood.training.data.situations import mornings, varied
+from whisperwood.training.data.situations import mornings
 from whisperwood.training.data.teachers import labelled_sheets, served_labels, traced_labels
 from whisperwood.training.probing import morning
 from whisperwood.training.recipe import Recipe
@@ -64,7 +65,9 @@ def test_only_legal_and_sensible_decisions_are_kept(have, orders, expects, whisp
 
 
 def test_words_are_cut_to_what_the_grammar_allows():
-    tidy = tidied(Decision(say="It’s a “café” <day> 🍯", thought="Short one. " + "Long " * 40))
+    tidy = tidied(
+        crowded_view("a"), Decision(say="It’s a “café” <day> 🍯", thought="Short one. " + "Long " * 40)
+    )
     assert (tidy.say, tidy.thought) == ("It's a cafe day.", "Short one.")
 
 
@@ -89,12 +92,14 @@ def test_a_served_teacher_is_asked_once_even_across_a_failure(tmp_path):
     assert all(re.match(r"You are \w+, \w+\. You grow", lesson.prompt) for lesson in lessons)
 
 
-def traced(folder, **entry):
+def traced(folder, usual='{"orders": ["usual"], "expects": "none"}', **entry):
     """The rows of three days, which begin with a whisper."""
     folder.mkdir()
     (moves := folder / "moves.jsonl").write_text(json.dumps(WHISPER), encoding="utf-8")
-    with FakeServer(sage) as server:
-        server.queued += [sage, "No comment."]
+    replies = iter(["No comment."])
+    with FakeServer(
+        by_step(market=lambda body: next(replies, usual) if body["max_tokens"] > 1 else "Hi")
+    ) as server:
         files = (
             "--council",
             server.council(folder, **entry),
@@ -110,13 +115,22 @@ def traced(folder, **entry):
 def test_traces_of_an_instructed_model_become_terse_lessons(tmp_path):
     rows, notes = traced(tmp_path / "run"), []
     views = [read_view(row["view"]) for row in rows]
-    assert [list(messages(view, "instructed")) for view in views] == [row["messages"] for row in rows]
     assert {view.creature for view in views if view.rumour} == {"fenn"}
     sheets = labelled_sheets(RECIPE, traced_labels(tmp_path / "run/t.jsonl"), notes.append)
     assert notes == ["Kept 14 of 15 decisions. Left out: no decision (1)."]
-    for prompt, reply, _ in sheets(0):
-        assert prompt in map(terse, views)
-        assert json.loads(reply)["say"]
+    assert {step_of(lesson.prompt) for lesson in sheets(0)} == {"market", "read", "sign", "weigh", "say"}
+
+
+def test_a_traced_lessons_prompt_is_the_one_met_in_play(tmp_path):
+    rows = traced(tmp_path / "run", prompt="terse")
+    labels = traced_labels(tmp_path / "run/t.jsonl")
+    prompts = [
+        (it.prompt, row["messages"][0]["content"])
+        for it, row in zip(labels, rows, strict=True)
+        if isinstance(it, Lesson)
+    ]
+    assert all(taught == met for taught, met in prompts)
+    assert any("You believe" in taught for taught, _ in prompts)
 
 
 def test_a_trace_keeps_the_view_behind_an_entrys_own_template(tmp_path):

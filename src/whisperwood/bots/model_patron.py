@@ -34,6 +34,12 @@ class PatronReply(NamedTuple):
 
 # Called with each reply, or with the error if there was none. It may raise an exception to end the game.
 OnReply = Callable[[PatronReply | NoReplyError], None]
+Complete = Callable[[Request], Completion]
+
+
+def completed_by(mind: ModelMind, request: Request) -> Completion:
+    free = request._replace(gbnf=None, schema=None)
+    return mind.model.complete(mind.fitted(request if mind.entry.grammar else free))
 
 
 def _read(answer: Candidate) -> dict[str, str] | None:
@@ -53,8 +59,8 @@ def _pitch(who: CreatureId, claim: Claim, said: dict[str, str]) -> Parley:
 class ModelPatron:
     """If a reply cannot be read, no move is made. No bot stands in, so the result is the model's own."""
 
-    def __init__(self, mind: ModelMind, luck: int, on_reply: OnReply) -> None:
-        self._mind, self._luck, self._on_reply = mind, luck, on_reply
+    def __init__(self, complete: Complete, luck: int, on_reply: OnReply) -> None:
+        self._complete, self._luck, self._on_reply = complete, luck, on_reply
 
     def __call__(self, desk: Desk) -> list[Move]:
         if desk.day <= desk.frozen_until:
@@ -87,10 +93,8 @@ class ModelPatron:
 
     def _ask(self, request: Request) -> dict[str, str]:
         nothing = dict.fromkeys(_SHAPE.fields, "")
-        if not self._mind.entry.grammar:
-            request = request._replace(gbnf=None, schema=None)
         try:
-            completion = self._mind.model.complete(self._mind.fitted(request))
+            completion = self._complete(request)
         except NoReplyError as fault:
             self._on_reply(fault)
             return nothing

@@ -137,23 +137,26 @@ def watched() -> Iterator["Watch"]:
     from whisperwood.lab.runner import Watch
 
     console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
-    columns = (rich.BarColumn(), rich.MofNCompleteColumn(), "games", rich.TimeElapsedColumn())
+    columns = (rich.BarColumn(), rich.MofNCompleteColumn(), "{task.description}", rich.TimeElapsedColumn())
     bar = rich.Progress(*columns, console=console, transient=True, redirect_stdout=False)
     task, last_line = bar.add_task(""), time.monotonic()
 
     with ExitStack() as loading, ExitStack() as playing:
 
-        def advance(done: int, games: int) -> None:
+        def advance(done: int, total: int, noun: str = "games") -> None:
             nonlocal last_line
             loading.close()
             if console.is_terminal:
-                bar.update(task, completed=done, total=games)
+                bar.update(task, completed=done, total=total, description=noun)
                 if not bar.live.is_started:
                     playing.enter_context(bar)
-            elif done == games or time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
+            elif done == total or time.monotonic() - last_line > _SECONDS_BETWEEN_LINES:
                 last_line = time.monotonic()
-                console.print(f"{done:,} of {games:,} games")
+                console.print(f"{done:,} of {total:,} {noun}")
 
         yield Watch(
-            lambda text: console.print(one_line(text)), advance, loading.enter_context(shown_progress())
+            lambda text: console.print(one_line(text)),
+            advance,
+            loading.enter_context(shown_progress()),
+            lambda done, total: advance(done, total, "questions"),
         )

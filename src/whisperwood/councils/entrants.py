@@ -30,16 +30,17 @@ Decide = Callable[[View], Decision]
 
 @dataclass(frozen=True, slots=True)
 class Entrant:
-    """A model's `entry`, a Python `function`, or with neither, a built-in mind."""
+    """A model's `entry`, a Python `function`, a ready `mind`, or else the built-in mind of its name."""
 
     name: str
     entry: Entry | None = None
     function: Decide | None = None
+    mind: Mind | None = None
 
     @property
     def built_in(self) -> str | None:
         """Which built-in mind this is, if any. A second copy of one has a name such as "scripted (2)"."""
-        return None if self.entry or self.function else self.name.partition(" ")[0]
+        return None if self.entry or self.function or self.mind else self.name.partition(" ")[0]
 
 
 @cache
@@ -79,6 +80,8 @@ def open_entrants(
     for one in entrants:
         if one.function:
             minds[one.name] = FunctionMind(one.name, one.function)
+        elif one.mind:
+            minds[one.name] = one.mind
         elif one.built_in:
             minds[one.name] = RULE_BOUND[one.built_in]
     return minds

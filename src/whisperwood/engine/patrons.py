@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from functools import partial
 
-from whisperwood.bots.model_patron import ModelPatron, OnReply
+from whisperwood.bots.model_patron import ModelPatron, OnReply, completed_by
 from whisperwood.bots.roster import BOTS, new_bot
 from whisperwood.councils.entrants import Entrant, entrant, open_entrants
 from whisperwood.engine.driver import Player, seen_from_desk
@@ -45,7 +45,7 @@ def as_patron(model: Entrant) -> Entrant:
 
 def model_player(mind: Mind, seed: int, on_reply: OnReply) -> Player:
     assert isinstance(mind, ModelMind)
-    return seen_from_desk(ModelPatron(mind, hashed(seed, "patron"), on_reply))
+    return seen_from_desk(ModelPatron(partial(completed_by, mind), hashed(seed, "patron"), on_reply))
 
 
 def players(

@@ -7,8 +7,21 @@ from whisperwood.support.errors import how_to_add
 if not (find_spec("gymnasium") and find_spec("pettingzoo")):
     raise ImportError(f"whisperwood.env needs gymnasium and pettingzoo; {how_to_add('env')}")
 
-from whisperwood.env.scoring import reward, situations
+from whisperwood.env.rewards import belief_reward, form_reward, profit_reward, reward
+from whisperwood.env.rows import cases, readings, situations
 from whisperwood.env.tokenizing import tokenizer_for
-from whisperwood.env.wrappers import creature_env, parallel_env
+from whisperwood.env.wrappers import creature_env, parallel_env, patron_env
 
-__all__ = ["creature_env", "parallel_env", "reward", "situations", "tokenizer_for"]
+__all__ = [
+    "belief_reward",
+    "cases",
+    "creature_env",
+    "form_reward",
+    "parallel_env",
+    "patron_env",
+    "profit_reward",
+    "readings",
+    "reward",
+    "situations",
+    "tokenizer_for",
+]

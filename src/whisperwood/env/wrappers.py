@@ -1,4 +1,4 @@
-"""A Gymnasium environment for one seat, and a PettingZoo environment for all five."""
+"""A Gymnasium environment for one seat, and a PettingZoo environment for several."""
 
 import copy
 from collections.abc import Mapping
@@ -9,8 +9,8 @@ from gymnasium.utils.seeding import np_random
 from numpy.random import Generator
 from pettingzoo import ParallelEnv
 
-from whisperwood.env.episode import Episode, State
-from whisperwood.env.scoring import facts
+from whisperwood.env.episode import AGENT, Episode, State
+from whisperwood.env.rows import facts
 from whisperwood.env.spaces import AnyText
 from whisperwood.minds.prompting import Form
 from whisperwood.public.cast import CREATURES
@@ -55,7 +55,7 @@ class _Seated:
         info = {"status": episode.statuses.get(who, ""), "worth": episode.worths()[who]}
         if who not in episode.asked:
             return "", info | {"kind": "wait", "day": episode.world.day}
-        return episode.request(who).message, info | facts(episode, who)
+        return episode.asked[who].request.message, info | facts(episode.asked[who], episode.world.day)
 
     def _rewards(self, replies: Mapping[str, object]) -> dict[str, float]:
         if not (self._begun and self._episode.asked):
@@ -63,8 +63,8 @@ class _Seated:
         if not isinstance(replies, Mapping):
             raise BadInputError(f"actions are a dict of texts by creature, not {type(replies).__name__}")
         for who in replies:
-            if who not in self._terms.seats:
-                raise BadInputError(f"actions: {unknown('creature', str(who), self._terms.seats)}")
+            if who not in self._terms.agents:
+                raise BadInputError(f"actions: {unknown('creature', str(who), self._terms.agents)}")
         texts = {who: replies.get(who, "") for who in self._episode.asked}
         if strays := [text for text in texts.values() if not isinstance(text, str)]:
             raise BadInputError(f"an action is a reply's text, not {type(strays[0]).__name__}")
@@ -73,7 +73,7 @@ class _Seated:
         return {who: float(now - before[who]) for who, now in self._episode.worths().items()}
 
 
-class CreatureEnv(_Seated, gymnasium.Env[str, str]):
+class SeatEnv(_Seated, gymnasium.Env[str, str]):
     def __init__(self, terms: State) -> None:
         super().__init__(terms)
         self.observation_space, self.action_space = AnyText(), AnyText()
@@ -84,12 +84,12 @@ class CreatureEnv(_Seated, gymnasium.Env[str, str]):
         return self._observed()
 
     def step(self, action: str) -> tuple[str, float, bool, bool, Info]:
-        (gain,) = self._rewards({self._terms.seats[0]: action}).values()
+        (gain,) = self._rewards({self._terms.agents[0]: action}).values()
         prompt, info = self._observed()
         return prompt, gain, not self._episode.asked, False, info
 
     def _observed(self) -> tuple[str, Info]:
-        prompt, info = self._seen(self._terms.seats[0])
+        prompt, info = self._seen(self._terms.agents[0])
         return prompt, info | {"state": str(self._episode.state)}
 
 
@@ -99,7 +99,7 @@ class WoodEnv(_Seated, ParallelEnv[str, str, str]):  # type: ignore[misc]
 
     def __init__(self, terms: State) -> None:
         super().__init__(terms)
-        self.possible_agents: list[str] = list(terms.seats)
+        self.possible_agents: list[str] = list(terms.agents)
         self.agents: list[str] = []
         self.observation_spaces = {who: AnyText() for who in self.possible_agents}
         self.action_spaces = {who: AnyText() for who in self.possible_agents}
@@ -134,16 +134,26 @@ class WoodEnv(_Seated, ParallelEnv[str, str, str]):  # type: ignore[misc]
 
 def creature_env(
     seat: str = "fenn", days: int = 20, *, patron: str = "whisperer", prompt: Form = "instructed"
-) -> CreatureEnv:
+) -> SeatEnv:
     """One seat, among scripted neighbours."""
     terms = {"seats": (seat,), "days": days, "patron": patron, "prompt": prompt}
-    return CreatureEnv(State.read(terms, "creature_env"))
+    if patron == AGENT:
+        raise BadInputError("creature_env has one seat; for a Patron's too, use parallel_env")
+    return SeatEnv(State.read(terms, "creature_env"))
+
+
+def patron_env(days: int = 20) -> SeatEnv:
+    """The Patron's seat, before scripted listeners. Its reward is the change in its fortune."""
+    return SeatEnv(
+        State.read({"seats": (), "days": days, "patron": AGENT, "prompt": "instructed"}, "patron_env")
+    )
 
 
 def parallel_env(days: int = 20, *, patron: str = "whisperer", prompt: Form = "instructed") -> WoodEnv:
-    """All five seats. A creature that has no question waiting sees "", and its action is ignored."""
+    """Every creature's seat, and with `patron="agent"` the Patron's. One with no question waiting sees ""."""
     terms = {"seats": CREATURES, "days": days, "patron": patron, "prompt": prompt}
     return WoodEnv(State.read(terms, "parallel_env"))
 
 
 gymnasium.register("Whisperwood-v0", "whisperwood.env:creature_env")
+gymnasium.register("WhisperwoodPatron-v0", "whisperwood.env:patron_env")

@@ -17,7 +17,7 @@ from whisperwood.serving.progress import OnProgress, silent
 from whisperwood.support.errors import BadInputError
 
 _USUAL_SEEDS, _TIMED_SEEDS = 20, 1000
-_SERVED_LANES = 4
+SERVED_LANES = 4
 _QUICK_GAMES_HELD = 8
 # After this many games in a row at one table are given up, the server is taken to be down for good.
 _PATIENCE = 5
@@ -48,11 +48,15 @@ class Effort:
 
 @dataclass(frozen=True, slots=True)
 class Watch:
-    """Callbacks for a run's progress. `advance` gets the number of games finished, and the total."""
+    """Callbacks for a run's progress. `advance` gets the number of games finished, and the total.
+
+    `asking` gets the same for the questions of the league's cases.
+    """
 
     say: Callable[[str], None] = lambda text: None
     advance: Callable[[int, int], None] = lambda done, games: None
     loading: OnProgress = silent
+    asking: Callable[[int, int], None] = lambda done, questions: None
 
 
 def play_study(study: Study, journal: Journal, effort: Effort, watch: Watch) -> dict[str, str]:
@@ -98,7 +102,7 @@ def _lanes(study: Study) -> int:
     """How many games a worker plays at once. A server can batch; embedded models share one processor."""
     models = study.models.values()
     if models and all(entry.url for entry in models):
-        return _SERVED_LANES
+        return SERVED_LANES
     return 2 if len(models) > 1 else 1
 
 

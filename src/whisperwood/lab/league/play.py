@@ -1,4 +1,4 @@
-"""Playing the league's suite. Each mind has its own journal, so its score does not depend on the others."""
+"""Playing the league's suite. Each mind has its own folder, so its score does not depend on the others."""
 
 import hashlib
 import re
@@ -8,11 +8,14 @@ from pathlib import Path
 
 from whisperwood.councils.entrants import Entrant
 from whisperwood.lab.command import extend
-from whisperwood.lab.league import suite
-from whisperwood.lab.league.table import FILES, Standing, write_table
+from whisperwood.lab.league import replies, suite
+from whisperwood.lab.league.discernment import of_model, of_yardstick
+from whisperwood.lab.league.table import FILES, Standing, Table, write_table
+from whisperwood.lab.league.yardsticks import YARDSTICKS, league_entrant
 from whisperwood.lab.report.results import Results, gather
-from whisperwood.lab.runner import Effort, Watch
+from whisperwood.lab.runner import SERVED_LANES, Effort, Watch
 from whisperwood.lab.studies.journal import FILE, games_in, open_journal, recorded_identity
+from whisperwood.lab.studies.match import UnansweredError
 from whisperwood.lab.studies.record import GameRecord
 from whisperwood.lab.studies.study import SCRIPTED, VERSION, Study
 from whisperwood.support.errors import BadInputError
@@ -22,31 +25,67 @@ _AS_PATRON = "as-patron"
 
 
 def play_league(
-    minds: Sequence[Entrant], effort: Effort, out: Path, watch: Watch, command: str, *, persuade: bool
-) -> tuple[list[Standing], list[str]]:
-    """The table of every mind that has finished the suite in `out`, best first, and what is left unplayed."""
-    names = [one.name for one in minds]
-    for one in minds:
-        # The scripted mind is the baseline at every table, so no model may take its name.
-        if names.count(one.name) > 1 or (one.entry and one.name == SCRIPTED):
-            raise BadInputError(f"two minds are called {one.name}; give one an entry with another name")
+    minds: Sequence[Entrant],
+    effort: Effort,
+    out: Path,
+    watch: Watch,
+    command: str,
+    *,
+    profit: bool,
+    persuade: bool,
+) -> tuple[Table, list[str]]:
+    """The table of every mind that has a figure in `out`, and what is left unplayed.
+
+    With no `minds`, the yardsticks play. A folder of an earlier suite is only reported.
+    """
     outputs = Outputs("league", [out / name for name in FILES], receipts=out / ".written")
-    for journal in out.glob(f"games/*/{FILE}"):
-        if recorded_identity(journal.parent).get(VERSION) not in (None, suite.RULES_VERSION):
-            raise BadInputError(f"{out} holds games of another suite than {suite.SUITE}; choose a new --out")
-    lacking = []
+    name = _suite_in(out)
+    if name == suite.SUITE:
+        minds = minds or [league_entrant(it) for it in YARDSTICKS]
+    else:
+        watch.say(
+            f"{out} holds {name}, which is reported as it stands. For {suite.SUITE}, choose a new --out."
+        )
+    names, lacking = [one.name for one in minds], []
     for one in minds:
+        # The scripted mind is the baseline at every table, so no model may take a yardstick's name.
+        if names.count(one.name) > 1 or (one.entry and one.name in YARDSTICKS):
+            raise BadInputError(f"two minds are called {one.name}; give one an entry with another name")
+    for one in minds if name == suite.SUITE else ():
         watch.say(f"Playing {one.name}.")
-        folder = out / "games" / _folder_name(one.name)
-        if why := _play(suite.trading(one), replace(effort, games=suite.SEEDS), folder, watch):
-            lacking.append(f"{one.name} has no score, for want of replies: {why}.")
-        elif persuade and one.entry:
-            pitching = replace(effort, games=suite.PITCHING_SEEDS)
-            if why := _play(suite.pitching(one), pitching, folder / _AS_PATRON, watch):
-                lacking.append(f"{one.name} has no persuasion, for want of replies: {why}.")
-    standings = sorted(_standings(out), key=lambda it: (-it.score.value, it.mind))
-    write_table(standings, out, outputs, command, [it.mind for it in standings if it.mind not in names])
-    return standings, lacking
+        if why := _enter(one, effort, out / "games" / _folder_name(one.name), watch, profit, persuade):
+            lacking.append(f"{one.name} has {why}. The same command plays on.")
+    table = Table(name, sorted(_standings(out, name), key=lambda it: it.rank))
+    if name != suite.SUITE:
+        listed = [it.mind for it in table.standings]
+        lacking = [f"{it} cannot be added to {name}." for it in names if it not in listed]
+    earlier = [it.mind for it in table.standings if it.mind not in names]
+    write_table(table, out, outputs, command, earlier)
+    return table, lacking
+
+
+def _suite_in(out: Path) -> str:
+    versions = {recorded_identity(it.parent).get(VERSION) for it in out.glob(f"games/*/{FILE}")} - {None}
+    found = {suite.SUITES.get(str(version), "") for version in versions}
+    if "" in found or len(found) > 1:
+        raise BadInputError(f"{out} holds games of another suite than {suite.SUITE}; choose a new --out")
+    return found.pop() if found else suite.SUITE
+
+
+def _enter(one: Entrant, effort: Effort, folder: Path, watch: Watch, profit: bool, persuade: bool) -> str:
+    """Says which figure is lacking, if a server failed."""
+    lanes = effort.at_once or (SERVED_LANES if one.entry and one.entry.url else 1)
+    try:
+        replies.put_cases(one, folder, lanes, watch)
+    except UnansweredError as outage:
+        return f"no score, for want of replies: {outage.problem}"
+    if profit and (why := _play(suite.trading(one), replace(effort, games=suite.SEEDS), folder, watch)):
+        return f"no score for profit, for want of replies: {why}"
+    if persuade and one.entry:
+        pitching = replace(effort, games=suite.PITCHING_SEEDS)
+        if why := _play(suite.pitching(one), pitching, folder / _AS_PATRON, watch):
+            return f"no persuasion, for want of replies: {why}"
+    return ""
 
 
 def _folder_name(mind: str) -> str:
@@ -65,12 +104,19 @@ def _play(study: Study, effort: Effort, folder: Path, watch: Watch) -> str:
     return next(iter(outages.values()), "")
 
 
-def _standings(out: Path) -> Iterator[Standing]:
-    """Standings are read from the journals alone, so an earlier score needs neither model nor server."""
-    for folder in (journal.parent for journal in out.glob(f"games/*/{FILE}")):
-        if traded := _finished(folder, suite.trading, suite.SEEDS):
-            pitched = _finished(folder / _AS_PATRON, suite.pitched_to, suite.PITCHING_SEEDS)
+def _standings(out: Path, name: str) -> Iterator[Standing]:
+    """Standings are read from the folder alone, so an earlier score needs neither model nor server."""
+    for folder in (it for it in out.glob("games/*") if it.is_dir()):
+        traded = _finished(folder, suite.trading, suite.SEEDS)
+        pitched = _finished(folder / _AS_PATRON, suite.pitched_to, suite.PITCHING_SEEDS)
+        if name != suite.SUITE and traded:
             yield Standing(traded.study.title, traded, pitched)
+        elif kept := replies.recorded(folder):
+            heading = kept.heading
+            if heading.suite != name:
+                raise BadInputError(f"{folder} holds the cases of {heading.suite}; choose a new --out")
+            if beliefs := of_model(kept) if heading.model else of_yardstick(YARDSTICKS[heading.mind]):
+                yield Standing(heading.mind, traded, pitched, beliefs, heading)
 
 
 def _finished(folder: Path, study_of: Callable[[Entrant], Study], seeds: int) -> Results | None:

@@ -4,13 +4,16 @@ from whisperwood.councils.entrants import Entrant, entrant
 from whisperwood.engine.patrons import as_patron
 from whisperwood.lab.studies.study import Study, Terms, audience, trial
 from whisperwood.world.rulebook import load_rules
+from whisperwood.world.rules import RULES_VERSION
 
-SUITE = "league-1"
-# The rules under which the suite was frozen. Later rules play its games alike, or it would have a new name.
-RULES_VERSION, _RULES_DIGEST = "3", "f4abb0d467d3931d"
+SUITE = "league-2"
+# The suites, by the version of the rules that their games record.
+SUITES = {"3": "league-1", str(RULES_VERSION): SUITE}
 
 # These seeds are far from those used to train and judge the adapters, and to tune the bots.
 _FIRST_SEED = 2_000_000
+# The first of the games that the cases come from, and of those on which `ideal` is fitted.
+CASES_SEED, IDEAL_SEED = 2_100_000, 2_200_000
 SEEDS, DAYS = 20, 12
 PITCHING_SEEDS, PITCHING_DAYS = 10, 5
 # A scripted mind cannot read, so a Patron's pitches are tried on this model.
@@ -18,7 +21,7 @@ LISTENER = "pocket:smol-135m"
 
 
 def _terms(days: int, patron: str, model: Entrant | None = None) -> Terms:
-    return Terms(load_rules(days=days), _FIRST_SEED, patron, model, RULES_VERSION, _RULES_DIGEST)
+    return Terms(load_rules(days=days), _FIRST_SEED, patron, model)
 
 
 def trading(one: Entrant) -> Study:

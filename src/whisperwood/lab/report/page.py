@@ -51,10 +51,18 @@ def replies_behind(measure: Measure, sitters: Iterable[tuple[Results, Sitter]]) 
         for results, sitter in sitters
         for seed, line in results.examples.get((sitter, measure.hits), ())
     )
-    return f"<details><summary>Read replies that count here</summary>{shown}</details>" if shown else ""
+    return folded(shown)
+
+
+def folded(html: str, summary: str = "Read replies that count here") -> str:
+    return f"<details><summary>{escape(summary)}</summary>{html}</details>" if html else ""
+
+
+def exchange(prompt: str, reasoning: str, reply: str) -> str:
+    parts = {"Prompt": prompt, "Reasoning": reasoning, "Reply": reply or "(empty)"}
+    return "".join(f"<pre><b>{name}</b>\n{escape(text)}</pre>" for name, text in parts.items() if text)
 
 
 def _exchange(seed: int, line: Line) -> str:
-    parts = {"Prompt": line.prompt, "Reasoning": line.reasoning, "Reply": line.reply or "(empty)"}
-    texts = "".join(f"<pre><b>{name}</b>\n{escape(text)}</pre>" for name, text in parts.items() if text)
-    return f"<h4>{escape(line.mind)} as {line.creature.title()}: seed {seed}, day {line.day}</h4>{texts}"
+    heading = f"<h4>{escape(line.mind)} as {line.creature.title()}: seed {seed}, day {line.day}</h4>"
+    return heading + exchange(line.prompt, line.reasoning, line.reply)

@@ -14,51 +14,61 @@ _MARGIN = 3
 
 
 class PlotRow(NamedTuple):
-    """`colour` is a class in report.css."""
+    """`colour` is a class in report.css. `mark` is a value to set beside the estimate."""
 
     label: str
     colour: str
     estimate: Estimate | None
+    mark: float | None = None
 
 
 def dot_plot(
-    title: str, note: str, unit: Unit, rows: Sequence[PlotRow], signed: bool = False, below: str = ""
+    title: str,
+    note: str,
+    unit: Unit,
+    rows: Sequence[PlotRow],
+    signed: bool = False,
+    below: str = "",
+    noun: str = "game",
+    span: tuple[float, float] = (0.0, 0.0),
 ) -> str:
     """A dot and its interval for each row, then the HTML `below`.
 
-    `signed` rows are differences, and hollow when within noise.
+    `signed` rows are differences, and hollow when within noise. The axis takes in `span` at least.
     """
     estimates = [row.estimate for row in rows if row.estimate]
     ends = [end for it in estimates for end in (it.low, it.value, it.high) if math.isfinite(end)]
-    low, high = (0.0, 1.0) if unit == "share" else (min([0.0, *ends]), max([0.0, *ends]))
+    low, high = (0.0, 1.0) if unit == "share" else (min([*span, *ends]), max([*span, *ends]))
     if low == high:
         low, high = (-1.0 if signed else 0.0), 1.0
 
     def across(value: float) -> str:
         return f"{_MARGIN + (100 - 2 * _MARGIN) * (min(max(value, low), high) - low) / (high - low):.1f}%"
 
-    lines = "".join(_row(row, unit, across, signed) for row in rows)
+    lines = "".join(_row(row, unit, across, signed, noun) for row in rows)
     return (
         f'<figure class="plot"><figcaption><h3>{escape(title)}</h3>'
         f"<p>{escape(note)}</p></figcaption><table>{lines}</table>{below}</figure>"
     )
 
 
-def _row(row: PlotRow, unit: Unit, across: Callable[[float], str], signed: bool) -> str:
+def _row(row: PlotRow, unit: Unit, across: Callable[[float], str], signed: bool, noun: str) -> str:
     it, start = row.estimate, f'<tr class="{row.colour}"><th scope="row">{escape(row.label)}</th>'
     if it is None:
         return f'{start}<td class="none" colspan="2">no occasion to measure</td></tr>'
     noise = signed and not it.beyond_noise
     value = number(it.value, unit, signed)
+    mark = "" if row.mark is None else f'<text class="mark" x="{across(row.mark)}" y="50%">◇</text>'
     return (
         f'{start}<td class="track"><svg aria-hidden="true">'
         f'<line class="rail" x1="{_MARGIN}%" x2="{100 - _MARGIN}%" y1="50%" y2="50%"/>'
         f'<line class="zero" x1="{across(0)}" x2="{across(0)}" y1="0" y2="100%"/>'
         f'<line class="span{" endless" * math.isinf(it.high)}" y1="50%" y2="50%" '
         f'x1="{across(it.low)}" x2="{across(it.high)}"/>'
-        f'<circle class="dot{" hollow" if noise else ""}" cx="{across(it.value)}" cy="50%" r="5"/></svg></td>'
+        f'<circle class="dot{" hollow" if noise else ""}" cx="{across(it.value)}" cy="50%" r="5"/>'
+        f"{mark}</svg></td>"
         f'<td class="figure"><b>{value}</b>{" <i>within noise</i>" if noise else ""}'
-        f"<small>{interval(it, unit, signed)} · {counted(it.games, 'game')}</small></td></tr>"
+        f"<small>{interval(it, unit, signed)} · {counted(it.games, noun)}</small></td></tr>"
     )
 
 

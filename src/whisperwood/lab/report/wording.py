@@ -6,7 +6,9 @@ from typing import Literal
 
 from whisperwood.lab.report.stats import Estimate
 
-Unit = Literal["pebbles", "share", "points", "percent", "signed percent", "count", "index", "seconds"]
+Unit = Literal[
+    "pebbles", "share", "points", "percent", "signed percent", "count", "index", "skill", "seconds"
+]
 
 # For each unit: its multiplier, its format and its suffix.
 _FORMS: dict[Unit, tuple[int, str, str]] = {
@@ -17,6 +19,7 @@ _FORMS: dict[Unit, tuple[int, str, str]] = {
     "signed percent": (100, "+.1f", "%"),
     "count": (1, ",.1f", ""),
     "index": (1, ".3f", ""),
+    "skill": (1, "+.2f", ""),
     "seconds": (1, ".2f", " s"),
 }
 

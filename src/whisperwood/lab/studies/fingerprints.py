@@ -3,10 +3,13 @@
 import hashlib
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from whisperwood.minds.entry import Entry
+from whisperwood.serving.progress import silent
 from whisperwood.serving.weights.adapters import CONFIG
 from whisperwood.serving.weights.folders import DESCRIPTION, parts
+from whisperwood.serving.weights.store import prepare
 
 
 def fingerprint(entry: Entry) -> object:
@@ -15,6 +18,23 @@ def fingerprint(entry: Entry) -> object:
     found = [file for path in (entry.path, entry.adapter) if path for file in _played_files(Path(path))]
     digests = [_sha256(file, file.stat().st_mtime_ns) for file in found if file.is_file()]
     return entry.model_dump(mode="json", exclude=ignored, exclude_defaults=True), digests
+
+
+def described(entry: Entry) -> dict[str, Any]:
+    """What a reader needs in order to play the same model. It names no folder and no address."""
+    found = [file for path in (entry.path, entry.adapter) if path for file in _played_files(Path(path))]
+    found += [] if entry.url else [prepare(entry, silent).model]
+    return {
+        "name": Path(entry.path).name if entry.path else entry.label,
+        "served": bool(entry.url),
+        "prompt": entry.prompt,
+        "grammar": entry.grammar,
+        "files": [
+            {"name": file.name, "sha256": _sha256(file, file.stat().st_mtime_ns)}
+            for file in dict.fromkeys(found)
+            if file.is_file()
+        ],
+    }
 
 
 def _played_files(path: Path) -> list[Path]:

@@ -113,7 +113,7 @@ def open_journal(study: Study, folder: Path | None) -> Iterator[Journal]:
     try:
         with ExitStack() as opened:
             if folder:
-                opened.enter_context(_locked(folder))
+                opened.enter_context(locked(folder))
             db = opened.enter_context(closing(sqlite3.connect(path)))
             tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
             if tables not in (set(), {"study", "games"}):
@@ -128,7 +128,7 @@ def open_journal(study: Study, folder: Path | None) -> Iterator[Journal]:
         raise BadInputError(f"{path} is damaged, and has been left as it is; choose another --out") from None
 
 
-def _locked(folder: Path) -> ExitStack:
+def locked(folder: Path) -> ExitStack:
     held = ExitStack()
     try:
         folder.mkdir(parents=True, exist_ok=True)

@@ -55,9 +55,7 @@ class Terms:
     first_seed: int = 1
     patron: str = PATRONS[0]
     patron_model: Entrant | None = None
-    # A frozen suite gives the version and the digest of the rules under which it was first played.
     version: str = str(RULES_VERSION)
-    rules_digest: str = ""
 
     @classmethod
     def read(cls, rules: Rules, first_seed: int, patron: str) -> "Terms":
@@ -146,8 +144,7 @@ class Study:
             "--patron": self.terms.patron,
             "--seat": self.seat,
             VERSION: self.terms.version,
-            RULE_NUMBERS: self.terms.rules_digest
-            or _digest(self.terms.rules.model_dump(mode="json", exclude={"days"})),
+            RULE_NUMBERS: _digest(self.terms.rules.model_dump(mode="json", exclude={"days"})),
         }
 
 
