@@ -41,9 +41,7 @@ _TOGETHER = [
     [["lack", "heard"], ["spare", "heard", "you_said"]],
 ]
 _NEVER_ALONE = _topics("story", "grievance", "love", "wary", "hint", "proven", "trusts", "record", "misled")
-# A topic that `speech.toml` has no words for is not taught. A model copies its plain sentence.
-_WORDED = {topic for voice in _VOICES.values() for topic in voice}
-_ALONE = [topic for topic in POINTS if topic in _WORDED and topic not in _NEVER_ALONE]
+_ALONE = [topic for topic in POINTS if topic not in _NEVER_ALONE]
 
 
 def draw_point(topic: str, who: Character, claim: Claim, dice: random.Random) -> Point:
@@ -67,8 +65,6 @@ def voiced(who: Character, points: tuple[Point, ...], dice: random.Random) -> st
     flourishes = {"ah": dice.choice(own["ah"]), "dear": dice.choice(own["dear"])}
 
     def word(point: Point) -> str:
-        if point.topic not in _WORDED:
-            return line([point])
         pattern = choose(dice, dice.choice(own.get(point.topic) or _VOICES["anyone"][point.topic]))
         sentence: str = pattern.format(**blanks(point), **flourishes).strip()
         flourishes.update(ah="", dear="" if "{dear}" in pattern else flourishes["dear"])
