@@ -12,8 +12,8 @@ from whisperwood.minds.market.grammar import TUNED, gbnf, longest_reply
 from whisperwood.minds.market.reply import reply_text
 from whisperwood.minds.sample import sample_view
 from whisperwood.public.judgement import consider
-from whisperwood.public.market import GOODS, Decision
-from whisperwood.public.view import Stall
+from whisperwood.public.market import GOODS, Claim, Decision
+from whisperwood.public.view import Belief, Outlook, Stall
 from whisperwood.training.data.augment import varied
 from whisperwood.training.data.filters import tidied
 from whisperwood.training.data.quirks import Quirk, traded
@@ -71,7 +71,7 @@ def test_all_that_the_teacher_writes_is_admitted(quirk):
         view, _ = varied(played, dice)
         view = replace(view, outlook=consider(view).outlook)
         decision = traded(view, quirk)
-        assert admits(view, text := reply_text(decision)), text
+        assert admits(view, text := reply_text(decision, view)), text
         assert len(text) < longest_reply(view, TUNED)
         bets += bool(decision.orders)
     assert bets >= 5
@@ -85,3 +85,7 @@ def test_the_short_form_ends_with_the_routine_and_has_one_order_for_a_good():
     assert admits(OONA, brief("usual"))
     assert admits(OONA, brief(bet, "usual"))
     assert not any(admits(OONA, brief(*it)) for it in ([bet], ["usual", bet], [bet, bet, "usual"]))
+    believing = replace(OONA, outlook=Outlook((Belief(Claim("berries", "up"), "believes", "Pip"),)))
+    assert admits(believing, brief("usual", bet))
+    assert not admits(believing, brief(bet, "usual"))
+    assert not admits(believing, brief("usual").replace("none", "acorns up"))

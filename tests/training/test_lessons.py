@@ -173,7 +173,7 @@ def test_each_quirk_changes_the_teacher():
     assert bought(replace(quiet, news=up), "newsy") > bought(replace(quiet, news=up), "none") == 0
     assert (bought(short, "stocking"), bought(short, "none")) == (3, 0)
     lone = Case(CAST["fenn"], "Pip", "", up, saw=True)
-    assert (weighed(lone, "none"), weighed(lone, "independent")) == ("sure", "doubts")
+    assert (weighed(lone, "none"), weighed(lone, "independent")) == ("believes", "doubts")
 
 
 def test_the_bank_is_wide_and_leaves_no_blank_unfilled():

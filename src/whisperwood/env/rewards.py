@@ -71,7 +71,9 @@ class _Scene:
             taught = weigh.reply_text(BY_THE_RULES.weigh(view), tuned=tuned)
         else:
             decision = scripted_decision(self._step)
-            taught = reply_text(shortened(view, decision)) if tuned else by_good.reply_text(view, decision)
+            taught = (
+                reply_text(shortened(view, decision), view) if tuned else by_good.reply_text(view, decision)
+            )
             self._legal = [taught]
         self._taught = self._read(taught)
 

@@ -65,7 +65,11 @@ def _assistant(text: str) -> Message:
 
 
 def _written(view: View, decision: Decision, form: Form) -> str:
-    return reply_text(shortened(view, decision)) if form == TUNED_FORM else by_good.reply_text(view, decision)
+    return (
+        reply_text(shortened(view, decision), view)
+        if form == TUNED_FORM
+        else by_good.reply_text(view, decision)
+    )
 
 
 def _rewritten(view: View | ParleyView | Cue, decision: Any, form: Form) -> tuple[str, str]:

@@ -31,7 +31,8 @@ def train(
         str | None, typer.Option(metavar="DIR", help="An adapter of the same base to begin from.")
     ] = None,
     course: Annotated[
-        str, typer.Option(metavar="C", help="basics; fluency, with more reading and speech; or reading alone.")
+        str,
+        typer.Option(metavar="C", help="basics; fluency, with more reading and speech; or reading alone."),
     ] = "basics",
     four_bits: Annotated[
         bool, typer.Option("--four-bits", help="Train against the base in 4 bits, which then plays faster.")
@@ -50,8 +51,9 @@ def train(
     """Teach a model to play, and write it out ready to be seated. Run it again to resume."""
     from whisperwood.support.files import unknown
     from whisperwood.training import pipeline
+    from whisperwood.training.data.lessons import Course
     from whisperwood.training.data.quirks import Quirk
-    from whisperwood.training.recipe import Course, Recipe
+    from whisperwood.training.recipe import Recipe
 
     def chosen(option: str, typed: str, choices: tuple[Any, ...]) -> Any:
         if (word := typed.strip().lower()) not in choices:

@@ -16,8 +16,7 @@ from whisperwood.minds.constraints import (
     record,
     sentence,
 )
-from whisperwood.minds.market.fields import EXPECTATIONS
-from whisperwood.minds.market.grammar import choices, reply_schema, scoff_rule
+from whisperwood.minds.market.grammar import choices, expectations, reply_schema, scoff_rule
 from whisperwood.minds.market.prompt import stall_key
 from whisperwood.public.market import CLAIMS, SAY_LIMIT, Claim, Decision
 from whisperwood.public.view import Stall, View
@@ -38,11 +37,6 @@ _DOUBTS = [*(f"{_reading(claim)}, but I doubt it." for claim in CLAIMS), "I hear
 
 def _unread(view: View) -> bool:
     return bool(view.rumour or view.hearsay) and not view.outlook
-
-
-def _expectations(view: View) -> list[str]:
-    """Once a mind has weighed what it heard, it can expect only what it has come to believe."""
-    return ["none", *(str(it.claim) for it in view.outlook.beliefs)] if view.outlook else EXPECTATIONS
 
 
 def reply_text(view: View, decision: Decision) -> str:
@@ -73,7 +67,7 @@ def gbnf(view: View) -> str:
     rules: dict[str, str] = {stall.good: _order(view, stall) for stall in view.stalls}
     keys = (literal(f'"{stall_key(stall)}": "') + f" {stall.good} " for stall in view.stalls)
     orders = literal('", ').join(keys)
-    thoughts = [f"{_RESOLVE} orders {one_of(_expectations(view))} {scoff_rule(view, ' ')}"]
+    thoughts = [f"{_RESOLVE} orders {one_of(expectations(view))} {scoff_rule(view, ' ')}"]
     if _unread(view):
         thoughts = [f'"{belief}" orders "{claim}"' for claim, belief in _BELIEFS.items()]
         thoughts.append(f'{one_of(_DOUBTS)} orders "none" {scoff_rule(view, " ")}')
@@ -90,7 +84,7 @@ def json_schema(view: View) -> dict[str, Any]:
     orders = record({stall_key(stall): matching(_order(view, stall)) for stall in view.stalls})
     fields = {"thought": matching(_RESOLVE), "orders": orders, "say": matching(_SAY)}
     if not _unread(view):
-        return reply_schema(view, fields, {"expects": choice(_expectations(view))} if view.outlook else None)
+        return reply_schema(view, fields, {"expects": choice(expectations(view))} if view.outlook else None)
     doubts = {"thought": choice(_DOUBTS), "expects": choice(["none"])}
     beliefs = [{"thought": choice([it]), "expects": choice([str(claim)])} for claim, it in _BELIEFS.items()]
     return reply_schema(view, fields | {"thought": choice([*_BELIEFS.values(), *_DOUBTS])}, doubts, beliefs)

@@ -16,7 +16,7 @@ from whisperwood.minds.constraints import (
     sentence,
 )
 from whisperwood.minds.market.fields import EXPECTATIONS, FIELDS
-from whisperwood.minds.market.reply import reply_text
+from whisperwood.minds.market.reply import leading_goods, reply_text
 from whisperwood.minds.market.words import SENSES, USUAL
 from whisperwood.public.market import SAY_LIMIT, Decision, Good, Side
 from whisperwood.public.view import Limits, Stall, View
@@ -80,10 +80,10 @@ def gbnf(view: View, speech: Speech) -> str:
         plans = (f'"{plan}" {_THEN_ORDERS} {then}' for plan, then in _plans(stall.good, sides, rules).items())
         decisions.append(f'{_reasons(stall.good)} ": " ({" | ".join(plans)})')
     start, expects, say = map(literal, ('{"thought":"', '],"expects":"', '","say":"'))
-    ending = f"{expects} {EXPECTS} {scoff_rule(view)}"
-    forms = [f"{start} decision {ending} {say} say"]
+    forms = [f"{start} decision {expects} {EXPECTS} {scoff_rule(view)} {say} say"]
     if speech == TUNED:
-        forms.append(f"{_ORDERS_FIRST} {_before_usual(view, sides)} {literal(literal(USUAL))} {ending}")
+        ending = f"{expects} {one_of(expectations(view))} {scoff_rule(view)}"
+        forms.append(f"{_ORDERS_FIRST} {_with_usual(view, sides)} {ending}")
     root = f'({" | ".join(forms)}) "\\"}}"'
     quoted = {name: f'"\\"" {rule} "\\""' for name, rule in rules.items()}
     return grammar(quoted | {"root": root, "decision": " | ".join(decisions)} | speech.rules())
@@ -113,14 +113,22 @@ def _any_orders(sides: Sides) -> str:
     return f"({' | '.join(lists)})?" if lists else ""
 
 
-def _believed(view: View, sides: Sides) -> list[Good]:
-    """The goods in which it may trade, with those of its beliefs first."""
-    beliefs = view.outlook.beliefs if view.outlook else ()
-    return [good for good in dict.fromkeys([*(it.claim.good for it in beliefs), *sides]) if good in sides]
+def _around_usual(view: View, sides: Sides) -> tuple[list[Good], list[Good]]:
+    """The goods whose orders may come before the word for the routine, and those that may come after it."""
+    first = [good for good in leading_goods(view) if good in sides]
+    return first, [good for good in sides if good not in first]
 
 
-def _before_usual(view: View, sides: Sides) -> str:
-    return " ".join(f'({_order(good, sides[good])} ",")?' for good in _believed(view, sides))
+def _with_usual(view: View, sides: Sides) -> str:
+    first, rest = _around_usual(view, sides)
+    before = (f'({_order(good, sides[good])} ",")?' for good in first)
+    after = (f'("," {_order(good, sides[good])})?' for good in rest)
+    return " ".join([*before, literal(literal(USUAL)), *after])
+
+
+def expectations(view: View) -> list[str]:
+    """Once a mind has weighed what it heard, it can expect only what it has come to believe."""
+    return ["none", *(str(it.claim) for it in view.outlook.beliefs)] if view.outlook else EXPECTATIONS
 
 
 def _phrase(side: Side, good: Good, limits: Limits) -> str:
@@ -220,15 +228,18 @@ def json_schema(view: View, speech: Speech) -> dict[str, Any]:
 
 
 def _or_by_routine(view: View, sides: Sides, schema: dict[str, Any]) -> dict[str, Any]:
-    """The schema, widened to a reply that has no thought or speech, and whose orders end with the routine."""
-    goods = _believed(view, sides)
-    lists = [
-        _exactly([*({"$ref": f"#/$defs/{good}"} for good in some), choice([USUAL])])
-        for count in range(len(goods) + 1)
-        for some in combinations(goods, count)
-    ]
+    """The schema, widened to a reply that has no thought or speech, and that has the routine among its orders."""
+    before, after = (
+        [
+            [{"$ref": f"#/$defs/{good}"} for good in some]
+            for count in range(len(goods) + 1)
+            for some in combinations(goods, count)
+        ]
+        for goods in _around_usual(view, sides)
+    )
+    lists = [_exactly([*first, choice([USUAL]), *rest]) for first in before for rest in after]
     known = schema["properties"]
-    brief = {"orders": {"anyOf": lists}, "expects": known["expects"]}
+    brief = {"orders": {"anyOf": lists}, "expects": choice(expectations(view))}
     kinds = [brief, *([brief | {"scoffs": known["scoffs"]}] if "scoffs" in known else [])]
     orders = known["orders"] | {"items": {"anyOf": [known["orders"]["items"], choice([USUAL])]}}
     return schema | {

@@ -1,6 +1,7 @@
 """Reading a market reply from a model's text, and writing one as training data."""
 
 import json
+from collections.abc import Sequence
 
 from whisperwood.minds.market.fields import FIELDS, SHAPE
 from whisperwood.minds.market.lists import declines, without_usual
@@ -8,7 +9,8 @@ from whisperwood.minds.market.words import USUAL
 from whisperwood.minds.reading import Reply, read_text
 from whisperwood.minds.repair.answers import Candidate
 from whisperwood.minds.repair.tree import Items
-from whisperwood.public.market import Decision
+from whisperwood.public.market import GOODS, Decision, Good
+from whisperwood.public.view import View
 
 
 def parse_reply(text: object) -> Reply:
@@ -35,9 +37,18 @@ def _read(answer: Candidate) -> Decision | None:
     return decision
 
 
-def reply_text(decision: Decision) -> str:
+def leading_goods(view: View | None) -> Sequence[Good]:
+    """The goods whose orders come before the word for the routine: those of its beliefs, in their order.
+
+    Offered every good at that point, a small model often bets on the wrong one.
+    """
+    return [it.claim.good for it in view.outlook.beliefs] if view and view.outlook else GOODS
+
+
+def reply_text(decision: Decision, view: View | None = None) -> str:
     """Write a decision in the shortest form that `parse_reply` reads without any repair."""
     reply = {name: field.write(getattr(decision, name)) for name, field in FIELDS.items()}
-    reply["orders"] += [USUAL] * decision.usual
+    if decision.usual:
+        reply["orders"].insert(sum(it.good in leading_goods(view) for it in decision.orders), USUAL)
     reply = {name: value for name, value in reply.items() if value != ""}
     return json.dumps(reply, ensure_ascii=False, separators=(",", ":"))

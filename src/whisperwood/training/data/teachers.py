@@ -71,7 +71,9 @@ def labelled_sheets(recipe: Recipe, labels: Sequence[Label], note: Callable[[str
 
 
 def _label(view: View, decision: Decision, whispered: Claim | None = None) -> Label:
-    return objection(view, decision, whispered) or Lesson(terse(view), reply_text(tidied(view, decision)))
+    return objection(view, decision, whispered) or Lesson(
+        terse(view), reply_text(tidied(view, decision), view)
+    )
 
 
 def traced_labels(path: Path) -> list[Label]:

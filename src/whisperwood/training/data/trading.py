@@ -39,4 +39,4 @@ def lessons(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson]
         heard = dice.randint(0, len(market.hearsay))
         outlook = consider(replace(market, hearsay=market.hearsay[:heard]), _AnyJudge(dice)).outlook
         view = replace(market, outlook=outlook)
-        yield Lesson(terse(view), reply_text(traded(view, quirk)))
+        yield Lesson(terse(view), reply_text(traded(view, quirk), view))
