@@ -158,7 +158,12 @@ def test_the_sandbox_springs_a_legend_plays_itself_and_is_replayed(serve, visit)
 
 @pytest.mark.slow
 def test_a_first_offence_is_foretold_survived_accounted_for_and_sat_out(serve, visit):
-    game = RemoteGame(serve(), seed=24)
+    rules = """
+        signs.chance = 0
+        magistrate.freeze = 100
+        legends.magpie_corner = { course = [1.6, 1.75, 1.3], bids = 1.5 }
+    """
+    game = RemoteGame(serve(rules=rules), seed=24)
     game.make({"move": "buy", "good": "acorns", "qty": 17, "price": 33})
     for who in ("fenn", "pip"):
         game.make({"move": "whisper", "to": who, "good": "acorns", "claim": "up"})
