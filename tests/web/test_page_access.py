@@ -37,7 +37,10 @@ def test_no_screen_has_a_serious_fault_or_spills_over(serve, visit, tmp_path, wi
             say="Hm" * 60, expects="berries up" if "You are Moss" in prompt_in(body) else "honey up"
         )
 
-    with FakeServer(by_step(market=market, weigh='{"stance": "unlikely"}'), ("first", "second")) as minds:
+    wood = by_step(
+        read='{"heard": "honey up", "appeal": "reason"}', weigh='{"stance": "maybe"}', market=market
+    )
+    with FakeServer(wood, ("first", "second")) as minds:
         game = RemoteGame(serve(minds.council(tmp_path), RULES), seed=1)
         game.make(WHISPER)
         game.make({"move": "lend", "to": "fenn", "amount": 100})

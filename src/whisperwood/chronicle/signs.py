@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from whisperwood.engine.game import Day
 from whisperwood.minds.mind import Answer
 from whisperwood.phrases.signs import sign_in
+from whisperwood.public.cast import CreatureId
 from whisperwood.public.events import Tale
 from whisperwood.public.market import Good, Meaning
 from whisperwood.saves.store import Save
@@ -38,7 +39,7 @@ class SignRead:
 
 def signs_read(save: Save, days: Sequence[Day]) -> Iterator[SignRead]:
     """`days` are the last days of a game. A sign is kept in mind for several, and is given only once."""
-    readers: dict[tuple[str, Seen], Answer] = {}
+    readers: dict[tuple[CreatureId, Seen], Answer] = {}
     for day in days if save.rules.signs.chance else ():
         for who, creature in save.dawn(day.number)[0].creatures.items():
             if (seen := creature.seen) and seen.day >= days[0].number and who in day.answers:

@@ -53,7 +53,7 @@ def _kind(
         return None
     if heard:
         return "twists" if heard.kind == "line" and heard.meaning != said.meaning else "retells"
-    if said.speaker in saw and said.words:
+    if said.speaker in saw:
         return None if _repeats(said, record) else "sees"
     # A scoffer's own view comes in the same words as its scoff, which are shown once.
     scoff = record.get(utterance_id(said.day, "scoff", said.speaker))
