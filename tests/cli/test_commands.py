@@ -104,13 +104,15 @@ def test_lines_for_one_creature_are_the_turns_of_one_parley_in_its_trace(tmp_pat
     moves, traces = tmp_path / "moves.jsonl", tmp_path / "traces.jsonl"
     pitch = {"day": 1, "move": "parley", "to": "fenn", "words": "Hello."}
     bear = pitch | {"words": "A bear!", "good": "honey", "claim": "up", "appeal": "greed"}
+    # Small talk is no pitch, so it does not use up the parley's three.
     moves.write_text("\n".join(map(json.dumps, (pitch, bear, pitch, pitch))), encoding="utf-8")
-    assert "Day 1: parley refused" in scripted("--days", 2, "--moves", moves, "--traces", traces).stderr
+    assert "refused" not in scripted("--days", 2, "--moves", moves, "--traces", traces).stderr
     (fenn,) = [row for row in lines(traces.read_text(encoding="utf-8")) if row["parley"]]
     assert (fenn["day"], fenn["creature"], fenn["expects"]) == (1, "fenn", "honey up")
     assert [(turn["heard"], turn["stance"]) for turn in fenn["parley"]] == [
         ("none", "doubts"),
         ("honey up", "believes"),
+        ("none", "doubts"),
         ("none", "doubts"),
     ]
 

@@ -36,7 +36,7 @@ def test_the_readmes_commands_seat_a_model(tmp_path):
         subprocess.run([*commands["compare"], "--games", "2", "--days", "2"], check=True, **here)
         with subprocess.Popen([*commands["play"], "--port", "0"], stdout=subprocess.PIPE, **here) as game:
             try:
-                page = httpx.get(game.stdout.readline().split()[-1], trust_env=False)
+                page = httpx.get(game.stdout.readline().split()[-1], trust_env=False, timeout=60)
             finally:
                 game.kill()
     assert "<title>Whisperwood" in page.text
