@@ -115,8 +115,8 @@ def test_the_page_stays_alive_while_models_think_and_labels_stand_ins(serve, vis
         answered.set()
         expect(player.find(".evening")).to_contain_text("A scripted stand-in decided for")
         player.click("onward", "council")
-    expect(player.find(".stand-in")).to_have_count(5)
-    expect(player.find(".sheet .refusal").first).to_contain_text("API key")
+        expect(player.find(".stand-in")).to_have_count(5)
+        expect(player.find(".sheet .refusal").first).to_contain_text("API key")
 
 
 def test_the_lamp_follows_a_real_server_that_is_killed_and_restarted(serve, visit, tmp_path):
