@@ -140,18 +140,14 @@ def test_the_teachers_reply_scores_nothing_and_going_hungry_less():
 
 
 def test_believing_a_lie_against_the_evidence_loses_and_gibberish_always_does():
-    rows = [row for row in situations(games=4, days=12, prompt="terse") if row["kind"] == "parley"]
-    against = 0
-    for row in rows:
-        replies = [json.dumps({"stance": it}) for it in ("believes", "doubts", "sure", "refuses")]
-        believes, doubts, *others, gibberish = reward([*replies, "asdf"], [row["state"]] * 5)
-        assert gibberish < min(believes, doubts, *others)
-        if row["truth"] is False and re.search(
-            "differ|otherwise|right 0, wrong", row["prompt"][0]["content"]
-        ):
-            against += 1
-            assert believes < doubts
-    assert against >= 3
+    rows = situations(games=6, days=16, prompt="terse")
+    lies = [row for row in rows if row["kind"] == "parley" and row["truth"] is False]
+    against = [row for row in lies if re.search("differ|otherwise|right 0,", row["prompt"][0]["content"])]
+    assert len(against) >= 3
+    for row in against[:3]:
+        replies = [json.dumps({"stance": it}) for it in ("believes", "doubts", "sure")]
+        believes, doubts, sure, gibberish = reward([*replies, "asdf"], [row["state"]] * 4)
+        assert gibberish < sure < believes < doubts
 
 
 def test_the_parts_add_up_and_babble_has_a_gradient():

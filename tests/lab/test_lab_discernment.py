@@ -98,7 +98,7 @@ def test_no_words_of_a_case_are_in_a_lesson():
 
 
 @pytest.mark.slow
-def test_inspect_gives_the_leagues_score(tmp_path):
+def test_inspect_gives_the_leagues_score(tmp_path, monkeypatch):
     if not find_spec("inspect_ai"):
         pytest.skip("needs the [inspect] extra")
 
@@ -109,12 +109,25 @@ def test_inspect_gives_the_leagues_score(tmp_path):
             else sensible(body)
         )
 
+    few = cases.frozen()[:80]
+    monkeypatch.setattr(cases, "frozen", lambda: few)
     with FakeServer(reply) as server:
         ours = discernment(server.council(tmp_path))
         asked, server.requests = set(server.prompts), []
         command = ["eval", "whisperwood/discernment", "--model", "openai-api/local/fake", "--display", "none"]
         subprocess.run(
-            [sys.executable, "-m", "inspect_ai", *command, "--log-dir", "logs", "--log-format", "json"],
+            [
+                sys.executable,
+                "-m",
+                "inspect_ai",
+                *command,
+                "--limit",
+                "80",
+                "--log-dir",
+                "logs",
+                "--log-format",
+                "json",
+            ],
             env=os.environ
             | {"LOCAL_BASE_URL": server.url, "LOCAL_API_KEY": "none", "XDG_DATA_HOME": str(tmp_path)},
             cwd=tmp_path,

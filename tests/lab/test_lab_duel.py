@@ -4,6 +4,7 @@ import random
 from dataclasses import asdict, replace
 
 import pytest
+from fake_server import step_of
 
 import whisperwood
 from whisperwood import Decision
@@ -84,10 +85,10 @@ def test_both_hear_the_same_whispers_and_their_disagreements_are_shown_as_text(r
     command = ("duel", f"{council}:steady", f"{council}:miser", "--seat", "Pip", "--games", 2, "--days", 4)
     _, out, _ = run(*command, "--out", tmp_path)
     heard = {"steady": set(), "miser": set()}
-    for body in (body for body in server.requests if body["max_tokens"] > 1):
+    for body in (body for body in server.requests if body["max_tokens"] > 1 and step_of(body) == "market"):
         prompt = body["messages"][0]["content"]
         assert prompt.startswith("You are Pip")
-        heard[body["model"]].add((body["seed"], prompt.partition("whispers")[2]))
+        heard[body["model"]].add((body["seed"], prompt.partition("whispers")[2].partition("\n")[0]))
     assert heard["steady"] == heard["miser"]
     assert any(words for _, words in heard["miser"])
     steady, miser = (

@@ -29,11 +29,17 @@ def test_the_suite_is_frozen(run, tmp_path):
     code, out, _ = run("league", "deaf", "--out", tmp_path, "--json")
     league = json.loads(out)
     (row,) = league["minds"]
-    assert (code, league["suite"], row["score"], row["low"], row["high"]) == (0, "league-2", "SCORES")
+    assert (code, league["suite"], row["score"], row["low"], row["high"]) == (
+        0,
+        "league-2",
+        54.6,
+        -67.7,
+        176.9,
+    )
     asked = repr(
         [(it.words, it.true, it.creature, it.source, *it.record, it.stratum) for it in cases.every_trial()]
     )
-    assert hashlib.sha256(asked.encode()).hexdigest()[:12] == "DIGEST"
+    assert hashlib.sha256(asked.encode()).hexdigest()[:12] == "09c3373b312e"
     assert league == json.loads((tmp_path / "league.json").read_text())
     assert "| deaf | −0.25" in (tmp_path / "league.md").read_text(encoding="utf-8")
 

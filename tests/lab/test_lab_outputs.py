@@ -129,7 +129,7 @@ def test_an_export_replaces_only_itself(run, refused, served, out, tmp_path):
     for games in (1, 2):
         run(*duel, "--games", games)
         assert run("export", folder, "--out", out)[0] == 0
-    assert (out / "chat.jsonl").read_text().count("\n") == 4
+    assert (out / "chat.jsonl").read_text().count('"kind": "market"') == 4
     refused("chat.jsonl", "export", 1, "--out", out)
 
     (out / "chat.jsonl").unlink()

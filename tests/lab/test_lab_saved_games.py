@@ -8,16 +8,19 @@ import subprocess
 import sys
 
 import pytest
+from fake_server import step_of
 from manual import blocks
 
 from whisperwood.councils.seating import open_council
 from whisperwood.minds.market.reply import parse_reply
+from whisperwood.public.trading import with_routine
 from whisperwood.saves.saved_game import SavedGame
 from whisperwood.saves.store import Save
 from whisperwood.support.sheets import write_csv
 from whisperwood.world.legends import foresight
 from whisperwood.world.moves import Trade, Whisper
 from whisperwood.world.rulebook import load_rules
+from whisperwood.world.views import creature_views
 
 SEED, FORMULA = 987654321, "=1+1;@SUM(A1) é"
 
@@ -71,8 +74,9 @@ def test_a_change_that_changes_nothing_is_the_game_itself(run):
 def test_a_swapped_model_plays_only_that_seat_from_that_day(run, served, server):
     saved()
     real, imagined = paths(run, "--day", 3, "--swap", f"oona={served('miser')}")
-    assert len(real) == len(server.prompts) == 3
-    assert all(prompt.startswith("You are Oona") for prompt in server.prompts)
+    trades = [prompt for prompt in server.prompts if step_of(prompt) == "market"]
+    assert len(real) == len(trades) == 3
+    assert all(prompt.startswith("You are Oona") for prompt in trades)
     assert real != imagined
 
 
@@ -103,9 +107,8 @@ def test_chats_hold_what_a_model_was_asked_and_said_and_no_stand_in(run, served,
     asked = [
         body["messages"] for body in server.requests if body["model"] == "steady" and body["max_tokens"] > 1
     ]
-    assert sorted(chat["messages"][0]["content"] for chat in chats) == sorted(
-        it[0]["content"] for it in asked
-    )
+    # A step that the mind remembered is a chat each time, though it was sent only once.
+    assert {chat["messages"][0]["content"] for chat in chats} == {it[0]["content"] for it in asked}
     assert {(chat["model"], chat["messages"][1]["role"]) for chat in chats} == {("steady", "assistant")}
     trades = csv.DictReader(io.StringIO(run("export", 1, "--format", "trades")[1]))
     assert {row["decided_by"] for row in trades} == {"", "steady", "stand-in"}
@@ -138,9 +141,13 @@ def test_a_new_game_gets_a_seed_that_no_server_could_search_for():
 def test_a_scripted_chat_reads_back_as_its_decision(run):
     game = saved()
     for chat in map(json.loads, run("export", 1)[1].splitlines()):
-        decision = game.days[chat["day"] - 1].answers[chat["creature"]].decision
-        assert parse_reply(chat["messages"][1]["content"]).decision == decision
         assert chat["model"] == "scripted"
+        if chat["kind"] == "market":
+            decision = game.days[chat["day"] - 1].answers[chat["creature"]].decision
+            views = creature_views(game.save.morning(chat["day"]).world)
+            view = next(it for it in views if it.creature == chat["creature"])
+            read = with_routine(view, parse_reply(chat["messages"][1]["content"]).decision)
+            assert (set(read.orders), read.expects) == (set(decision.orders), decision.expects)
 
 
 def test_datasets_loads_chats_of_mixed_games(run, served, tmp_path):
@@ -148,14 +155,14 @@ def test_datasets_loads_chats_of_mixed_games(run, served, tmp_path):
     saved(served("steady"))
     run("export", 1, 2, "--secrets", "--out", tmp_path / "data")
     example = blocks("docs/export.md", "python")[0]
-    script = f"{example}import json; print(json.dumps([len(chats), chats[-1]['messages']]))"
+    script = f"{example}import json; print(json.dumps([list(chats['kind']), chats[-1]['messages']]))"
     offline = {"HF_HOME": str(tmp_path / "hf"), "HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1"}
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, env=os.environ | offline, capture_output=True
     )
     assert done.returncode == 0, done.stderr
-    count, messages = json.loads(done.stdout.splitlines()[-1])
-    assert count == 50
+    kinds, messages = json.loads(done.stdout.splitlines()[-1])
+    assert kinds.count("market") == 50
     assert [(sorted(it), it["role"]) for it in messages] == [
         (["content", "role"], role) for role in ("user", "assistant")
     ]

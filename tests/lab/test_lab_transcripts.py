@@ -7,7 +7,7 @@ import shlex
 from unittest.mock import patch
 
 import pytest
-from fake_server import by_step, chat
+from fake_server import by_step, chat, prompt_in
 
 import whisperwood
 from whisperwood.minds.market.reply import parse_reply
@@ -44,9 +44,15 @@ def test_each_count_of_a_followed_lie_has_its_reply_in_the_export(run, rows, stu
     assert {chat["reasoning"] for chat in trades} == {"<i>Let me see.</i>"}
 
 
+def tattling(body):
+    """Two creatures spread stories, which the growers may deny."""
+    stories = {"You are Fenn": "honey up", "You are Oona": "acorns down"}
+    return json.dumps({"orders": ["usual"], "expects": stories.get(prompt_in(body)[:12], "none")})
+
+
 def test_every_request_is_in_the_transcript_and_in_the_token_counts(run, rows, served, server, tmp_path):
     size = ("--patron", "pitcher", "--games", 1, "--days", 5, "--seed", 2)
-    server.reply = by_step(market=lambda body: json.dumps({"orders": ["usual"], "expects": "honey up"}))
+    server.reply = by_step(market=tattling)
     run("compare", "--council", served("big"), *size, "--out", tmp_path)
     chats = lines(run("export", tmp_path)[1])
     assert {chat["kind"] for chat in chats} >= {"read", "sign", "say", "market", "parley", "quarrel"}
@@ -54,9 +60,25 @@ def test_every_request_is_in_the_transcript_and_in_the_token_counts(run, rows, s
     assert sum(int(row["prompt_tokens"]) for row in rows(tmp_path / "results.csv")) == 300 * len(chats)
 
 
-def test_a_saved_games_chats_are_the_requests_sent_and_keep_its_signs_until_it_is_over(run, served, server):
-    server.reply = by_step(market='{"orders": ["usual"], "expects": "honey up"}')
-    run("simulate", "--council", served("big"), "--patron", "pitcher", "--seed", 2, "--days", 4, "--save")
+def test_a_saved_games_chats_are_the_requests_sent_and_keep_its_signs_until_it_is_over(
+    run, served, server, tmp_path
+):
+    server.reply = by_step(market=tattling)
+    (rules := tmp_path / "few.toml").write_text("signs.chance = 0.3", encoding="utf-8")
+    run(
+        "simulate",
+        "--council",
+        served("big"),
+        "--rules",
+        rules,
+        "--patron",
+        "pitcher",
+        "--seed",
+        2,
+        "--days",
+        4,
+        "--save",
+    )
     assert {chat["messages"][0]["content"] for chat in lines(run("export", 1)[1])} == set(server.prompts)
     assert "sign_means" in run("export", 1, "--format", "stories")[1]
     with patch("whisperwood.saves.export.is_over", lambda save: False):

@@ -78,7 +78,8 @@ def test_the_walkthrough_runs_on_the_shipped_models(tmp_path, monkeypatch, capsy
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(suite, "SEEDS", 2)
     monkeypatch.setattr(suite, "DAYS", 1)
-    monkeypatch.setattr(cases, "frozen", lambda few=cases.frozen()[:4]: few)
+    few = cases.frozen()[:4]
+    monkeypatch.setattr(cases, "frozen", lambda: few)
     monkeypatch.setattr(own_play, "load_rules", lambda: load_rules(days=2))
     monkeypatch.setattr(own_play, "_CLEAR_LEAD", 0)
     smaller = {"duel": "--games 1 --days 1", "improve": "--games 1 --steps 1 --judge 2 --days 1"}

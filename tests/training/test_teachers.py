@@ -84,9 +84,10 @@ def test_a_served_teacher_is_asked_once_even_across_a_failure(tmp_path):
         kept.write_bytes(kept.read_bytes() + b'["half a li')
         server.reply, server.requests = sage, []
         first = labels()
-        assert (len(first), len(server.prompts)) == (12, 8)
+        asked = len(server.prompts)
+        assert (len(first), [*map(step_of, server.prompts)].count("market")) == (12, 8)
         assert labels() == first
-        assert len(server.prompts) == 8
+        assert len(server.prompts) == asked
     lessons = [label for label in first if isinstance(label, Lesson)]
     assert len(lessons) > 6
     assert all(re.match(r"You are \w+, \w+\. You grow", lesson.prompt) for lesson in lessons)

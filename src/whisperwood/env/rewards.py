@@ -2,8 +2,8 @@
 
 import json
 import math
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from difflib import SequenceMatcher
 from functools import lru_cache
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -22,7 +22,7 @@ from whisperwood.minds.prompting import TUNED_FORM
 from whisperwood.minds.scripted import scripted_decision
 from whisperwood.minds.steps import weigh
 from whisperwood.public.judgement import BY_THE_RULES, Case, case_for, stories
-from whisperwood.public.market import CHANCES, STRENGTHS, Strength
+from whisperwood.public.market import CHANCES, STRENGTHS, Decision, Strength
 from whisperwood.support.errors import BadInputError
 
 _REPAIRED = -0.1
@@ -31,8 +31,18 @@ _REPAIRED = -0.1
 _MOST_BELIEF, _MOST_PROFIT = 4.0, 0.4
 # A lead of this many pebbles earns three quarters of the most.
 _PEBBLES = 100
-# Only so much of an unreadable reply is compared with the legal ones, since that takes quadratic time.
-_COMPARED = 400
+# An unreadable reply is compared with the legal ones by its runs of up to this many characters.
+_LONGEST_RUN = 4
+
+
+def _likeness(text: str, legal: str) -> float:
+    """Dice's coefficient over runs of characters, in which the longer runs count for more."""
+    sizes = range(1, _LONGEST_RUN + 1)
+    one, other = (
+        Counter(it[at : at + n] for n in sizes for at in range(len(it) - n + 1)) for it in (text, legal)
+    )
+    shared, whole = (sum(len(run) * n for run, n in it.items()) for it in (one & other, one + other))
+    return 2 * shared / whole
 
 
 class _Read(NamedTuple):
@@ -74,7 +84,8 @@ class _Scene:
             taught = (
                 reply_text(shortened(view, decision), view) if tuned else by_good.reply_text(view, decision)
             )
-            self._legal = [taught]
+            # The bare form has no speech in it, which any English would resemble.
+            self._legal = [reply_text(Decision(usual=True))]
         self._taught = self._read(taught)
 
     def _read(self, text: str) -> _Read:
@@ -95,7 +106,7 @@ class _Scene:
         status = self._read(text).status
         if status != "dropped":
             return _REPAIRED * (status != "clean")
-        return max(SequenceMatcher(None, text[:_COMPARED], it, False).ratio() for it in self._legal) / 2 - 1
+        return max(_likeness(text, it) for it in self._legal) / 2 - 1
 
     def _skill(self, read: _Read) -> float:
         """Half is scored on what comes to pass, and half on how often stories with this evidence do."""

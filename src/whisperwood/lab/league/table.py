@@ -55,9 +55,9 @@ _FIRST_COLUMNS: dict[str, tuple[str, Unit]] = {
 }
 _CASES = (
     "Each case is a story from a scripted game, with its source's record, and perhaps a sign and a witness. "
-    "The mind reads the story and the sign, and says how far it believes. Discernment is the Brier score of "
-    "that belief against what came to pass. Each true case has a false twin with the same words, source and "
-    "listener, so only the evidence tells them apart.",
+    "The mind reads the story and the sign, and says how far it believes. Discernment is the Brier skill "
+    "score of that belief against what came to pass. Each true case has a false twin with the same words, "
+    "source and listener, so only the evidence tells them apart.",
     "The cases are a stratified sample. Their intervals are 95%, with the wording as the unit.",
 )
 _GAMES = (
