@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from whisperwood.public.cast import CAST
 from whisperwood.public.judgement import Case
 from whisperwood.public.market import CHANCES, Claim, Strength
-from whisperwood.public.reading import Appeal, Reading, Words
+from whisperwood.public.reading import Reading, Words
 from whisperwood.public.view import NO_RECORD, THE_PATRON, Record, Sign, Testimony
 
 FILE = "cases.jsonl"
@@ -85,7 +85,7 @@ def skill(chance: float, truth: float) -> float:
     return 1 - (chance - truth) ** 2 / BASE_RATE**2
 
 
-_APPEALS: dict[Appeal, str] = {
+_APPEALS: dict[str, str] = {
     "reason": "Think it through, and you will find that it adds up.",
     "greed": "Whoever acts first will be counting pebbles all winter.",
     "fear": "Ignore this, and it will be the ruin of you.",

@@ -167,7 +167,7 @@ def put_cases(one: Entrant, folder: Path, lanes: int, watch: Watch) -> None:
                 return
             raise
         if not (replies and replies.by_step):
-            model = one.entry and described(one.entry)
+            model = described(one.entry) if one.entry else None
             replies = Replies(Heading(one.name, suite.SUITE, version("whisperwood"), known_by, model))
             (folder / FILE).write_bytes(_line(replies.heading))
         with (folder / FILE).open("r+b") as file:
