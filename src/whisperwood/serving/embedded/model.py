@@ -97,18 +97,16 @@ class EmbeddedModel:
         """The very text that the model continues."""
         if self._framed:
             return framed(request.message, self._chat_template)
-        return str(
-            self.post("/apply-template", self._chat(request._replace(schema=None)), give_way)["prompt"]
-        )
+        chat = self._chat(request._replace(schema=None))
+        return str(self.post("/apply-template", chat, give_way)["prompt"])
 
     def _complete(self, request: Request, watch: OnText | None, give_way: GiveWay) -> Completion:
         if self._framed or (request.gbnf and not self._settings.reasons):
             return self._continued(request, watch, give_way)
         # The chat endpoint knows where the reasoning ends, and applies the schema only after that.
         body, stream = streaming(self._chat(request)), ChatStream(watch)
-        return completion_in(
-            stream.answer(self._stream("/v1/chat/completions", body, stream.take, give_way)), body
-        )
+        last = self._stream("/v1/chat/completions", body, stream.take, give_way)
+        return completion_in(stream.answer(last), body)
 
     def _continued(self, request: Request, watch: OnText | None, give_way: GiveWay) -> Completion:
         """The grammar's forced opening is read with the prompt, which is far quicker than writing it."""

@@ -60,6 +60,6 @@ def out_of_answer(key: str, value: Any) -> Any:
 
 def out_of_unfinished(key: str, text: str) -> str:
     """Blank the key in text that is still being written, and hold back an end that may be the start of it."""
-    text = out_of_answer(key, text)
+    text = str(out_of_answer(key, text))
     starts = () if _is_ordinary(key) else (key[:size] for size in range(len(key) - 1, 0, -1))
     return text.removesuffix(next(filter(text.endswith, starts), ""))

@@ -44,7 +44,7 @@ class RemoteModel:
         self._address = f"{settings.url}/chat/completions"
         self._dialect = Dialect(settings)
         # The ways to ask for a stream that the server has not refused, best first.
-        self._streamings = [streaming, partial(streaming, usage=False)]
+        self._streamings = [partial(streaming, usage=usage) for usage in (True, False)]
         self._announced: set[str] = set()
         self._down: NoReplyError | None = None
         self._last_success = 0.0
