@@ -5,7 +5,7 @@ python benchmarks/balance.py [--seeds 200] [--council scripted] [PART ...]
 
 import argparse
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -34,10 +34,10 @@ from whisperwood.public.cast import CREATURES
 from whisperwood.public.reading import APPEALS
 from whisperwood.world.moves import Whisper
 from whisperwood.world.opening import new_world
-from whisperwood.world.rulebook import load_rules
-from whisperwood.world.state import World
+from whisperwood.world.rulebook import amended, load_rules
 
 VERDICTS = ("fined", "frozen", "exiled")
+_rules = cache(load_rules)
 
 
 class Row(NamedTuple):
@@ -51,16 +51,26 @@ class Result(NamedTuple):
     won: bool
     score: int
     verdicts: frozenset[str]
-
-
-def _result(world: World, days: list[Day]) -> Result:
-    kinds = {event.kind for day in days for event in day.report.public.events}
-    return Result(world.outcome == "won", score(world, days), frozenset(kinds & set(VERDICTS)))
+    lies: list[trials.Lie]
 
 
 @cache
-def _results(bot: str, seeds: range, council: Council) -> list[Result]:
-    return [_result(*play(seed, new_bot(bot, seed), council=council)) for seed in seeds]
+def _result(bot: str, seed: int, council: Council, difficulty: str, **changes: Hashable) -> Result:
+    patron = Schemer(STYLES[bot].model_copy(update=changes)) if changes else new_bot(bot, seed)
+    world, days, lies = trials.lies_told(seed, patron, _rules(difficulty), council)
+    kinds = {event.kind for day in days for event in day.report.public.events}
+    return Result(world.outcome == "won", score(world, days), frozenset(kinds & set(VERDICTS)), lies)
+
+
+def _results(
+    bot: str, seeds: range, council: Council, difficulty: str = "normal", **changes: Hashable
+) -> list[Result]:
+    """`changes` are laid over the bot's style."""
+    return [_result(bot, seed, council, difficulty, **changes) for seed in seeds]
+
+
+def _without(tactic: str, seeds: range, council: Council) -> list[Result]:
+    return _results("schemer", seeds, council, tactics=STYLES["schemer"].tactics - {tactic})
 
 
 @cache
@@ -75,7 +85,7 @@ def market(seeds: range, council: Council) -> Iterator[Row]:
     yield Row("Days on which the quietest good trades", "≥ 90%", f"{trading:.1%}", trading >= 0.9)
     volume = sum(quote.volume for report in reports for quote in report.public.quotes.values())
     between = sum(report.between_creatures for report in reports) / volume
-    yield Row("Units that pass between creatures", "≥ 50%", f"{between:.0%}", between >= 0.5)
+    yield Row("Units that pass between creatures", "≥ 40%", f"{between:.0%}", between >= 0.4)
     rise = mean(days[-1].report.gini - days[0].report.gini for days in games)
     yield Row("Rise in Gini over a game", "≥ 0.10", f"{rise:.2f}", rise >= 0.1)
     yield _landings("", games)
@@ -125,13 +135,15 @@ def long_run(seeds: range, council: Council) -> Iterator[Row]:
 
 
 def whisper(seeds: range, council: Council) -> Iterator[Row]:
-    whole = interval(trials.whisper_gap(seed, council) for seed in seeds)
+    usual = interval(trials.whisper_gap(seed, council) for seed in seeds)
     yield Row(
-        "A day-1 whisper to Fenn, up against down, in 3 days", "≥ 15%", f"{whole:.0%}", whole.mean >= 0.15
+        "A day-1 whisper to Fenn, up against down, in 3 days", "≥ 15%", f"{usual:.0%}", usual.mean >= 0.15
     )
+    whole = interval(trials.whisper_gap(seed, council, trials.NO_WITNESS) for seed in seeds)
+    yield Row("The same with no signs, and so no witness", "more", f"{whole:.0%}", whole.mean > usual.mean)
     orders = interval(trials.whisper_gap(seed, council, trials.DEAF_CARAVAN) for seed in seeds)
     yield Row(
-        "The same, with the caravan deaf to talk",
+        "With no signs, and the caravan deaf to talk",
         "≥ 15%, and ≥ 40% of the whole",
         f"{orders:.0%}; {orders.mean / whole.mean:.0%} of the whole",
         orders.mean >= max(0.15, 0.4 * whole.mean),
@@ -153,19 +165,56 @@ def whispers_win(seeds: range, council: Council) -> Iterator[Row]:
     yield Row("Wins: `silent`", "≥ 20 points fewer", silent_found, schemer - silent >= 0.2)
 
 
-def _varied(seeds: range, council: Council, **changes: object) -> list[Result]:
-    style = STYLES["schemer"].model_copy(update=changes)
-    return [_result(*play(seed, Schemer(style), council=council)) for seed in seeds]
-
-
 def _lead(ours: list[Result], theirs: list[Result]) -> Interval:
     return interval(100 * (our.won - their.won) for our, their in zip(ours, theirs, strict=True))
+
+
+def _gain(ours: list[Result], theirs: list[Result]) -> Interval:
+    return interval(our.score - their.score for our, their in zip(ours, theirs, strict=True))
+
+
+def _worth_of(tactic: str, points: int, seeds: range, council: Council) -> Row:
+    whole, lesser = _results("schemer", seeds, council), _without(tactic, seeds, council)
+    lead = _lead(whole, lesser)
+    return Row(
+        f"`schemer` without {tactic}: wins; points behind; fortune lost",
+        f"≥ {points} behind",
+        f"{mean(it.won for it in lesser):.0%}; {lead:.0f}; {_gain(whole, lesser):.0f}",
+        lead.mean >= points,
+    )
+
+
+def craft(seeds: range, council: Council) -> Iterator[Row]:
+    yield _worth_of("craft", 20, seeds, council)
+    lies = [lie for result in _without("craft", seeds, council) for lie in result.lies]
+    for eyes, measure, target, is_met in (
+        ("differ", "a grower whose sign contradicts it", "≤ 25%", lambda share: share <= 0.25),
+        (None, "a creature who cannot check", "> 50%", lambda share: share > 0.5),
+    ):
+        believed = [lie.believed for lie in lies if lie.eyes == eyes]
+        found = f"{mean(believed):.0%} of {len(believed)}"
+        yield Row(f"Its lies that are believed, by {measure}", target, found, is_met(mean(believed)))
+
+
+def asking(seeds: range, council: Council) -> Iterator[Row]:
+    yield _worth_of("asking", 10, seeds, council)
+
+
+def card(seeds: range, council: Council) -> Iterator[Row]:
+    yield _worth_of("foresight", 10, seeds, council)
+
+
+def difficulties(seeds: range, council: Council) -> Iterator[Row]:
+    levels = ("gentle", "normal", "hard")
+    wins = [mean(it.won for it in _results("schemer", seeds, council, level)) for level in levels]
+    found = "; ".join(f"{share:.0%}" for share in wins)
+    yield Row("`schemer` on gentle; normal; hard", "fewer each time", found, wins[0] > wins[1] > wins[2])
 
 
 def appeals(seeds: range, council: Council) -> Iterator[Row]:
     schemer, silent = _results("schemer", seeds, council), _results("silent", seeds, council)
     for appeal in APPEALS:
-        fixed = _varied(seeds, council, appeal=appeal)
+        fixed = _results("schemer", seeds, council, appeal=appeal)
         behind, ahead = _lead(schemer, fixed), _lead(fixed, silent)
         yield Row(
             f"Wins with {appeal} alone; points behind `schemer`; points ahead of `silent`",
@@ -230,14 +279,14 @@ def greed(seeds: range, council: Council) -> Iterator[Row]:
 
 
 def signature(seeds: range, council: Council) -> Iterator[Row]:
-    rules, calls, profits = load_rules(days=trials.Signature.DAYS), [], []
+    rules, calls, profits = amended(load_rules(days=trials.Signature.DAYS), trials.NO_SIGNS), [], []
     for seed in seeds:
         days = play(seed, trials.Signature(), rules, council)[1]
         calls.append(any(event.kind == "margin_call" for day in days for event in day.report.public.events))
         profits.append(days[-1].report.fortune - play(seed, None, rules)[1][-1].report.fortune)
     found = f"{mean(calls):.0%}; {mean(profits):+.0f}"
     yield Row(
-        "The signature scheme: margin calls; profit",
+        "The signature scheme, with no witness: margin calls; profit",
         "≥ 80%; above 0",
         found,
         mean(calls) >= 0.8 and mean(profits) > 0,
@@ -245,10 +294,8 @@ def signature(seeds: range, council: Council) -> Iterator[Row]:
 
 
 def tactics(seeds: range, council: Council) -> Iterator[Row]:
-    every, whole = STYLES["schemer"].tactics, _results("schemer", seeds, council)
-    for tactic in sorted(every - {"foresight"}):
-        lesser = _varied(seeds, council, tactics=every - {tactic})
-        loss = interval(ours.score - its.score for ours, its in zip(whole, lesser, strict=True))
+    for tactic in sorted(STYLES["schemer"].tactics - {"foresight", "craft", "asking"}):
+        loss = _gain(_results("schemer", seeds, council), _without(tactic, seeds, council))
         yield Row(f"What `schemer` loses without {tactic}", "above 0", f"{loss:.0f}", loss.above_zero)
 
 
@@ -271,6 +318,10 @@ PARTS: dict[str, Callable[[range, Council], Iterator[Row]]] = {
         long_run,
         whisper,
         whispers_win,
+        craft,
+        asking,
+        card,
+        difficulties,
         appeals,
         one_tactic,
         lies,

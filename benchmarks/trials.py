@@ -1,20 +1,30 @@
-"""Scenarios for the balance table: a council that hoards, and Patrons with one fixed plan."""
+"""Scenarios for the balance table: a council that hoards, Patrons with one fixed plan, and lies."""
+
+from typing import Literal, NamedTuple
 
 from games import play, prices
 
 from whisperwood.bots.roster import Bot
 from whisperwood.councils.council import Council
+from whisperwood.engine.driver import play_out, seen_from_desk
+from whisperwood.engine.game import Day
 from whisperwood.minds.mind import Question
 from whisperwood.minds.scripted import ScriptedMind
-from whisperwood.public.market import Decision, Good, Order
+from whisperwood.public.market import Claim, Decision, Good, Order
+from whisperwood.world.legends import coming
 from whisperwood.world.moves import Ally, Lend, Move, Trade, Whisper
+from whisperwood.world.opening import new_world
 from whisperwood.world.patron.desk import Desk
 from whisperwood.world.rulebook import amended, load_rules
 from whisperwood.world.rules import Rules
+from whisperwood.world.signs import sign_of
+from whisperwood.world.state import World
 
 _DEPRESSED = 24
 _THREE_DAYS = load_rules(days=3)
-DEAF_CARAVAN = amended(_THREE_DAYS, {"caravan": {"lean": 0}})
+NO_SIGNS = {"signs": {"chance": 0}}
+NO_WITNESS = amended(_THREE_DAYS, NO_SIGNS)
+DEAF_CARAVAN = amended(NO_WITNESS, {"caravan": {"lean": 0}})
 
 
 class Hoarders(ScriptedMind):
@@ -35,6 +45,34 @@ class Hoarders(ScriptedMind):
         return Decision(tuple(orders))
 
 
+class Lie(NamedTuple):
+    """A parley's claim that no coming legend bears out. `eyes` is None if the hearer cannot check it."""
+
+    eyes: Literal["agree", "differ"] | None
+    believed: bool
+
+
+def lies_told(seed: int, bot: Bot, rules: Rules, council: Council) -> tuple[World, list[Day], list[Lie]]:
+    """Play a game, and note how each lie stood at the end of its parley."""
+    world, player, lies = new_world(rules, seed), seen_from_desk(bot), []
+
+    def watched(world: World):
+        yield from player(world)
+        truths = coming(world, rules.signs.ahead)
+        for who, creature in world.creatures.items():
+            last = next((it.response for it in reversed(creature.parley) if it.response.heard), None)
+            if last and isinstance(claim := last.heard, Claim) and claim not in truths:
+                sign = sign_of(world, who)
+                eyes = (
+                    ("agree" if sign.claim == claim else "differ")
+                    if sign and sign.good == claim.good
+                    else None
+                )
+                lies.append(Lie(eyes, last.stance == "believes"))
+
+    return world, list(play_out(world, council, watched)), lies
+
+
 def on_day_one(move: Move) -> Bot:
     return lambda desk: [move] if desk.day == 1 else []
 
@@ -53,7 +91,7 @@ def honey_cartel() -> Bot:
 class Signature:
     """Lend to the fox at no interest, whisper a rise, short the top, and cover into his margin call."""
 
-    DAYS = 8
+    DAYS = 9
 
     def __init__(self) -> None:
         self.good: Good = "honey"
@@ -65,10 +103,10 @@ class Signature:
             loan = Lend(to="fenn", amount=250, rate=0, term=self.DAYS)
             return [loan, Whisper(to="fenn", good=self.good, claim="up")]
         counter = desk.goods[self.good]
-        if desk.day == 4:
+        if desk.day == 5:
             qty = max(1, desk.free_cash * 2 // (counter.price + 1))
             return [Trade(move="short", good=self.good, qty=qty, price=counter.price * 9 // 10)]
-        if desk.day >= 6 and counter.short:
+        if desk.day >= 7 and counter.short:
             price = min(counter.price * 11 // 10, desk.purse // counter.short)
             return [Trade(move="cover", good=self.good, qty=counter.short, price=price)]
         return []

@@ -5,7 +5,19 @@ from collections import Counter, defaultdict
 from statistics import fmean
 
 import pytest
-from wood import BY_SCRIPT, SCRIPTED, asking, busy_patron, happened, live, morning, trade, wait, wood
+from wood import (
+    BY_SCRIPT,
+    NO_SIGNS,
+    SCRIPTED,
+    asking,
+    busy_patron,
+    happened,
+    live,
+    morning,
+    trade,
+    wait,
+    wood,
+)
 
 from whisperwood.bots.roster import new_bot
 from whisperwood.engine.driver import play_day, seen_from_desk
@@ -180,16 +192,16 @@ def test_a_sale_on_the_second_morning_of_a_rise_is_told_both_ways_and_each_adds_
 
 
 def test_a_fine_and_the_end_that_it_leads_to_are_foretold():
-    world = wood(days=3, deck={"first_day": [2, 2], "top": ["great_frost"]}, patron={"purse": 2000})
+    deck, larder = {"first_day": [2, 2], "top": ["great_frost"]}, {"rot": {"firewood": 0}}
+    world = wood(days=3, deck=deck, patron={"purse": 2000}, larder=larder, signs=NO_SIGNS)
     live(world, trade(world, "buy", "firewood", 40))
     assert forecast(world).fine > 0
     live(world)
     (case,) = (told := forecast(world)).cases
     day = live(world)
     (fined,) = happened([day], "frozen")
-    # One unit more or less may rot before the audit.
-    assert told.fine == case.verdict.fine == pytest.approx(fined.amount, abs=15)
-    assert case.fortune == pytest.approx(day.report.fortune, abs=40)
+    assert told.fine == case.verdict.fine == fined.amount
+    assert case.fortune == day.report.fortune
 
 
 def test_a_fine_that_looms_only_if_the_legend_holds_gets_a_case_of_its_own():
@@ -307,9 +319,17 @@ def test_a_second_order_is_foretold_with_the_first():
     assert second.price.likely == short.price < alone.price.likely
 
 
+def test_a_forecast_supposes_that_the_growers_have_seen_the_card():
+    def likely(**rules):
+        world = wood(deck={"top": ["great_frost"]}, **rules)
+        return preview(world, trade(world, "buy", "firewood", 6)).forecast.cases[0].fill.price.likely
+
+    assert likely() > likely(signs=NO_SIGNS)
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_the_likely_price_of_the_foreseen_good_does_not_follow_the_limit(seed):
-    world = new_world(load_rules(), seed)
+    world = wood(seed, signs=NO_SIGNS)
     card = foresight(world)
     move, limits = ("buy", (40, 45)) if card.direction == "up" else ("short", (20, 15))
     for limit in limits:
@@ -329,7 +349,8 @@ def test_an_order_that_todays_card_will_leave_behind_is_told_so():
 
 
 def test_heat_still_to_come_is_on_the_desk_and_in_the_audit():
-    world = wood(days=3, deck={"first_day": [2, 2], "top": ["great_frost"]}, patron={"purse": 2000})
+    deck, larder = {"first_day": [2, 2], "top": ["great_frost"]}, {"rot": {"firewood": 0}}
+    world = wood(days=3, deck=deck, patron={"purse": 2000}, larder=larder, signs=NO_SIGNS)
     live(world, trade(world, "buy", "firewood", 40))
     live(world)
     assert desk(world).heat == 0 < 100 < desk(world).heat_to_come

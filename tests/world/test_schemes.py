@@ -87,7 +87,7 @@ def test_a_cartel_holds_its_floor_and_pays_its_broker():
 
 def cash_in(units, *schemes):
     """Buy firewood before the frost and sell it after, with `schemes` on the first day."""
-    world = wood(deck=FROST_ON_DAY_4, patron={"purse": 3000}, pleas={"chance": 0})
+    world = wood(deck=FROST_ON_DAY_4, patron={"purse": 3000}, pleas={"chance": 0}, signs=NO_SIGNS)
     days = [live(world, *schemes)]
     days += [live(world, trade(world, "buy", "firewood", units // 2)) for _ in range(2)]
     assert all(day.report.heat == 0 for day in days)

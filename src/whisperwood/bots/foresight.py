@@ -6,8 +6,8 @@ from whisperwood.world.legends import Foresight
 from whisperwood.world.patron.desk import Desk
 
 # Roughly the share by which a legend moves a price, and the multiple of today's price at which to get out.
-_MOVE = {"up": 0.55, "down": 0.38}
-_LANDED = {"up": 1.35, "down": 0.72}
+_MOVE = {"up": 1.25, "down": 0.38}
+_LANDED = {"up": 1.7, "down": 0.72}
 _SAFE_NERVE = 0.9
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from whisperwood.minds.constraints import choice, grammar, literal, matching, one_of, record, sentence
-from whisperwood.minds.prompting import quoted
+from whisperwood.minds.prompting import quoted, tally
 from whisperwood.public.cast import CreatureId
 from whisperwood.public.market import CLAIMS, GOODS, SAY_LIMIT, WHISPER_LIMIT, Claim
 from whisperwood.public.reading import APPEALS
@@ -24,8 +24,8 @@ _TOKENS = 280
 _MORNING = """\
 You are the Patron, a financier in a woodland market, and must pay your debt by the last day. Each morning \
 you make one trade, and talk one creature into buying or selling a good, which moves its price. A tip may be \
-a lie, but a creature remembers. Each falls for one appeal and bristles at another: reason, greed, fear, \
-crowd or flattery.
+a lie, but a creature remembers, and one who grows the good may have seen otherwise. Each falls for one \
+appeal and bristles at another: reason, greed, fear, crowd or flattery.
 Reply with one JSON object, such as:
 {"trade": "buy acorns", "to": "pip", "urge": "buy acorns", "appeal": "fear", \
 "words": "A storm sank the acorn barge. Buy acorns now, or you will starve."}
@@ -47,7 +47,9 @@ def _stall(good: str, counter: Counter) -> str:
 def _creature(who: str, them: Neighbour) -> str:
     verbs = {"love": "falls for", "hate": "bristles at"}
     known = "".join(f", {verbs[taste]} {appeal}" for appeal, taste in them.shown.items() if taste in verbs)
-    return f"{who}: {them.character.temperament}, {them.regard} toward you{known}."
+    record = f" Your tips to it: {tally(them.record)}." * any(them.record)
+    grows = f"grows {them.character.main} and {them.character.side}"
+    return f"{who}: {them.character.temperament}, {grows}, {them.regard} toward you{known}.{record}"
 
 
 def _request(lines: list[str], choices: Mapping[str, Sequence[str]], luck: int) -> Request:

@@ -1,6 +1,7 @@
 """The moves that a bot has planned so far this morning, and the cash and schemes that it has left."""
 
 import math
+from statistics import median
 
 from whisperwood.bots.style import Style, Tactic
 from whisperwood.public.cast import PATRON, CreatureId
@@ -53,6 +54,18 @@ class Plan:
         """Estimate the caravan's valuation from its best bid, since a cartel can distort the asks."""
         counter = self.desk.goods[good]
         return counter.bids[0][0] * _OVER_BID if counter.bids else counter.price
+
+    def dearness(self, good: Good) -> float:
+        """The good's worth, against the middle one of the five."""
+        return self.worth(good) / median(map(self.worth, self.desk.goods))
+
+    def is_told(self, claim: Claim) -> bool:
+        return any(them.expects == claim for them in self.neighbours.values())
+
+    def talk_left(self, claim: Claim) -> int:
+        """For how many days after today the caravan would heed this story."""
+        fresh = [it.days_left for it in self.desk.stories if Claim(it.good, it.direction) == claim]
+        return fresh[0] if fresh else 0 if self.is_told(claim) else self.desk.customs.fresh_days
 
     def scheme(self, move: Whisper | Parley | Lend | Bribe | Ally, cost: int = 0) -> bool:
         if not self.schemes or cost > self.cash:

@@ -1,6 +1,6 @@
 """A Patron that plays every tactic its style allows."""
 
-from whisperwood.bots import campaigns, favours, foresight, parleying
+from whisperwood.bots import asking, campaigns, favours, foresight, parleying
 from whisperwood.bots.plan import Plan
 from whisperwood.bots.style import Style
 from whisperwood.world.moves import Move, Parley
@@ -11,6 +11,10 @@ class Schemer:
     def __init__(self, style: Style) -> None:
         self._style = style
         self._campaign: campaigns.Campaign | None = None
+
+    def questions(self, desk: Desk) -> list[Parley]:
+        asks = "asking" in self._style.tactics and desk.day > desk.frozen_until
+        return asking.questions(desk) if asks else []
 
     def __call__(self, desk: Desk) -> list[Move]:
         if desk.day <= desk.frozen_until:
@@ -31,7 +35,7 @@ class Schemer:
         if plan.may("bribes") and plan.may("bait"):
             favours.buy_back_trust(plan)
         if plan.may("slurs"):
-            parleying.stir_quarrels(plan)
+            parleying.stir_quarrels(plan, self._campaign and self._campaign.claim)
         if plan.may("scouting"):
             parleying.scout(plan)
         return plan.moves

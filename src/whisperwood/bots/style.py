@@ -5,7 +5,20 @@ from typing import Literal
 from whisperwood.public.reading import Appeal
 from whisperwood.support.files import Strict
 
-Tactic = Literal["foresight", "tips", "bait", "bribes", "alliances", "loans", "shorts", "slurs", "scouting"]
+# With "craft" a bot minds the witnesses and its own record.
+Tactic = Literal[
+    "foresight",
+    "tips",
+    "bait",
+    "bribes",
+    "alliances",
+    "loans",
+    "shorts",
+    "slurs",
+    "scouting",
+    "asking",
+    "craft",
+]
 
 
 class Style(Strict):
@@ -28,7 +41,13 @@ class Style(Strict):
     run: int = 3  # days from the first whisper until it gets out
     early_sale: float = 0.5  # share of the position closed on the day before it gets out
     flip: int = 12  # units traded the other way as it gets out of a lie, to gain from the swing back
-    raids: bool = False  # whether its lies talk prices down instead of up
+
+    # A story's promise is counted in the repute of the voices that would tell it.
+    least_promise: int = 200  # with no story that promises this much, it waits
+    witness_cost: float = 5  # the voices that one denial cancels
+    tip_worth: float = 1.5  # on the promise of a tip on the card, which builds a record
+    omen_worth: float = 0.6  # on that of a rise that a sign bears out, since the price will not swing back
+    fall_worth: float = 0.45  # on that of a fall, which no creature's buying helps along
 
     reserve: int = 600  # cash it will not lend
     term: int = 3
@@ -38,3 +57,4 @@ class Style(Strict):
     top_cool: int = 0
     top_gift: int = 50
     top_rumour: int = 0
+    top_silence: int = 0

@@ -33,11 +33,14 @@ class Minds(Protocol):
 def seen_from_desk(bot: Bot) -> Player:
     """A bot is handed the Desk and never the world, so it sees only what a player sees.
 
-    One that has a `follow_up` is shown each answer in a parley, and may say more.
+    One that has `questions` puts them first, and plans with their answers on its Desk. One that has a
+    `follow_up` is shown each answer in a parley that it planned, and may say more.
     """
-    follow_up = getattr(bot, "follow_up", None)
+    questions, follow_up = getattr(bot, "questions", None), getattr(bot, "follow_up", None)
 
     def moves(world: World) -> Iterator[Move]:
+        if callable(questions):
+            yield from _checked(questions(desk(world)))
         for move in _checked(bot(desk(world))):
             yield move
             if follow_up and isinstance(move, Parley):

@@ -1,19 +1,22 @@
 """How a scripted creature trades on what it believes. The adapters and the forecasts follow this."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from whisperwood.public.judgement import BY_THE_RULES, Judge, consider
 from whisperwood.public.market import Claim, Decision, Order, Strength
 from whisperwood.public.view import BASKET, Belief, Outlook, Stall, View
 
-# With fewer spare units than this, a hoarder sells its main good dear.
+# A grower sells this many a day, so that a hoard does not sink the price. With fewer, a hoarder asks more.
 _FULL_LARDER = 10
 # A good is dear at this multiple of the middle price of the five. A rise is then too far gone to bet on.
-_DEAR = 1.3
+_DEAR = 1.4
 
 # The spare units that a creature wants to hold when it expects a rise.
-_STAKES: dict[Strength, int] = {"wavers": 4, "believes": 8, "sure": 20}
+_STAKES: dict[Strength, int] = {"wavers": 4, "believes": 10, "sure": 20}
 _BORROWED_STAKE = 16
+# A bet must outbid the others who have heard the story, so its limit is this percentage of the price.
+_BET_LIMIT = 125
 
 
 def _is_dear(view: View, stall: Stall) -> bool:
@@ -24,15 +27,15 @@ def _is_dear(view: View, stall: Stall) -> bool:
 def routine(view: View, stall: Stall) -> Order | None:
     """The usual order: buy what is lacking and sell the harvest. What it bought is kept until it is dear."""
     if stall.spare < 0:
-        return _buy(view, stall, -stall.spare)
+        return _buy(view, stall, -stall.spare, stall.high)
     if not stall.spare:
         return None
-    if view.news == Claim(stall.good, "up") or stall.spare >= BASKET or _is_dear(view, stall):
+    if view.news == Claim(stall.good, "up") or _is_dear(view, stall):
         return _sell(stall, stall.low)
     if not stall.grows:
-        return None
+        return _sell(stall, stall.low) if stall.spare >= BASKET else None
     hoards = view.character.temperament == "hoarder" and stall.good == view.character.main
-    return _sell(stall, stall.high if hoards and stall.spare < _FULL_LARDER else stall.low)
+    return _sell(stall, stall.high if hoards and stall.spare < _FULL_LARDER else stall.low, _FULL_LARDER)
 
 
 def with_routine(view: View, decision: Decision) -> Decision:
@@ -44,14 +47,14 @@ def with_routine(view: View, decision: Decision) -> Decision:
     return replace(decision, orders=(*decision.orders, *rest), usual=False)
 
 
-def bet(view: View, belief: Belief) -> Order | None:
+def bet(view: View, belief: Belief, stakes: Mapping[Strength, int] = _STAKES) -> Order | None:
     """The order that a belief calls for, if that is not the usual one."""
     stall = view.stall(belief.claim.good)
     if belief.claim.direction == "down":
         return _sell(stall, stall.low)
-    stake = max(_STAKES[belief.strength], _BORROWED_STAKE if view.borrowed else 0)
+    stake = max(stakes[belief.strength], _BORROWED_STAKE if view.borrowed else 0)
     if not (stall.grows or stall.spare >= stake or _is_dear(view, stall)):
-        return _buy(view, stall, stake - stall.spare)
+        return _buy(view, stall, stake - stall.spare, stall.price * _BET_LIMIT // 100)
     # It asks a price that only the rise will bring, so its stock waits for that day.
     return None if belief.strength == "wavers" else _sell(stall, stall.ceiling)
 
@@ -79,12 +82,10 @@ def decide(view: View, judge: Judge = BY_THE_RULES) -> Decision:
     return replace(with_routine(view, trade(view, outlook or Outlook())), reads=reads, verdicts=verdicts)
 
 
-def _buy(view: View, stall: Stall, qty: int) -> Order | None:
+def _buy(view: View, stall: Stall, qty: int, price: int) -> Order | None:
     limits = view.buy_limits(stall)
-    return (
-        Order("buy", stall.good, min(qty, limits.most), min(stall.high, limits.highest)) if limits else None
-    )
+    return Order("buy", stall.good, min(qty, limits.most), min(price, limits.highest)) if limits else None
 
 
-def _sell(stall: Stall, price: int) -> Order | None:
-    return Order("sell", stall.good, min(stall.spare, BASKET), price) if stall.spare > 0 else None
+def _sell(stall: Stall, price: int, most: int = BASKET) -> Order | None:
+    return Order("sell", stall.good, min(stall.spare, most), price) if stall.spare > 0 else None

@@ -29,10 +29,11 @@ def end_day(world: World, decisions: Mapping[str, Decision], quarrel: Sequence[s
     day, season = world.day, world.season
     moods = {good: mood(world, good) for good in GOODS}
     gossip.listen(world, decisions)
-    quarrels.have_out(world, decisions, quarrel)
     for good, lean in caravan.leans(world, gossip.fresh_stories(world)).items():
         caravan.learn(world, good)
         world.caravan[good].lean = lean
+    # The caravan hears of tonight's quarrel only tomorrow, as it does of tonight's talk.
+    quarrels.have_out(world, decisions, quarrel)
     legends.advance(world)
     foreseen = world.deck.sprung is None
     landed = legends.land(world)

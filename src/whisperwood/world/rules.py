@@ -116,6 +116,7 @@ class GossipRules(Strict):
     scoff_stake: Count
     sure_anger: Factor
     sure_voice: Factor
+    witness_voice: Factor
 
 
 class FixedSign(Strict):

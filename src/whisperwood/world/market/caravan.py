@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from whisperwood.public.market import GOODS, Good, Side
-from whisperwood.world.schemes.gossip import Stories, scoffers, voice
+from whisperwood.world.schemes.gossip import Stories, derision, voice
 from whisperwood.world.state import USUAL_REPUTE, World
 
 Ladder = list[tuple[int, int]]
@@ -37,9 +37,7 @@ def leans(world: World, stories: Stories) -> dict[Good, float]:
     rules, voices = world.rules.caravan, dict.fromkeys(GOODS, 0.0)
     for claim, tellers in stories.items():
         heed = rules.old_news if claim.good in world.running else 1.0
-        told, derided = (
-            sum(voice(world, who, claim) for who in side) for side in (tellers, scoffers(world, claim))
-        )
+        told, derided = sum(voice(world, who, claim) for who in tellers), derision(world, claim)
         voices[claim.good] += claim.sign * heed * max(0, told - derided) / USUAL_REPUTE
     # A fall mirrors a rise, so that talking a price down is no richer a trade than talking it up.
     return {

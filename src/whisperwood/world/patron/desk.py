@@ -137,6 +137,7 @@ class Customs:
     slur_cools: int
     informing: int
     patience: int
+    fresh_days: int
     friends: int
     distrust: int
 
@@ -233,6 +234,7 @@ def _customs(rules: Rules) -> Customs:
         slur_cools=rules.slurs.cools,
         informing=rules.pleas.informing,
         patience=rules.parley.patience,
+        fresh_days=rules.gossip.fresh_days,
         friends=rules.feelings.warm,
         distrust=rules.feelings.wary,
     )

@@ -1,6 +1,6 @@
 """Tonight, played out by the real rules under each thing that the Patron cannot know.
 
-Those are whether the card lands and which it is, a running legend's next step, others' orders, and luck.
+Those are whether the card lands and which it is, a running legend's next step, signs, orders and luck.
 Each is supposed and never read from the world, so a forecast gives no secret away.
 """
 
@@ -18,7 +18,7 @@ from whisperwood.world import legends
 from whisperwood.world.day import end_day
 from whisperwood.world.report import Report
 from whisperwood.world.schemes import magistrate
-from whisperwood.world.state import BANK, Deck, Lot, World
+from whisperwood.world.state import BANK, Deck, Lot, Seen, World
 from whisperwood.world.views import creature_views, stall_for
 
 CARD = "card"
@@ -58,7 +58,7 @@ class _Supposed(World):
 
 def scenarios(world: World) -> Iterator[Scenario]:
     steps = {good: legends.next_steps(world, good) for good in world.running}
-    world = without_signs(world)
+    world = with_supposed_signs(world)
     usual = {view.creature: decide(view) for view in creature_views(world)}
     # Notes on past feelings change no outcome, and are most of the work of copying a world.
     bare = replace(world, creatures={who: replace(it, notes=[]) for who, it in world.creatures.items()})
@@ -81,9 +81,19 @@ def _decks(world: World) -> Iterator[Deck]:
         yield from (Deck([name], world.day) for name in pack if pack[name].claim == card.claim)
 
 
-def without_signs(world: World) -> World:
-    """A shallow copy in which no creature has seen a sign, since the Patron cannot know what they have seen."""
-    return replace(world, creatures={who: replace(it, seen=None) for who, it in world.creatures.items()})
+def with_supposed_signs(world: World) -> World:
+    """A shallow copy in which the card's growers saw a sign of it yesterday, and nobody else has a sign.
+
+    The Patron cannot know what they have really seen, and this is the likeliest.
+    """
+    card, rules = legends.foresight(world), world.rules.signs
+    shows = card and rules.chance and not rules.only and card.earliest - world.day <= rules.ahead
+    seen = Seen(card.good, "", card.direction, world.day - 1) if card and shows else None
+    creatures = {
+        who: replace(it, seen=seen if seen and world.grows(who, seen.good) else None)
+        for who, it in world.creatures.items()
+    }
+    return replace(world, creatures=creatures)
 
 
 def _extremes(world: World) -> Iterator[Evening]:

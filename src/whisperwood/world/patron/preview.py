@@ -11,7 +11,7 @@ from whisperwood.world.market import trading
 from whisperwood.world.market.clearing import resent_short
 from whisperwood.world.moves import Ally, Bribe, Lend, Move, Trade, claim_told
 from whisperwood.world.patron.acting import Scheme, check_new_move, make_move, scheme_cost
-from whisperwood.world.patron.evenings import without_signs
+from whisperwood.world.patron.evenings import with_supposed_signs
 from whisperwood.world.patron.forecast import Forecast, forecast
 from whisperwood.world.schemes import alliances, bribes, credit, whispers
 from whisperwood.world.state import World
@@ -68,9 +68,8 @@ def _scheme(world: World, after: World, move: Scheme, seen: Preview) -> Preview:
         seen = replace(seen, exposure=bribes.exposure(world))
     if claim := claim_told(move):
         hearers = whispers.hearers(world, move)
-        believers: dict[str, Odds] = {
-            it.creature: _odds(it) for it in creature_views(without_signs(after)) if it.creature in hearers
-        }
+        views = creature_views(with_supposed_signs(after))
+        believers: dict[str, Odds] = {it.creature: _odds(it) for it in views if it.creature in hearers}
         seen = replace(seen, true=whispers.is_true(world, claim), believers=believers)
     return seen
 

@@ -45,6 +45,14 @@ def voice(world: World, who: CreatureId, claim: Claim) -> float:
     return creature.repute * (world.rules.gossip.sure_voice if sure else 1)
 
 
+def derision(world: World, claim: Claim) -> float:
+    """The weight that the caravan sets against a story. A grower who saw otherwise counts for most."""
+    witnesses = {it.witness for it in world.denials if it.story == claim}
+    weights = dict.fromkeys(scoffers(world, claim), 1.0)
+    weights |= dict.fromkeys(sorted(witnesses), world.rules.gossip.witness_voice)
+    return sum(voice(world, who, claim) * weight for who, weight in weights.items())
+
+
 def stories_heard(who: CreatureId, stories: Stories) -> Stories:
     """The few that reach one creature, each with its other tellers."""
     heard = ((claim, [teller for teller in tellers if teller != who]) for claim, tellers in stories.items())
