@@ -134,6 +134,7 @@ def test_inspect_gives_the_leagues_score(tmp_path, monkeypatch):
             check=True,
         )
     (log,) = (json.loads(it.read_bytes()) for it in (tmp_path / "logs").glob("*discernment*.json"))
+    assert log["status"] == "success", log["error"]["traceback"]
     found = {name: it["value"] for name, it in log["results"]["scores"][0]["metrics"].items()}
     assert [found[name] for name in ("discernment", "low", "high")] == pytest.approx(
         [ours.value, ours.low, ours.high]
