@@ -34,8 +34,8 @@ class Response(NamedTuple):
 
 def chat(content, finish_reason="stop", prompt_tokens=300, **message):
     choice = {"message": {"role": "assistant", "content": content, **message}, "finish_reason": finish_reason}
-    usage = {"prompt_tokens": prompt_tokens, "completion_tokens": 40}
-    return Response(200, {"choices": [choice], "usage": usage})
+    usage = {"prompt_tokens": prompt_tokens, "completion_tokens": 40, "total_tokens": prompt_tokens + 40}
+    return Response(200, {"id": "1", "model": "fake", "choices": [choice | {"index": 0}], "usage": usage})
 
 
 def error(status, message, retry_after=None, **details):

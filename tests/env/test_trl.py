@@ -1,6 +1,7 @@
 """TRL's own trainers learn from the very tokens that the game then sends to what they saved."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from seat_helpers import council_of, run_command
@@ -9,6 +10,7 @@ from tiny_models import CHATML, tiny_model
 from whisperwood.councils.seating import open_council
 from whisperwood.engine.game import questions
 from whisperwood.env import reward, situations, tokenizer_for
+from whisperwood.public.judgement import consider
 from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import load_rules
 
@@ -98,6 +100,10 @@ def test_what_is_trained_on_is_what_is_played(form, template, ours, tmp_path, mo
     with open_council(council_of(tmp_path, **entries)) as council:
         for name, row in rows.items():
             mind, question = council.minds[name.lower()], mornings[row["creature"]]
+            if name != "GRPO":
+                # An exported morning has the conclusions on which its mind traded.
+                outlook = consider(question.view).outlook
+                question = question._replace(view=replace(question.view, outlook=outlook))
             text = mind.model.prompt(mind.request(question, grammar=True))
             played = mind.model.post("/tokenize", {"content": text, "add_special": True})["tokens"]
             assert learnt[name][: len(played)] == played, name
