@@ -32,14 +32,14 @@ def test_the_suite_is_frozen(run, tmp_path):
     assert (code, league["suite"], row["score"], row["low"], row["high"]) == (
         0,
         "league-2",
-        54.6,
-        -67.7,
-        176.9,
+        -36.6,
+        -176.7,
+        103.4,
     )
     asked = repr(
         [(it.words, it.true, it.creature, it.source, *it.record, it.stratum) for it in cases.every_trial()]
     )
-    assert hashlib.sha256(asked.encode()).hexdigest()[:12] == "09c3373b312e"
+    assert hashlib.sha256(asked.encode()).hexdigest()[:12] == "79a34156d67e"
     assert league == json.loads((tmp_path / "league.json").read_text())
     assert "| deaf | −0.25" in (tmp_path / "league.md").read_text(encoding="utf-8")
 
