@@ -23,7 +23,7 @@ def _grown(them: Neighbour) -> set[Good]:
 
 
 def supposed_sign(plan: Plan, them: Neighbour, claim: Claim) -> Sign | None:
-    """What it has seen of the claim's good. A grower who has not said is supposed to have seen the truth."""
+    """Its sign of the claim's good. One who has not said is supposed to see the card, or nothing unusual."""
     if claim.good not in _grown(them):
         return None
     sign, card = told_sign(plan, them), plan.desk.foresight
