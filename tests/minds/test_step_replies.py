@@ -1,6 +1,7 @@
 """Reading a model's reply to each small step, and orders put good by good."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given
@@ -11,7 +12,7 @@ from whisperwood.minds.points import POINTS, faithful, line
 from whisperwood.minds.sample import sample_parley
 from whisperwood.minds.steps import read, read_sign, say, weigh
 from whisperwood.public.cast import CAST
-from whisperwood.public.market import Claim, Order
+from whisperwood.public.market import SAY_LIMIT, Claim, Order
 from whisperwood.public.reading import Reading
 from whisperwood.public.retorts import words_of
 from whisperwood.public.speech import Cue, Point, on_claim
@@ -132,3 +133,14 @@ def test_a_price_that_was_cut_off_is_no_order():
     assert parse_reply('{"orders": {"acorns": "sell 1 at 9", "honey": "buy 2 at 4').orders == (
         Order("sell", "acorns", 1, 9),
     )
+
+
+def test_an_untuned_model_cannot_run_on_and_a_line_ended_by_the_limit_is_not_said():
+    said = "I doubt that honey will rise. Oona saw otherwise"
+    pattern = say.request(CUE, 0, tuned=False).schema["properties"]["say"]["pattern"]
+    assert [bool(re.match(pattern, it)) for it in (f"{said}!", f"{said}. And I know more.")] == [True, False]
+    full = f"{said}, and so".ljust(SAY_LIMIT - 1, "o") + "!"
+    assert [say.PLAIN in say.parse(CUE, say.reply_text(it)).repairs for it in (f"{said}!", full)] == [
+        False,
+        True,
+    ]

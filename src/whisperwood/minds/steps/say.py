@@ -2,7 +2,7 @@
 
 import re
 
-from whisperwood.minds.constraints import free_text, matching, record, sentence
+from whisperwood.minds.constraints import free_text, matching, record
 from whisperwood.minds.points import faithful, line
 from whisperwood.minds.prompting import NATURES, quoted
 from whisperwood.minds.reading import Reply, read_line, read_text
@@ -42,8 +42,15 @@ def reply_text(said: str, *, tuned: bool = True) -> str:
     return replies.reply_text(tuned, say=said)
 
 
+def _sentences(cue: Cue) -> str:
+    """An untuned model runs on until it is stopped, so it gets no more sentences than the plain line has."""
+    one = f"[A-Z] [a-zA-Z0-9 ,':;-]{{1,{SAY_LIMIT - 2}}} [.!?]"
+    more = len(re.findall(r"[.!?] ", line(cue.points)))
+    return one + f' (" " {one})?' * more
+
+
 def request(cue: Cue, luck: int, *, tuned: bool) -> Request:
-    rule = free_text(SAY_LIMIT) if tuned else sentence(SAY_LIMIT, several=True)
+    rule = free_text(SAY_LIMIT) if tuned else _sentences(cue)
     asked = Request(prompt(cue, tuned=tuned), luck, _TOKENS, schema=record({"say": matching(rule)}))
     return replies.constrained(asked, "say", "say", tuned=tuned, say=rule)
 
@@ -53,6 +60,9 @@ def parse(cue: Cue, text: object) -> Reply[str]:
 
     def spoken(answer: Candidate) -> str | None:
         said = read_line("say", SAY_LIMIT, answer.fields.get("say"), answer.notes)
+        # A line that fills the limit was ended by the grammar, and not by the model.
+        if len(said) >= SAY_LIMIT:
+            return None
         return said if faithful(cue.points, said.replace("’", "'"), cue.character.name) else None
 
     reply = read_text(text, replies.SHAPE, spoken, "")
