@@ -7,6 +7,7 @@ import argparse
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from functools import cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 import trials
@@ -37,6 +38,8 @@ from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import amended, load_rules
 
 VERDICTS = ("fined", "frozen", "exiled")
+# A bot that knows less thinks less of every story, so it is also let tell one that promises less.
+_EAGER = STYLES["schemer"].least_promise // 2
 _rules = cache(load_rules)
 
 
@@ -198,10 +201,16 @@ def craft(seeds: range, council: Council) -> Iterator[Row]:
 
 def asking(seeds: range, council: Council) -> Iterator[Row]:
     yield _worth_of("asking", 10, seeds, council)
+    tactics = STYLES["schemer"].tactics - {"asking"}
+    eager = _results("schemer", seeds, council, tactics=tactics, least_promise=_EAGER)
+    lead = _lead(_results("schemer", seeds, council), eager)
+    found = f"{mean(it.won for it in eager):.0%}; {lead:.0f}"
+    yield Row("The same, but readier to tell a story", "≥ 10 behind", found, lead.mean >= 10)
 
 
 def card(seeds: range, council: Council) -> Iterator[Row]:
-    yield _worth_of("foresight", 10, seeds, council)
+    gain = _gain(_results("insider", seeds, council), _results("idle", seeds, council))
+    yield Row("The card alone: `insider` against `idle`", "richer", f"{gain:+.0f}", gain.above_zero)
 
 
 def difficulties(seeds: range, council: Council) -> Iterator[Row]:
@@ -238,15 +247,20 @@ def one_tactic(seeds: range, council: Council) -> Iterator[Row]:
 
 
 def lies(seeds: range, council: Council) -> Iterator[Row]:
-    gain = mean(r.score for r in _results("liar", seeds, council)) - mean(
-        r.score for r in _results("idle", seeds, council)
+    tactics = frozenset({"bait", "shorts", "asking", "craft"})
+    skilled = _results("schemer", seeds, council, tactics=tactics)
+    gain, wins = _gain(skilled, _results("idle", seeds, council)), mean(it.won for it in skilled)
+    yield Row(
+        "`schemer` with lies alone: against `idle`; wins",
+        "richer; ≤ 45%",
+        f"{gain:+.0f}; {wins:.0%}",
+        gain.above_zero and wins <= 0.45,
     )
-    yield Row("`liar` against `idle`", "richer", f"{gain:+.0f}", gain > 0)
     earned = defaultdict(list)
     for seed in seeds:
         days, fooled = play(seed, new_bot("liar", seed), council=council)[1], Counter()
         starts = [day for day in days if any(isinstance(move, Whisper) for move in day.moves)]
-        for start, end in zip(starts, [*starts[1:], None], strict=True):
+        for start, end in zip_longest(starts, starts[1:]):
             # What the lie made, from the evening before it to the evening before the next.
             before = (
                 days[start.number - 2].report.fortune
@@ -294,7 +308,7 @@ def signature(seeds: range, council: Council) -> Iterator[Row]:
 
 
 def tactics(seeds: range, council: Council) -> Iterator[Row]:
-    for tactic in sorted(STYLES["schemer"].tactics - {"foresight", "craft", "asking"}):
+    for tactic in sorted(STYLES["schemer"].tactics - {"craft", "asking"}):
         loss = _gain(_results("schemer", seeds, council), _without(tactic, seeds, council))
         yield Row(f"What `schemer` loses without {tactic}", "above 0", f"{loss:.0f}", loss.above_zero)
 

@@ -17,6 +17,6 @@ def test_on_target(part):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("part", ["other_minds", "long_run", "lies"])
+@pytest.mark.parametrize("part", ["other_minds", "long_run", "lies", "craft", "card"])
 def test_on_target_at_length(part):
     test_on_target(part)

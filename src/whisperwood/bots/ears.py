@@ -8,6 +8,7 @@ from whisperwood.public.cast import CreatureId
 from whisperwood.public.credence import coldness
 from whisperwood.public.judgement import BY_THE_RULES, Case
 from whisperwood.public.market import CHANCES, Claim
+from whisperwood.public.parley import Taste
 from whisperwood.public.view import THE_PATRON
 from whisperwood.world.patron.desk import Neighbour
 
@@ -29,9 +30,9 @@ def listens(plan: Plan, them: Neighbour, claim: Claim | None = None) -> bool:
         return False
     if not plan.may("craft"):
         return coldness(them.character.temperament, them.regard) <= _charms(plan, them)
-    sign = claim and supposed_sign(plan, them, claim)
+    sign = supposed_sign(plan, them, claim) if claim else None
     # In a parley there is time to try for a weakness that is not yet known.
-    taste = "love" if plan.style.appeal == "weakness" else "plain"
+    taste: Taste = "love" if plan.style.appeal == "weakness" else "plain"
     case = Case(them.character, THE_PATRON, "", claim, them.regard, them.record, sign=sign, taste=taste)
     return CHANCES[BY_THE_RULES.weigh(case)] > 0.5
 

@@ -35,7 +35,7 @@ class Schemer:
         if plan.may("bribes") and plan.may("bait"):
             favours.buy_back_trust(plan)
         if plan.may("slurs"):
-            parleying.stir_quarrels(plan, self._campaign and self._campaign.claim)
+            parleying.stir_quarrels(plan, self._campaign.claim if self._campaign else None)
         if plan.may("scouting"):
             parleying.scout(plan)
         return plan.moves
