@@ -27,7 +27,7 @@ SEED = 1
 # The instructed prompt is long, and shown on this day alone.
 INSTRUCTED_DAY = 2
 # Add an entry with each new version, and never change an old one.
-BEHAVIOUR = {2: "d8f2608abcd7", 3: "03ef1d868e00", 4: "40d0cfcc5e46", 5: "ac8b4ffd1094"}
+BEHAVIOUR = {2: "d8f2608abcd7", 3: "03ef1d868e00", 4: "40d0cfcc5e46", 5: "ac8b4ffd1094", 6: "1912eb577e47"}
 
 
 def unprompted(view):

@@ -11,7 +11,7 @@ from whisperwood.support.files import AnyCase, Strict, unknown
 from whisperwood.support.text import one_line
 
 # Raise it when the same seed and inputs give another game. tests/engine/test_playthrough.py checks.
-RULES_VERSION = 5
+RULES_VERSION = 6
 MAX_DAYS = 10_000
 
 
