@@ -18,7 +18,10 @@ from whisperwood.minds.model_mind import ModelMind
 from whisperwood.minds.prompting import MOST_TOKENS
 from whisperwood.minds.sample import sample_parley, sample_view
 from whisperwood.public.cast import CREATURES
+from whisperwood.public.market import CLAIMS
 from whisperwood.public.parley import Pitch
+from whisperwood.public.retorts import case_in, words_of
+from whisperwood.public.speech import Cue, Point
 from whisperwood.serving.weights.convert import model_to_gguf
 from whisperwood.serving.weights.families import FAMILIES
 from whisperwood.serving.weights.store import model_folder
@@ -41,12 +44,8 @@ def test_five_real_models_decide_a_day(pocket):
     assert len({answer.model for answer in answers.values()}) == 5
     for (view, _), answer in zip(questions, answers.values(), strict=True):
         assert answer.status == "clean"
-        assert [key for key in json.loads(answer.raw) if key != "scoffs"] == [
-            "thought",
-            "orders",
-            "expects",
-            "say",
-        ]
+        assert "usual" in json.loads(answer.raw)["orders"]
+        assert [step.kind for step in answer.steps][:2] == ["read", "weigh"]
         assert all(map(view.allows, answer.decision.orders))
 
 
@@ -57,10 +56,12 @@ def test_prompt_and_answer_stay_under_the_limit_at_their_longest(pocket, form):
         for letter in ("\U00010348", "7", "<", "é"):
             for whisper_length in (160, 50, 1):
                 words, parley = letter * whisper_length, sample_parley()
-                earlier = tuple(replace(turn, words=words) for turn in parley.earlier[-1:] * 2)
+                parley, sign = replace(parley, pitch=Pitch(words)), Point("sign", "honey", words="W" * 68)
                 for question in (
                     Question(crowded_view(letter, whisper_length), 1),
-                    Question(replace(parley, earlier=earlier, pitch=Pitch(words)), 1),
+                    Question(words_of(parley), 1),
+                    Question(case_in(parley, CLAIMS[0], "fear"), 1),
+                    Question(Cue("fenn", parley.character, 1, (sign,), words), 1),
                 ):
                     request = mind.request(question, grammar=True)
                     chat = {"messages": [{"role": "user", "content": request.message}]}
