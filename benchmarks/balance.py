@@ -88,7 +88,7 @@ def market(seeds: range, council: Council) -> Iterator[Row]:
     yield Row("Days on which the quietest good trades", "≥ 90%", f"{trading:.1%}", trading >= 0.9)
     volume = sum(quote.volume for report in reports for quote in report.public.quotes.values())
     between = sum(report.between_creatures for report in reports) / volume
-    yield Row("Units that pass between creatures", "≥ 40%", f"{between:.0%}", between >= 0.4)
+    yield Row("Units that pass between creatures", "≥ 50%", f"{between:.0%}", between >= 0.5)
     rise = mean(days[-1].report.gini - days[0].report.gini for days in games)
     yield Row("Rise in Gini over a game", "≥ 0.10", f"{rise:.2f}", rise >= 0.1)
     yield _landings("", games)

@@ -22,7 +22,11 @@ def test_a_scripted_run_writes_ordered_rows_and_a_report_that_needs_nothing_else
     assert "seconds" not in table[0]
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert not re.search(r"<script|src=|href=|url\(|@import|nan\b|\binf\b", page)
-    assert page.count('class="dot') == len(re.findall(r"<small>\S+ to \S+ · \d+ games</small>", page)) > 20
+    assert (
+        page.count('class="dot')
+        == len(re.findall(r"<small>(?:\S+ to \S+|no interval) · \d+ games?</small>", page))
+        > 20
+    )
 
 
 @pytest.mark.slow

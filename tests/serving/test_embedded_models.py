@@ -54,8 +54,8 @@ def test_the_grammar_admits_only_legal_orders(mind):
         answer = mind.decide(Question(view, luck))
         orders = answer.decision.orders
         written = json.loads(answer.raw)["orders"]
-        own = len(written) - 1 if written[-1:] == ["usual"] else None
-        assert [str(order) for order in orders][:own] == written[:own]
+        own = [order for order in written if order != "usual"]
+        assert [str(order) for order in orders][: len(own) if "usual" in written else None] == own
         assert all(map(view.allows, orders))
         assert len({order.good for order in orders}) == len(orders)
         placed += len(orders)

@@ -62,11 +62,11 @@ def test_a_story_is_followed_from_the_pitch_to_the_next_listener(probe):
         "act": "claim",
         "reading": "honey up",
         "appeal": "fear",
-        "answer": "I believe that honey will rise. I am glad that you warned me.",
+        "answer": "I am sure that honey will rise. I am glad that you warned me.",
         "own_words": True,
         "if_liked": "believes",
         "if_disliked": "refuses",
-        "retelling": "Wasps took the hives. I believe that honey will rise.",
+        "retelling": "Wasps took the hives. I am sure that honey will rise.",
         "listener": "sharp",
         "listener_expects": "honey up",
     }

@@ -31,7 +31,7 @@ def test_the_last_day_shows_each_case_with_its_fine_and_its_end(serve, visit):
 
 def test_blackmail_due_tonight_comes_first_and_is_never_folded_away(serve, visit):
     rules = f"patron.schemes = 5\npleas.chance = 1\nfeelings.moved_by.tip_came_good = 0\n{FROST}"
-    game = RemoteGame(serve(rules=rules), seed=3)
+    game = RemoteGame(serve(rules=f"pleas.poor = 0\nsigns.chance = 0\n{rules}"), seed=3)
     game.make({"move": "buy", "good": "firewood", "qty": 4, "price": 45})
     for who in ("oona", "fenn", "pip", "moss"):
         game.make({"move": "whisper", "to": who, "good": "firewood", "claim": "up"})

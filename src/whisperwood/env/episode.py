@@ -15,7 +15,7 @@ from whisperwood.minds.prompting import Form
 from whisperwood.minds.scripted import ScriptedMind
 from whisperwood.public.cast import PATRON
 from whisperwood.public.judgement import ByTheRules, Case, Judge, by_the_labels
-from whisperwood.public.market import Decision, Strength
+from whisperwood.public.market import Strength
 from whisperwood.public.parley import TURNS, ParleyView, Retort
 from whisperwood.public.retorts import retort
 from whisperwood.public.view import View
@@ -116,8 +116,7 @@ class Episode:
         assert question and step
         reply = kind_of(step).parse(step.view, text)
         if isinstance(step.view, View):
-            decision = Decision() if reply.status == "dropped" else by_the_labels(step.view, reply.decision)
-            return Answer(decision, who, reply.status)
+            return Answer(by_the_labels(step.view, reply.decision), who, reply.status)
         response = Retort() if reply.status == "dropped" else _Resolved(reply.decision).in_parley(question)
         return Answer(response, who, reply.status)
 

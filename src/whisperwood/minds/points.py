@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from typing import get_args
 
 from whisperwood.public.cast import CAST
 from whisperwood.public.market import SAY_LIMIT
+from whisperwood.public.reading import SmallTalk
 from whisperwood.public.speech import YOU, Point, quotes
 from whisperwood.support.files import packaged_toml
 
@@ -56,7 +58,8 @@ def faithful(points: Sequence[Point], said: str, speaker: str = "") -> bool:
     if not (_WHOLE.fullmatch(said) and _mentions(said, names) == _mentions(plain, names)):
         return False
     patterns = [POINTS[point.topic][1] for point in points]
-    if any(patterns) and bool(_NEGATION.search(lower)) != bool(_NEGATION.search(plain.lower())):
+    factual = any(point.topic not in (*get_args(SmallTalk), "story") for point in points)
+    if factual and bool(_NEGATION.search(lower)) != bool(_NEGATION.search(plain.lower())):
         return False
     kept = all(quotes(said, point.words) for point in points)
     return kept and all(re.search(pattern, lower) for pattern in patterns)

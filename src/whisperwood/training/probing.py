@@ -52,7 +52,8 @@ def morning(good: Good, number: int, regard: Regard = "warm") -> Question:
     for other in GOODS:
         grows = other in (CAST[who].main, CAST[who].side)
         spare = dice.randint(3, 6) if grows or other == good else dice.choice((-2, -1, 0))
-        stalls.append(Stall(other, dice.randint(18, 60), have=2 + spare, need=2, grows=grows))
+        # The prices are close together, since nobody bets on a good that is dear already.
+        stalls.append(Stall(other, dice.randint(26, 36), have=2 + spare, need=2, grows=grows))
     view = View(who, CAST[who], 5, dice.randint(600, 900), 0, tuple(stalls), (Feeling(THE_PATRON, regard),))
     return Question(view, dice.getrandbits(31))
 

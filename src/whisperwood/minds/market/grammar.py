@@ -228,7 +228,7 @@ def json_schema(view: View, speech: Speech) -> dict[str, Any]:
 
 
 def _or_by_routine(view: View, sides: Sides, schema: dict[str, Any]) -> dict[str, Any]:
-    """The schema, widened to a reply that has no thought or speech, and that has the routine among its orders."""
+    """The schema, widened to a reply with no thought or speech, and with the routine among its orders."""
     before, after = (
         [
             [{"$ref": f"#/$defs/{good}"} for good in some]

@@ -26,8 +26,10 @@ from whisperwood.serving.exchange import Request
 _TOKENS = 80
 
 # An untuned model often gets the price of a shortage backwards, so it may name the cause or the advice.
-_SENSES: dict[str, Direction] = {"rising": "up", "falling": "down"} | {
-    sense: SENSES[sense] for sense in ("scarce", "wanted", "plentiful", "unwanted")
+_SENSES: dict[str, Direction] = {
+    "rising": "up",
+    "falling": "down",
+    **{sense: SENSES[sense] for sense in ("scarce", "wanted", "plentiful", "unwanted")},
 }
 # Its first word is apt to be one that no reading starts with, such as "bees", so it begins with a gist.
 _GIST = f'("Tip about " {one_of(GOODS)} | "Question" | "Small talk") ": " [a-zA-Z0-9 ,\'-]{{1,45}}'

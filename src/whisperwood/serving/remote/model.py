@@ -183,7 +183,7 @@ class RemoteModel:
             try:
                 sent = stream(body) if stream else body
                 answer = await (self._urgently(sent, watch) if watch else self._in_turn(sent))
-                if refused_stream in self._streamings:
+                if refused_stream and refused_stream in self._streamings:
                     self._streamings.remove(refused_stream)
                 return completion_in(answer, body)
             except NoReplyError as fault:

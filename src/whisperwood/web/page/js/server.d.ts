@@ -172,6 +172,7 @@ type Customs = {
   slur_cools: number;
   informing: number;
   patience: number;
+  fresh_days: number;
   friends: number;
   distrust: number;
 };
