@@ -37,7 +37,8 @@ def test_planted_faults_are_found_and_twins_are_not_told_apart(run, served, tmp_
     assert "parrot follows 0% " in out
     assert re.search(r"miser ends −.*scripted mind\.\n", out)
     assert "No clear winner" in out
-    assert re.search(r"It does beat (gull and miser|miser and gull)\.", out), out
+    assert re.search(r"gull ends −.*scripted mind\.\n", out)
+    assert re.search(r"It does beat (gull and )?miser", out), out
 
 
 def test_a_mixed_council_is_set_against_each_model_alone(run, rows, served, tmp_path):

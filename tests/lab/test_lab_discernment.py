@@ -12,7 +12,7 @@ from importlib.resources import files
 from importlib.util import find_spec
 
 import pytest
-from fake_server import FakeServer, prompt_in, sensible, step_of
+from fake_server import FakeServer, prompt_in, sensible
 from manual import blocks
 
 from whisperwood import BadInputError, Decision, discernment
@@ -103,11 +103,7 @@ def test_inspect_gives_the_leagues_score(tmp_path, monkeypatch):
         pytest.skip("needs the [inspect] extra")
 
     def reply(body):
-        return (
-            "Hm."
-            if step_of(body) == "sign" and "honey" in prompt_in(body).splitlines()[-1]
-            else sensible(body)
-        )
+        return "Hm." if len(prompt_in(body)) % 5 == 0 else sensible(body)
 
     few = cases.frozen()[:80]
     monkeypatch.setattr(cases, "frozen", lambda: few)

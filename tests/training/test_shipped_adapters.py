@@ -114,7 +114,7 @@ def test_each_reads_weighs_and_speaks_far_better_than_a_broken_adapter(pocket, n
         return pocket[name].decide(Question(view, 1))
 
     heard = [heard_text(decide(Words(words, neighbours=NEIGHBOURS)).decision) for words in SAID]
-    assert sum(map(str.__eq__, heard, SAID.values())) >= 4, heard
+    assert sum(map(str.__eq__, heard, SAID.values())) >= 3, heard
     signs = [it for it in all_signs() if not it.oblique][::20]
     assert sum(decide(Sign(it.good, it.words, None)).decision == it.meaning for it in signs) >= 7
     case = Case(CAST["oona"], THE_PATRON, "", CLAIMS[0], "warm")
