@@ -12,6 +12,7 @@ from contextlib import closing, contextmanager, suppress
 
 import psutil
 import pytest
+from fake_server import step_of
 from tiny_models import tiny_adapter, tiny_model
 
 pytestmark = pytest.mark.slow
@@ -149,7 +150,7 @@ def test_ray_gives_a_local_runs_results_though_a_worker_and_its_node_are_killed(
         "--out",
         tmp_path / "served",
     )
-    assert 12 * 4 * 5 < len(server.prompts) <= 12 * 4 * (5 + 2)
+    assert 12 * 4 * 5 <= [*map(step_of, server.prompts)].count("market") <= 12 * 4 * (5 + 2)
     # A model is warmed when it is loaded.
     assert 1 <= len(server.requests) - len(server.prompts) <= 2
 

@@ -120,7 +120,7 @@ def test_a_model_of_small_weights_takes_steps_that_are_small_alike():
         weights = {name: torch.zeros(8, 8, requires_grad=True) for name in ("lora_A", "lora_B")}
         for weight in weights.values():
             weight.grad = torch.eye(8)
-        Muon(weights, size).step(1)
+        Muon(weights, dict.fromkeys(weights, lambda rows: rows), size).step(1)
         return (weights["lora_B"].norm() / weights["lora_A"].norm()).item()
 
     assert [moved(size) for size in (0.02, 0.12, 0.2)] == pytest.approx([1 / 6, 1, 1])

@@ -160,7 +160,7 @@ def test_the_sandbox_springs_a_legend_plays_itself_and_is_replayed(serve, visit)
 def test_a_first_offence_is_foretold_survived_accounted_for_and_sat_out(serve, visit):
     rules = """
         signs.chance = 0
-        magistrate.freeze = 100
+        magistrate = { inquiry = 80, freeze = 80 }
         legends.magpie_corner = { course = [1.6, 1.75, 1.3], bids = 1.5 }
     """
     game = RemoteGame(serve(rules=rules), seed=24)

@@ -20,6 +20,8 @@ from whisperwood.world.state import World
 _USUAL_RUNGS = 3
 # Creatures' orders can push the price a rung or two beyond what the Patron's alone would.
 _SPARE_RUNGS = 2
+# After a rise all five may sell at once. A sale's limit ties up no cash, so it can allow for that.
+_SPARE_RUNGS_TO_SELL = 5
 _USUAL_TERM = 7
 
 
@@ -41,11 +43,12 @@ def suggest_trade(world: World, kind: TradeKind, good: Good, qty: int | None = N
 def _limit(world: World, kind: TradeKind, good: Good, qty: int) -> int:
     """A limit that fills whichever step a running legend takes tonight."""
     buying, limits = kind in ("buy", "cover"), []
+    spare = _SPARE_RUNGS_TO_SELL if kind == "sell" else _SPARE_RUNGS
     lean = caravan.leans(world, fresh_stories(world))[good]
     qty += sum(lot.qty for lot in world.patron.orders if lot.good == good)
     for tonight in _stepped(world, good):
         if rungs := caravan.ladder(tonight, good, "sell" if buying else "buy", lean):
-            limits.append(rungs[min(len(rungs) - 1, (qty - 1) // rungs[0][1] + _SPARE_RUNGS)][0])
+            limits.append(rungs[min(len(rungs) - 1, (qty - 1) // rungs[0][1] + spare)][0])
     return (max if buying else min)(limits, default=world.prices[good])
 
 
