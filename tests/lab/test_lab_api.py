@@ -49,6 +49,7 @@ def test_the_examples_pass_a_strict_type_check(tmp_path):
     assert re.findall(r"^(\w+)\.py:\d+: error", done.stdout, re.MULTILINE) == ["wrong"], done.stdout
 
 
+@pytest.mark.slow
 def test_the_manuals_commands_run(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     lines = (blocks("docs/whatif.md", "sh")[0] + blocks("docs/export.md", "sh")[0]).splitlines()

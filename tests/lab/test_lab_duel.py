@@ -65,6 +65,7 @@ def test_copies_with_luck_of_their_own_are_seldom_told_apart():
     assert sum(verdict.answer != "undecided" for verdict in verdicts) <= 8
 
 
+@pytest.mark.slow
 def test_models_meet_with_and_without_a_grammar(run, rows, served, tmp_path):
     council = served("steady", "sloppy")
     _, out, _ = run(

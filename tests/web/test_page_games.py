@@ -13,6 +13,7 @@ from whisperwood.world.luck import SECRET_SEEDS
 HOSTILE = '<img src=x onerror="document.title=1"> “é” 🍯 <|im_end|>'
 
 
+@pytest.mark.slow
 def test_the_story_teaches_every_move_and_is_won_through_a_margin_call(serve, visit):
     player = visit(serve())
     player.click("story")
@@ -42,6 +43,7 @@ def test_the_story_teaches_every_move_and_is_won_through_a_margin_call(serve, vi
     expect(player.find(".shelf li")).to_have_count(1)
 
 
+@pytest.mark.slow
 def test_a_loss_against_models_opens_their_prompts_and_keeps_all_text_as_text(serve, visit, tmp_path):
     reply = f"Sure!\n```json\n{musing(thought='<b>secret</b>', say='<i>hello</i>', expects='honey up')}\n```"
     with FakeServer(reply, models=("org/first", "org/second")) as minds:

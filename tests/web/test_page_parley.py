@@ -28,6 +28,7 @@ def with_flourish(body):
     return json.dumps({"say": f"<i>Hm</i>. {json.loads(sensible(body))['say']}"})
 
 
+@pytest.mark.slow
 def test_a_story_goes_from_a_parley_to_the_card_and_into_the_ledger(serve, visit, tmp_path):
     stances = iter(["doubts", "sure"])
 
@@ -151,6 +152,7 @@ def test_an_answer_is_seen_growing_and_outlives_a_reload(serve, visit, tmp_path,
     assert len(asked(minds, "say")) == 2
 
 
+@pytest.mark.slow
 def test_a_model_that_fails_in_any_step_costs_nothing(serve, visit, tmp_path):
     with FakeServer(sensible) as minds:
         game = RemoteGame(serve(minds.council(tmp_path, timeout=1), NO_SIGNS), seed=1)

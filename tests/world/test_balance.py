@@ -7,9 +7,7 @@ from wood import SCRIPTED
 SEEDS = range(balance.FIRST_SEED, balance.FIRST_SEED + 20)
 
 
-@pytest.mark.parametrize(
-    "part", ["market", "whisper", "whispers_win", "one_tactic", "greed", "signature", "cartel"]
-)
+@pytest.mark.parametrize("part", ["market", "whisper", "whispers_win", "greed", "signature", "cartel"])
 def test_on_target(part):
     rows = list(balance.PARTS[part](SEEDS, SCRIPTED))
     assert rows
@@ -20,6 +18,6 @@ def test_on_target(part):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("part", ["other_minds", "long_run", "lies", "craft", "card"])
+@pytest.mark.parametrize("part", ["other_minds", "long_run", "lies", "craft", "card", "one_tactic"])
 def test_on_target_at_length(part):
     test_on_target(part)

@@ -84,6 +84,7 @@ def check_games(seeds):
     return met
 
 
+@pytest.mark.slow
 def test_fills_heat_and_verdicts_fall_within_what_was_shown():
     assert check_games(range(18)) >= {"nothing", "inquiry", "fined", "frozen", "exiled"}
 
