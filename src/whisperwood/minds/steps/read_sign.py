@@ -4,7 +4,6 @@ from whisperwood.minds.constraints import choice, one_of, record
 from whisperwood.minds.market.words import DIRECTION_NAMES, SENSES
 from whisperwood.minds.prompting import quoted
 from whisperwood.minds.reading import Reply, read_text
-from whisperwood.minds.repair.answers import Candidate
 from whisperwood.minds.steps import replies
 from whisperwood.public.market import Good, Meaning
 from whisperwood.public.view import Sign
@@ -42,13 +41,4 @@ def request(sign: Sign, *, tuned: bool) -> Request:
 
 
 def parse(sign: Sign | None, text: object) -> Reply[Meaning]:
-    return read_text(text, replies.SHAPE, _meaning, "calm")
-
-
-def _meaning(answer: Candidate) -> Meaning | None:
-    heard = answer.fields.get("heard")
-    meanings = {_MEANINGS[word] for word in replies.words_in(heard) if word in _MEANINGS}
-    if len(meanings) != 1 or replies.DENIAL.search(str(heard).lower()):
-        answer.notes.append("no-answer")
-        return None
-    return meanings.pop()
+    return read_text(text, replies.SHAPE, lambda it: replies.sole_value(it, "heard", _MEANINGS), "calm")

@@ -2,13 +2,18 @@
 
 import json
 import re
+from collections.abc import Mapping
+from typing import TypeVar
 
 from whisperwood.minds.constraints import CLOSING, grammar, literal
 from whisperwood.minds.market.fields import FIELDS
+from whisperwood.minds.repair.answers import Candidate
 from whisperwood.minds.repair.shape import Shape
 from whisperwood.minds.repair.spelling import plain
 from whisperwood.minds.repair.tree import Node, Torn
 from whisperwood.serving.exchange import Request
+
+T = TypeVar("T")
 
 SHAPE = Shape(
     {
@@ -40,3 +45,13 @@ def words_in(node: Node) -> list[str]:
     """None, unless the node is a whole string."""
     whole = isinstance(node, str) and not isinstance(node, Torn)
     return re.findall(r"[^\W_]+", plain(str(node))) if whole else []
+
+
+def sole_value(answer: Candidate, field: str, spellings: Mapping[str, T]) -> T | None:
+    """The one value that a field's words spell. There is none if they spell several, or deny it."""
+    node = answer.fields.get(field)
+    values = {spellings[word] for word in words_in(node) if word in spellings}
+    if len(values) != 1 or DENIAL.search(str(node).lower()):
+        answer.notes.append("no-answer")
+        return None
+    return values.pop()

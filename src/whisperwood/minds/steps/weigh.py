@@ -1,9 +1,8 @@
 """Weighing: how far does the creature believe a story? The prompt has only what bears on that one story."""
 
 from whisperwood.minds.constraints import choice, one_of, record
-from whisperwood.minds.prompting import NATURES, REGARDS, capitalised, quoted
+from whisperwood.minds.prompting import NATURES, REGARDS, capitalised, quoted, tally
 from whisperwood.minds.reading import Reply, read_text
-from whisperwood.minds.repair.answers import Candidate
 from whisperwood.minds.repair.spelling import by_spelling
 from whisperwood.minds.steps import replies
 from whisperwood.public.judgement import Case
@@ -41,7 +40,7 @@ def _facts(case: Case, tuned: bool) -> list[str]:
 
     facts = [f"You feel {REGARDS[case.regard]} them."] * (case.regard != "neutral")
     if any(case.record):
-        facts.append(f"They were right {case.record.right}, wrong {case.record.wrong}.")
+        facts.append(f"They were {tally(case.record)}.")
     facts += ["They saw it."] * case.saw + [f"{case.others} more say so."] * bool(case.others)
     facts += [f"You {case.taste} {case.appeal}{'' if tuned else ', and they use it'}."] * (
         case.taste != "plain"
@@ -81,13 +80,4 @@ def request(case: Case, *, tuned: bool) -> Request:
 
 def parse(case: Case | None, text: object) -> Reply[Strength]:
     """Never raises, and never gives a belief that the model did not state."""
-    return read_text(text, replies.SHAPE, _strength, "wavers")
-
-
-def _strength(answer: Candidate) -> Strength | None:
-    stance = answer.fields.get("stance")
-    strengths = {_SPELLINGS[word] for word in replies.words_in(stance) if word in _SPELLINGS}
-    if len(strengths) != 1 or replies.DENIAL.search(str(stance).lower()):
-        answer.notes.append("no-answer")
-        return None
-    return strengths.pop()
+    return read_text(text, replies.SHAPE, lambda it: replies.sole_value(it, "stance", _SPELLINGS), "wavers")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
+from whisperwood.minds.market.reply import leading_goods
 from whisperwood.public.judgement import BY_THE_RULES, Case
 from whisperwood.public.market import GOODS, Decision, Order, Strength
 from whisperwood.public.trading import bet, routine, trade
@@ -28,7 +29,7 @@ def traded(view: View, quirk: Quirk) -> Decision:
         if stall.spare < 0 and (order := routine(view, stall)):
             orders.setdefault(order.good, _more(view, order, 1))
     # The grammar wants the goods of its beliefs first.
-    goods = dict.fromkeys([*(it.claim.good for it in outlook.beliefs), *GOODS])
+    goods = dict.fromkeys([*leading_goods(view), *GOODS])
     return replace(decision, orders=tuple(orders[good] for good in goods if good in orders))
 
 
