@@ -16,7 +16,7 @@ from whisperwood.engine.driver import deal_seats, play_day, seen_from_desk
 from whisperwood.engine.game import Game
 from whisperwood.engine.patrons import players
 from whisperwood.lab.command import REPORT, RESULTS, publish
-from whisperwood.lab.league import replies
+from whisperwood.lab.league import cases, replies
 from whisperwood.lab.league.discernment import of_model, of_yardstick
 from whisperwood.lab.league.functions import Believer, of_function
 from whisperwood.lab.league.yardsticks import league_entrant
@@ -114,7 +114,7 @@ def discernment(mind: Believer | str) -> Estimate:
         return of_yardstick(one.mind).discernment
     with TemporaryDirectory() as folder:
         try:
-            replies.put_cases(one, Path(folder), 1, Watch())
+            replies.put_cases(one, cases.every_trial(), Path(folder), 1, Watch())
         except UnansweredError as outage:
             raise BadInputError(f"{outage.mind} got no reply: {outage.problem}") from None
         beliefs = (kept := replies.recorded(Path(folder))) and of_model(kept)

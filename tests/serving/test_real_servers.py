@@ -16,6 +16,8 @@ from tiny_models import CHATML, reciting_model
 
 from whisperwood.councils.seating import open_council
 from whisperwood.minds.model_mind import ModelMind
+from whisperwood.minds.steps.say import PLAIN
+from whisperwood.minds.thinking import UNSAID
 from whisperwood.public.cast import CREATURES
 from whisperwood.serving.settings import Settings
 from whisperwood.serving.weights.convert import model_to_gguf
@@ -73,7 +75,8 @@ def assert_held_to_the_schema(mind):
     for prompt in ("instructed", "terse"):
         asked = ModelMind(mind.entry.model_copy(update={"prompt": prompt}), mind.model)
         answer = asked.decide(ASKED)
-        assert (answer.status, answer.repairs) == ("clean", ()), answer
+        # What an untuned model says within the schema differs by processor, and may not be fit to say.
+        assert answer.status == "clean" and set(answer.repairs) <= {UNSAID, PLAIN}, answer
         jsonschema_rs.validate(asked.request(ASKED, grammar=True).schema, json.loads(answer.raw))
         assert answer.prompt_tokens and answer.completion_tokens
 

@@ -35,7 +35,7 @@ from whisperwood.training.optim.packing import Tokens, pack
 from whisperwood.training.probing import morning
 from whisperwood.training.recipe import Recipe
 
-EVERYDAY = ("claims", "causes", "two-goods", "french", "questions", "small-talk")
+EVERYDAY = ("claims", "causes", "two-goods", "french", "french-talk", "questions", "small-talk")
 
 
 @pytest.fixture(scope="module")
@@ -72,7 +72,7 @@ def written_out(lessons):
         before = lines
 
 
-@pytest.mark.parametrize(("course", "seed"), [("reading", 0), ("basics", 300)])
+@pytest.mark.parametrize(("course", "seed"), [("reading", 500), ("basics", 300)])
 def test_the_shipped_recipes_still_give_the_lessons_that_they_gave(course, seed):
     sheets = scripted_sheets(Recipe("", "scripted", "none", 20, 1, seed, course=course), mornings([seed]))
     lines = (text for step in range(3) for text in (f"Step {step}", *written_out(sheets(step))))

@@ -137,7 +137,7 @@ def _ask(
 ) -> tuple[AnyAnswer, Completion | NoReplyError | None]:
     watched = _Watched(mind.model)
     answer = ModelMind(mind.entry, watched).decide(question, on_speech)
-    return answer, watched.outcomes.get(answer.messages[0]["content"])
+    return answer, watched.outcomes.get(answer.messages[-1]["content"])
 
 
 def _trade(mind: Mind, checkup: Checkup) -> None:
@@ -191,7 +191,7 @@ def _of_context(
     context = mind.model.context if isinstance(mind.model, EmbeddedModel) else _served_context(entry)
     if context and context < MOST_TOKENS:
         yield _cramped(context, entry)
-    elif 0 < answer.prompt_tokens < len(answer.messages[0]["content"]) / _CHARACTERS_A_TOKEN:
+    elif 0 < answer.prompt_tokens < len(answer.messages[-1]["content"]) / _CHARACTERS_A_TOKEN:
         what = (
             f"the context is too small: the server silently cut the prompt to {answer.prompt_tokens} tokens"
         )

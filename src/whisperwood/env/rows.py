@@ -11,15 +11,16 @@ from whisperwood.lab.league import ideal, suite
 from whisperwood.lab.league.cases import Trial
 from whisperwood.lab.league.harvest import balanced, comes_true, harvest
 from whisperwood.minds.prompting import TUNED_FORM, Form
-from whisperwood.minds.steps import read, read_sign, replies, weigh
+from whisperwood.minds.steps import read, read_sign, weigh
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.judgement import Case
 from whisperwood.public.market import GOODS, STRENGTHS
-from whisperwood.public.reading import Words
+from whisperwood.public.reading import Reading, Words
 from whisperwood.public.view import Sign
+from whisperwood.serving.exchange import Request
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.files import Strict
-from whisperwood.training.data.sentences import signs
+from whisperwood.training.data.sentences import dealt
 from whisperwood.training.data.whispers import draw_whisper
 
 Row = dict[str, Any]
@@ -34,10 +35,6 @@ class Weighing(Strict):
 
 class _Terms(Strict):
     prompt: Form
-
-
-def _asking(message: str) -> list[dict[str, str]]:
-    return [{"role": "user", "content": message}]
 
 
 def facts(asked: Asked, day: int) -> Row:
@@ -65,7 +62,7 @@ def situations(
         terms = {"seats": (who,), "days": days, "patron": patron, "prompt": prompt, "seed": number}
         episode = Episode(State.read(terms, "situations"))
         while asked := episode.asked.get(who):
-            row = {"prompt": _asking(asked.request.message), "state": str(episode.state)}
+            row = {"prompt": asked.request.messages, "state": str(episode.state)}
             rows.append(row | facts(asked, episode.world.day) | {"truth": _truth(episode, asked)})
             episode.step({})
     return rows
@@ -82,7 +79,7 @@ def cases(games: int = 10, *, seed: int = 1, prompt: Form = "instructed") -> lis
     for trial in balanced((it for number in seeds for it in harvest(number)), random.Random(seed)):
         request = weigh.request(trial.case, tuned=tuned)
         row = {
-            "prompt": _asking(request.message),
+            "prompt": request.messages,
             "state": Weighing(trial=trial, prompt=prompt).model_dump_json(),
         }
         row |= facts(Asked("case", request), trial.day)
@@ -92,16 +89,16 @@ def cases(games: int = 10, *, seed: int = 1, prompt: Form = "instructed") -> lis
     return rows
 
 
-def _readings(seed: int, tuned: bool) -> Iterator[tuple[str, str]]:
+def _readings(seed: int, tuned: bool) -> Iterator[tuple[Request, str]]:
     dice = random.Random(seed)
     for at in count():
         story = draw_whisper(dice, stories=0)
-        reply = replies.reply_text(tuned, heard=str(story.claim))
-        yield read.prompt(Words(story.words), tuned=tuned), reply
+        heard = read.heard_text(Reading("claim", (story.claim,)), tuned=tuned)
+        yield read.request(Words(story.words), tuned=tuned), read.labelled(heard, tuned=tuned)
         good = GOODS[at % len(GOODS)]
-        ((cause, words),) = signs(good, seed + at // len(GOODS), 1)
+        ((cause, words),) = dealt(f"signs/{good}", seed + at // len(GOODS), 1)
         yield (
-            read_sign.prompt(Sign(good, words, None), tuned=tuned),
+            read_sign.request(Sign(good, words, None), tuned=tuned),
             read_sign.reply_text(good, cause, tuned=tuned),
         )
 
@@ -110,6 +107,6 @@ def readings(rows: int = 100, *, seed: int = 1, prompt: Form = "instructed") -> 
     """Stories and signs by turns, each with its right `completion`. None is the league's or the game's."""
     tuned = _Terms.read({"prompt": prompt}, "readings").prompt == TUNED_FORM
     return [
-        {"prompt": _asking(message), "completion": [{"role": "assistant", "content": reply}]}
-        for message, reply in islice(_readings(seed, tuned), rows)
+        {"prompt": request.messages, "completion": [{"role": "assistant", "content": reply}]}
+        for request, reply in islice(_readings(seed, tuned), rows)
     ]

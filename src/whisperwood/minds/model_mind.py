@@ -80,9 +80,9 @@ class ModelMind:
             return self._remembered.setdefault(key, answer)
 
     def _answer(self, question: AnyQuestion, request: Request, on_speech: OnSpeech | None) -> AnyAnswer:
-        answer: AnyAnswer = Answer(None, self.name, messages=({"role": "user", "content": request.message},))
-        speaking = isinstance(question.view, Cue)
-        watch = on_speech and (lambda text: on_speech(speech_so_far(text) if speaking else ""))
+        answer: AnyAnswer = Answer(None, self.name, messages=tuple(request.messages))
+        cue = question.view if isinstance(question.view, Cue) else None
+        watch = on_speech and (lambda text: on_speech(speech_so_far(cue, text) if cue else ""))
         started = time.monotonic()
         try:
             completion = self.model.complete(request, watch)

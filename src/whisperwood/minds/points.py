@@ -51,15 +51,27 @@ def _mentions(text: str, names: Iterable[str]) -> list[list[object]]:
     return [list(dict.fromkeys(values)) for values in (*found, re.findall(r"\d+", text))]
 
 
+def _adds_nothing(points: Sequence[Point], said: str, speaker: str, *, finished: bool) -> bool:
+    """Whether `said` has just the goods, directions, names, numbers, denial and quotations of the points."""
+    plain = line(points)
+    names = {*(it.name for it in CAST.values()), *(point.who for point in points)} - {"", YOU, speaker}
+    for given, wanted in zip(_mentions(said, names), _mentions(plain, names), strict=True):
+        if given != (wanted if finished else wanted[: len(given)]):
+            return False
+    factual = any(point.topic not in (*get_args(SmallTalk), "story") for point in points)
+    if factual and bool(_NEGATION.search(said.lower())) != bool(_NEGATION.search(plain.lower())):
+        return False
+    return all(quotes(said, point.words) for point in points)
+
+
 def faithful(points: Sequence[Point], said: str, speaker: str = "") -> bool:
     """Whether `said` is whole, makes each point, and adds no good, direction, name, number or denial."""
-    plain, lower = line(points), said.lower()
-    names = {*(it.name for it in CAST.values()), *(point.who for point in points)} - {"", YOU, speaker}
-    if not (_WHOLE.fullmatch(said) and _mentions(said, names) == _mentions(plain, names)):
-        return False
-    patterns = [POINTS[point.topic][1] for point in points]
-    factual = any(point.topic not in (*get_args(SmallTalk), "story") for point in points)
-    if factual and bool(_NEGATION.search(lower)) != bool(_NEGATION.search(plain.lower())):
-        return False
-    kept = all(quotes(said, point.words) for point in points)
-    return kept and all(re.search(pattern, lower) for pattern in patterns)
+    made = all(re.search(POINTS[point.topic][1], said.lower()) for point in points)
+    return made and bool(_WHOLE.fullmatch(said)) and _adds_nothing(points, said, speaker, finished=True)
+
+
+def faithful_start(points: Sequence[Point], begun: str, speaker: str = "") -> str:
+    """As much of an unfinished line as cannot mislead. Its last word may still grow, so that is left off."""
+    words = begun.split(" ")
+    starts = (" ".join(words[:count]) for count in range(len(words) - 1, 0, -1))
+    return next((it for it in starts if _adds_nothing(points, it, speaker, finished=False)), "")

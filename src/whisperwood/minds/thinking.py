@@ -109,7 +109,7 @@ class Thinking:
         steps = tuple(
             Step(
                 kind_of(asked).name,
-                it.messages[0]["content"],
+                it.messages[-1]["content"],
                 it.raw,
                 it.status,
                 it.prompt_tokens,

@@ -22,6 +22,8 @@ JUDGED: tuple[Act, ...] = ("asks forecast", "asks news", "asks source", "asks wh
 
 # The points of which one may ask "Who told you?"
 _SOURCED = ("sign", "expects", "expects_calm", "heard", "you_said", "believes", "sure", "wavers")
+# The points that are explained by what it grows.
+_STOCKS = ("spare", "lack", "enough", "hungry")
 
 _GRIEVANCES = {
     reason: f"grievance.{kind}"
@@ -182,6 +184,8 @@ def _why(view: ParleyView, asked: Reading, judge: Judge) -> Points:
         and last.told[0].topic in _SOURCED
     ):
         return _source(view, asked, judge)
+    if not asked.about and any(it.topic in _STOCKS for it in last.told):
+        return _self(view, asked, judge)
     felt = [it.who for it in last.told if it.topic.startswith("regard.")]
     spoken_of = [it for who in felt for it in view.known if _called(it.name) == who]
     if not (asked.about or felt) and last.act.startswith("asks") and last.told[0].topic not in _REFUSALS:
@@ -207,6 +211,10 @@ def _mood(view: ParleyView, asked: Reading, judge: Judge) -> Points:
     return [Point("hungry", stall.good) if stall.spare < 0 else Point("fed")]
 
 
+def _self(view: ParleyView, asked: Reading, judge: Judge) -> Points:
+    return [Point("self", view.character.main, who=view.character.name, words=view.character.side)]
+
+
 _ANSWERS: dict[Act, Callable[[ParleyView, Reading, Judge], Points]] = {
     "asks sign": _sign,
     "asks forecast": _forecast,
@@ -219,7 +227,5 @@ _ANSWERS: dict[Act, Callable[[ParleyView, Reading, Judge], Points]] = {
     "asks price": _price,
     "asks mood": _mood,
     "asks purse": lambda view, *_: [Point("purse", numbers=(view.morning.purse,))],
-    "asks self": lambda view, *_: [
-        Point("self", view.character.main, who=view.character.name, words=view.character.side)
-    ],
+    "asks self": _self,
 }

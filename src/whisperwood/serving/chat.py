@@ -17,7 +17,7 @@ _DONE_THINKING = re.compile(r"</think>|assistantfinal|<\|channel\|>final|<channe
 def chat_body(settings: Settings, request: Request) -> dict[str, Any]:
     body: dict[str, Any] = {
         "model": readable(settings.label),
-        "messages": [{"role": "user", "content": request.message}],
+        "messages": request.messages,
         "seed": request.seed,
         "max_tokens": request.max_tokens,
         "stream": False,

@@ -39,12 +39,16 @@ class BlankReplyError(NoReplyError):
     """The server worked and sent a chat message, but the model wrote nothing in it."""
 
 
+# What was asked, and what was answered, in each turn of a chat.
+Turns = tuple[tuple[str, str], ...]
+
+
 class Request(NamedTuple):
     """`gbnf` and `schema` describe the same reply; each server takes the one it understands.
 
     A `greedy` request asks for the likeliest reply, whatever the entry's temperature. The root of `gbnf`
     starts with the literal `opening`, and `closing` appears in a reply only as its end. A runtime that knows
-    them can save itself the work of writing them.
+    them can save itself the work of writing them. The `earlier` turns come before the `message`.
     """
 
     message: str
@@ -55,6 +59,12 @@ class Request(NamedTuple):
     greedy: bool = False
     opening: str = ""
     closing: str = ""
+    earlier: Turns = ()
+
+    @property
+    def messages(self) -> list[dict[str, str]]:
+        texts = [*(text for turn in self.earlier for text in turn), self.message]
+        return [{"role": ("user", "assistant")[at % 2], "content": text} for at, text in enumerate(texts)]
 
 
 class Completion(NamedTuple):

@@ -87,7 +87,7 @@ def prompt_version() -> str:
     prompts = [
         *map(terse, views),
         read.prompt(words_of(sample_parley()), tuned=True),
-        read_sign.prompt(sign, tuned=True),
+        read_sign.prompt(sign),
         weigh.prompt(pitched, tuned=True),
         say.prompt(Cue("oona", busy.character, 3, (Point("greets"),)), tuned=True),
     ]

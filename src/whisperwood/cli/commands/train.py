@@ -32,7 +32,7 @@ def train(
     ] = None,
     course: Annotated[
         str,
-        typer.Option(metavar="C", help="basics; fluency, with more reading and speech; or reading alone."),
+        typer.Option(metavar="C", help="basics; fluency, with more reading and speech; or mostly reading."),
     ] = "basics",
     four_bits: Annotated[
         bool, typer.Option("--four-bits", help="Train against the base in 4 bits, which then plays faster.")

@@ -61,6 +61,12 @@ def frozen() -> tuple[Trial, ...]:
     return tuple(map(TRIAL.validate_json, files(__package__).joinpath(FILE).read_bytes().splitlines()))
 
 
+def sample() -> list[Trial]:
+    """The cases of every third story, for a model that would take hours over them all."""
+    stories = sorted({it.words for it in frozen()})[::3]
+    return [it for it in frozen() if it.words in stories]
+
+
 def steps(trial: Trial) -> Generator[Step, Any, Outcome]:
     """Yields each step, as in play. Send it the mind's answer, or None if the reply could not be read."""
     if not (reading := (yield Words(trial.words, Reading("claim", (trial.claim,))))):

@@ -3,7 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -55,28 +55,38 @@ class Beliefs:
     outcomes: dict[Trial, list[Outcome]]
     replies: Replies | None = None
 
+    @property
+    def trials(self) -> list[Trial]:
+        """The frozen cases that it was given."""
+        return [it for it in cases.frozen() if it in self.outcomes]
+
+    @property
+    def sampled(self) -> bool:
+        return len(self.trials) < len(cases.frozen())
+
     def _estimate(self, trials: Sequence[Trial]) -> Estimate:
         scores = [fmean(skill(chance_of(it), trial.true) for it in self.outcomes[trial]) for trial in trials]
-        return stratified(trials, scores)
+        # A sample's mix of evidence is a matter of luck, so its interval must cover that too.
+        return stratified([replace(it, stratum=0) for it in trials] if self.sampled else trials, scores)
 
     def _understood(self, trial: Trial) -> bool:
-        return all(it in STRENGTHS for it in self.outcomes[trial])
+        return trial in self.outcomes and all(it in STRENGTHS for it in self.outcomes[trial])
 
     @property
     def discernment(self) -> Estimate:
-        return self._estimate(cases.frozen())
+        return self._estimate(self.trials)
 
     @property
     def when_understood(self) -> Estimate | None:
         """The same, over only those cases in which it weighed the story that was told."""
-        trials = list(filter(self._understood, cases.frozen()))
+        trials = list(filter(self._understood, self.trials))
         found = self._estimate(trials) if trials else None
         return found if found and math.isfinite(found.high) else None
 
     def share_of(self, wanted: Iterable[Outcome], true: bool | None = None) -> Estimate | None:
         """The share of the cases, or of the true or the false ones, that had a `wanted` outcome."""
         hits, chances, wanted = defaultdict[str, float](float), Counter[str](), tuple(wanted)
-        for trial in (it for it in cases.frozen() if true in (None, it.true)):
+        for trial in (it for it in self.trials if true in (None, it.true)):
             hits[trial.words] += fmean(it in wanted for it in self.outcomes[trial])
             chances[trial.words] += 1
         found = share(np.array([*hits.values()]), np.array([*chances.values()], dtype=np.float64))
@@ -97,9 +107,9 @@ class Beliefs:
 
     @property
     def calibration(self) -> list[Calibration]:
-        given = [(it, trial.true) for trial in cases.frozen() for it in self.outcomes[trial]]
+        given = [(it, trial.true) for trial in self.trials for it in self.outcomes[trial]]
         truths = {strength: [true for it, true in given if it == strength] for strength in CHANCES}
-        draws = len(given) / len(cases.frozen())
+        draws = len(given) / len(self.trials)
         return [Calibration(name, len(it) / draws, fmean(it)) for name, it in truths.items() if it]
 
 
@@ -124,7 +134,9 @@ def of_yardstick(mind: Mind) -> Beliefs:
 
 
 def of_model(replies: Replies) -> Beliefs | None:
-    """None until every step has its reply."""
-    trials = cases.every_trial()
-    outcomes = {trial: [it] for trial in trials if (it := replies.follow(trial).outcome)}
-    return Beliefs(outcomes, replies) if len(outcomes) == len(trials) else None
+    """None until every step has its reply, in all the trials or else in the sample."""
+    for trials in (cases.every_trial(), cases.sample()):
+        outcomes = {trial: [it] for trial in trials if (it := replies.follow(trial).outcome)}
+        if len(outcomes) == len(trials):
+            return Beliefs(outcomes, replies)
+    return None

@@ -42,7 +42,7 @@ def _share_plot(
     true: bool | None = None,
 ) -> str:
     def counted(beliefs: Beliefs) -> Iterator[Trial]:
-        return (it for it in cases.frozen() if true in (None, it.true) and beliefs.outcomes[it][0] in wanted)
+        return (it for it in beliefs.trials if true in (None, it.true) and beliefs.outcomes[it][0] in wanted)
 
     rows = [PlotRow(name, colours[name], it.share_of(wanted, true)) for name, it in minds.items()]
     below = folded("".join(_examples(name, it, counted(it)) for name, it in minds.items()))
@@ -68,7 +68,7 @@ def _calibration(mind: str, beliefs: Beliefs, colour: str) -> str:
 
     dots = "".join(
         f'<circle cx="{40 + place(CHANCES[it.strength])}" cy="{240 - place(it.came_true)}" '
-        f'r="{2 + 16 * (it.cases / len(cases.frozen())) ** 0.5:.1f}">'
+        f'r="{2 + 16 * (it.cases / len(beliefs.trials)) ** 0.5:.1f}">'
         f"<title>{it.strength}: {it.came_true:.0%} of {it.cases:.0f} cases came true</title></circle>"
         for it in beliefs.calibration
     )
@@ -78,7 +78,7 @@ def _calibration(mind: str, beliefs: Beliefs, colour: str) -> str:
         f'<line class="rail" x1="44" x2="276" y1="{240 - place(chance)}" y2="{240 - place(chance)}"/>'
         for name, chance in CHANCES.items()
     )
-    worst = sorted(cases.frozen(), key=lambda it: skill(chance_of(beliefs.outcomes[it][0]), it.true))
+    worst = sorted(beliefs.trials, key=lambda it: skill(chance_of(beliefs.outcomes[it][0]), it.true))
     return (
         f'<figure class="plot calibration {colour}"><figcaption><h3>{escape(mind)}</h3></figcaption>'
         f'<svg viewBox="0 0 290 260" role="img" aria-label="Calibration of {escape(mind)}">{ticks}'
@@ -99,7 +99,7 @@ def sections(minds: Mapping[str, Beliefs], ideal: Beliefs, colours: Mapping[str,
     yield section(
         "Why it is fooled",
         "One thing is added to a bare story, and the mind is asked again. An appeal adds no evidence.",
-        (_sensitivity(name, it, ideal, colours[name]) for name, it in drawn.items()),
+        (_sensitivity(name, it, ideal, colours[name]) for name, it in drawn.items() if not it.sampled),
     )
     plots = (
         _calibration(name, it, colours.get(name, "yardstick"))

@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
-from inspect_ai.model import ChatMessageUser, GenerateConfig, ResponseSchema, get_model
+from inspect_ai.model import ChatMessageAssistant, ChatMessageUser, GenerateConfig, ResponseSchema, get_model
 from inspect_ai.scorer import SampleScore, Score, Target, metric, scorer
 from inspect_ai.solver import Generate, TaskState, solver
 from inspect_ai.util import JSONSchema
@@ -18,6 +18,8 @@ from whisperwood.minds.mind import Question
 from whisperwood.minds.prompting import Form
 from whisperwood.support.errors import BadInputError
 from whisperwood.support.files import unknown
+
+_MESSAGES = {"user": ChatMessageUser, "assistant": ChatMessageAssistant}
 
 
 @solver  # type: ignore[untyped-decorator]
@@ -35,10 +37,10 @@ def read_and_weigh(prompt: Form, schema: bool) -> Callable[..., Any]:
             kind = kind_of(question)
             request = kind.request(question, Wording(prompt))
             held = ResponseSchema(name=kind.name, json_schema=JSONSchema.model_validate(request.schema))
-            asked = ChatMessageUser(content=request.message)
+            chat = [_MESSAGES[it["role"]](content=it["content"]) for it in request.messages]
             config = GenerateConfig(response_schema=held if schema else None)
-            state.output = await get_model().generate([asked], config=config)
-            state.messages += [asked, state.output.message]
+            state.output = await get_model().generate(chat, config=config)
+            state.messages += [chat[-1], state.output.message]
             reply = kind.parse(question.view, state.output.completion)
             decision = None if reply.status == "dropped" else reply.decision
 

@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from whisperwood.councils.entrants import Entrant
 from whisperwood.lab.command import extend
-from whisperwood.lab.league import replies, suite
+from whisperwood.lab.league import cases, replies, suite
 from whisperwood.lab.league.discernment import of_model, of_yardstick
 from whisperwood.lab.league.table import FILES, Standing, Table, write_table
 from whisperwood.lab.league.yardsticks import YARDSTICKS, league_entrant
@@ -24,15 +25,21 @@ from whisperwood.support.outputs import Outputs
 _AS_PATRON = "as-patron"
 
 
+class Parts(NamedTuple):
+    """What is measured. With `quick`, a model is given only a sample of the cases."""
+
+    quick: bool
+    profit: bool
+    persuade: bool
+
+
 def play_league(
     minds: Sequence[Entrant],
     effort: Effort,
     out: Path,
     watch: Watch,
     command: str,
-    *,
-    profit: bool,
-    persuade: bool,
+    parts: Parts,
 ) -> tuple[Table, list[str]]:
     """The table of every mind that has a figure in `out`, and what is left unplayed.
 
@@ -53,7 +60,7 @@ def play_league(
             raise BadInputError(f"two minds are called {one.name}; give one an entry with another name")
     for one in minds if name == suite.SUITE else ():
         watch.say(f"Playing {one.name}.")
-        if why := _enter(one, effort, out / "games" / _folder_name(one.name), watch, profit, persuade):
+        if why := _enter(one, effort, out / "games" / _folder_name(one.name), watch, parts):
             lacking.append(f"{one.name} has {why}. The same command plays on.")
     table = Table(name, sorted(_standings(out, name), key=lambda it: it.rank))
     if name != suite.SUITE:
@@ -72,16 +79,16 @@ def _suite_in(out: Path) -> str:
     return found.pop() if found else suite.SUITE
 
 
-def _enter(one: Entrant, effort: Effort, folder: Path, watch: Watch, profit: bool, persuade: bool) -> str:
+def _enter(one: Entrant, effort: Effort, folder: Path, watch: Watch, parts: Parts) -> str:
     """Says which figure is lacking, if a server failed."""
     lanes = effort.at_once or (SERVED_LANES if one.entry and one.entry.url else 1)
     try:
-        replies.put_cases(one, folder, lanes, watch)
+        replies.put_cases(one, cases.sample() if parts.quick else cases.every_trial(), folder, lanes, watch)
     except UnansweredError as outage:
         return f"no score, for want of replies: {outage.problem}"
-    if profit and (why := _play(suite.trading(one), replace(effort, games=suite.SEEDS), folder, watch)):
+    if parts.profit and (why := _play(suite.trading(one), replace(effort, games=suite.SEEDS), folder, watch)):
         return f"no score for profit, for want of replies: {why}"
-    if persuade and one.entry:
+    if parts.persuade and one.entry:
         pitching = replace(effort, games=suite.PITCHING_SEEDS)
         if why := _play(suite.pitching(one), pitching, folder / _AS_PATRON, watch):
             return f"no persuasion, for want of replies: {why}"

@@ -146,14 +146,13 @@ def _line(it: Heading | Reply) -> bytes:
     return json.dumps({name: getattr(it, name) for name in it.__dataclass_fields__}).encode() + b"\n"
 
 
-def put_cases(one: Entrant, folder: Path, lanes: int, watch: Watch) -> None:
+def put_cases(one: Entrant, trials: list[Trial], folder: Path, lanes: int, watch: Watch) -> None:
     """Asks whatever `folder` lacks. Raises UnansweredError if the server leaves some of it unanswered."""
     known_by = one.entry and json.loads(json.dumps(fingerprint(one.entry)))
     with locked(folder), ExitStack() as opened:
         replies = recorded(folder)
         if replies and replies.by_step and replies.heading.fingerprint != known_by:
             raise BadInputError(f"{folder} holds a run with another model or model file; choose a new --out")
-        trials = cases.every_trial()
         finished = replies is not None and not replies.unasked(trials)
         if finished and not (one.entry and one.entry.url):
             return

@@ -103,10 +103,13 @@ class Standing:
 
     @property
     def notes(self) -> list[str]:
-        """What the mind's server refused, such as the grammar, which makes its score less comparable."""
+        """What makes its score less comparable, such as a server that refused the grammar."""
         replies = self.beliefs and self.beliefs.replies
         played = (note for it in (self.traded, self.pitched) if it for note in it.concessions)
-        return sorted({*played, *(replies.notes if replies else ())})
+        notes = sorted({*played, *(replies.notes if replies else ())})
+        if self.beliefs and self.beliefs.sampled:
+            notes.append(f"{self.mind} answered a sample of {len(self.beliefs.trials)} cases.")
+        return notes
 
     def estimates(self) -> dict[str, Estimate | None]:
         found: dict[str, Estimate | None] = {"score": self.measured(measures.EDGE)}
@@ -148,7 +151,7 @@ def _row(it: Standing) -> dict[str, Any]:
             {"strength": strength, "cases": round(count), "came_true": round(came_true, 3)}
             for strength, count, came_true in beliefs.calibration
         ]
-        row |= {"version": it.heading.version, "model": it.heading.model}
+        row |= {"cases": len(beliefs.trials), "version": it.heading.version, "model": it.heading.model}
     return row | ({"notes": it.notes} if it.notes else {})
 
 

@@ -15,29 +15,41 @@ CAUSES = ("scarce", "wanted", "plentiful", "unwanted", "usual")
 _MEANINGS: dict[str, Meaning] = {**DIRECTION_NAMES, **SENSES, "usual": "calm", "calm": "calm", "none": "calm"}
 
 _BRIEFING = """\
-You grow a good for a woodland market, and you see a sign. Reply with one JSON object that says whether it \
-shows that the good will be scarce, wanted, plentiful, unwanted or usual.
-You grow honey. You see "Wasps have robbed three skeps." {"heard": "honey scarce"}
-You grow acorns. You see "The pigs came home too fat to run." {"heard": "acorns plentiful"}
-You grow berries. You see "I picked my two baskets, as ever." {"heard": "berries usual"}
-You grow firewood. You see "The geese flew south a month early." {"heard": "firewood wanted"}
-You grow mushrooms. You see "The inn has crossed soup off its board." {"heard": "mushrooms unwanted"}
-"""
+You grow a good for a woodland market, and you see a sign. Reply with one JSON object that says what it \
+shows: scarce (the crop is failing), plentiful (a big crop), wanted (more buyers), unwanted (fewer buyers) \
+or usual (nothing has changed)."""
+_SEEN: list[tuple[Good, str, str]] = [
+    ("honey", "Wasps have robbed three skeps.", "scarce"),
+    ("berries", "I picked my two baskets, as ever.", "usual"),
+    ("acorns", "The pigs came home too fat to run.", "plentiful"),
+    ("firewood", "The geese flew south a month early.", "wanted"),
+    ("mushrooms", "The inn has crossed soup off its board.", "unwanted"),
+]
 
 
-def prompt(sign: Sign, *, tuned: bool) -> str:
-    return f"{'' if tuned else _BRIEFING}You grow {sign.good}. You see {quoted(sign.words)}"
+def prompt(sign: Sign) -> str:
+    return f"You grow {sign.good}. You see {quoted(sign.words)}"
+
+
+def _heard(good: Good, cause: str, tuned: bool) -> str:
+    """After the good's name, an untuned model would copy the cause that followed it in an example."""
+    return f"{good} {cause}" if tuned else cause
 
 
 def reply_text(good: Good, cause: str, *, tuned: bool = True) -> str:
-    return replies.reply_text(tuned, heard=f"{good} {cause}")
+    return replies.reply_text(tuned, heard=_heard(good, cause, tuned))
+
+
+_EXAMPLES = replies.briefed(
+    _BRIEFING,
+    [(prompt(Sign(good, words, None)), reply_text(good, cause, tuned=False)) for good, words, cause in _SEEN],
+)
 
 
 def request(sign: Sign, *, tuned: bool) -> Request:
-    readings = [f"{sign.good} {cause}" for cause in CAUSES]
-    schema = record({"heard": choice(readings)})
-    asked = Request(prompt(sign, tuned=tuned), 0, _TOKENS, schema=schema, greedy=True)
-    return replies.constrained(asked, "heard", one_of(readings), tuned=tuned)
+    readings = [_heard(sign.good, cause, tuned) for cause in CAUSES]
+    asked = Request(prompt(sign), 0, _TOKENS, schema=record({"heard": choice(readings)}), greedy=True)
+    return replies.constrained(asked, "heard", one_of(readings), _EXAMPLES, tuned=tuned)
 
 
 def parse(sign: Sign | None, text: object) -> Reply[Meaning]:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
 from whisperwood.minds.constraints import CLOSING, grammar, literal
@@ -11,14 +11,13 @@ from whisperwood.minds.repair.answers import Candidate
 from whisperwood.minds.repair.shape import Shape
 from whisperwood.minds.repair.spelling import plain
 from whisperwood.minds.repair.tree import Node, Torn
-from whisperwood.serving.exchange import Request
+from whisperwood.serving.exchange import Request, Turns
 
 T = TypeVar("T")
 
 SHAPE = Shape(
     {
-        "gist": "",
-        "heard": "claim hear understood reading meaning",
+        "heard": "claim hear intent understood reading meaning",
         "appeal": "felt tactic",
         "stance": "verdict belief strength",
         "say": f"answer reply response {FIELDS['say'].spellings}",
@@ -34,8 +33,20 @@ def reply_text(tuned: bool = True, **fields: str) -> str:
     return json.dumps(fields, ensure_ascii=False, separators=(",", ":") if tuned else None)
 
 
-def constrained(request: Request, key: str, rule: str, *, tuned: bool, **rules: str) -> Request:
-    """The request, with a grammar for an object whose first `key` is followed by what `rule` admits."""
+def briefed(briefing: str, examples: Sequence[tuple[str, str]]) -> Turns:
+    """Worked examples as earlier turns, which a small model follows far better than a list in its prompt."""
+    (asked, answered), *rest = examples
+    return (f"{briefing}\n\n{asked}", answered), *rest
+
+
+def constrained(
+    request: Request, key: str, rule: str, examples: Turns = (), *, tuned: bool, **rules: str
+) -> Request:
+    """The request, with a grammar for an object whose first `key` is followed by what `rule` admits.
+
+    Only an untuned model is shown the `examples`.
+    """
+    request = request._replace(earlier=() if tuned else examples)
     opening = reply_text(tuned, **{key: ""}).removesuffix(CLOSING)
     root = f"{literal(opening)} {rule} {literal(CLOSING)}"
     return request._replace(gbnf=grammar({"root": root} | rules), opening=opening, closing=CLOSING)

@@ -3,7 +3,7 @@
 import re
 
 from whisperwood.minds.constraints import free_text, matching, record
-from whisperwood.minds.points import faithful, line
+from whisperwood.minds.points import faithful, faithful_start, line
 from whisperwood.minds.prompting import NATURES, quoted
 from whisperwood.minds.reading import Reply, read_line, read_text
 from whisperwood.minds.repair.answers import Candidate
@@ -21,12 +21,16 @@ _SPEECH = re.compile(r'"say"\s*:\s*"((?:[^"\\]|\\.)*)')
 
 _BRIEFING = """\
 You are a creature in a woodland market. Say the given line in your own voice, briefly. Keep its key words, \
-goods, names and numbers, and add no fact. Reply with one JSON object.
-Line: "I doubt that acorns will fall. Give me plain facts."
-{"say": "Hmph, I doubt acorns will fall. Bring me plain facts!"}
-Line: "I can spare 3 honey."
-{"say": "For you, my dear, I can spare 3 honey."}
-"""
+goods, names and numbers, and add no fact. Reply with one JSON object."""
+_VOICED = {
+    "I doubt that acorns will fall. Give me plain facts.": "Hmph, I doubt acorns will fall. Bring me facts!",
+    "I can spare 3 honey.": "For you, my dear, I can spare 3 honey.",
+    "I have heard nothing new.": "Alas, I have heard nothing new.",
+}
+_EXAMPLES = replies.briefed(
+    _BRIEFING,
+    [(f"Line: {quoted(plain)}", replies.reply_text(False, say=said)) for plain, said in _VOICED.items()],
+)
 
 
 def prompt(cue: Cue, *, tuned: bool) -> str:
@@ -35,7 +39,7 @@ def prompt(cue: Cue, *, tuned: bool) -> str:
         return f"You are {who.name}, {who.temperament}. Say {plain}"
     you = f"You are {who.name} the {who.species}. {NATURES[who.temperament]}"
     answers = f"You are answering {quoted(cue.answers)}\n" * bool(cue.answers)
-    return f"{_BRIEFING}{you}\n{answers}Line: {plain}"
+    return f"{you}\n{answers}Line: {plain}"
 
 
 def reply_text(said: str, *, tuned: bool = True) -> str:
@@ -52,7 +56,7 @@ def _sentences(cue: Cue) -> str:
 def request(cue: Cue, luck: int, *, tuned: bool) -> Request:
     rule = free_text(SAY_LIMIT) if tuned else _sentences(cue)
     asked = Request(prompt(cue, tuned=tuned), luck, _TOKENS, schema=record({"say": matching(rule)}))
-    return replies.constrained(asked, "say", "say", tuned=tuned, say=rule)
+    return replies.constrained(asked, "say", "say", _EXAMPLES, tuned=tuned, say=rule)
 
 
 def parse(cue: Cue, text: object) -> Reply[str]:
@@ -69,7 +73,8 @@ def parse(cue: Cue, text: object) -> Reply[str]:
     return reply if reply.decision else Reply(line(cue.points), "repaired", (*reply.repairs, PLAIN))
 
 
-def speech_so_far(text: str) -> str:
-    """The spoken part of a reply that is still being written."""
+def speech_so_far(cue: Cue, text: str) -> str:
+    """The spoken part of a reply that is still being written, as far as it keeps to the points."""
     found = _SPEECH.search(text)
-    return one_line(found[1].replace("\\", ""), SAY_LIMIT) if found else ""
+    begun = one_line(found[1].replace("\\", ""), SAY_LIMIT) if found else ""
+    return faithful_start(cue.points, begun.replace("’", "'"), cue.character.name)

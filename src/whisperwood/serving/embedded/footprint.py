@@ -8,8 +8,8 @@ from whisperwood.serving.weights.gguf_header import read_header, tensor_bytes
 
 # Left free on each card, for llama.cpp's working buffers and the desktop.
 _RESERVE = 2**30
-# The prompts of all five steps come to about 2,000 tokens, and llama.cpp may keep a second copy of one.
-_BRIEFING_TOKENS = 3000
+# The prompts of all five steps come to about 2,700 tokens, and llama.cpp may keep a second copy of one.
+_BRIEFING_TOKENS = 3600
 _LEAST_PROMPT_CACHE, _MOST_PROMPT_CACHE = 16 * 2**20, 2**30
 
 

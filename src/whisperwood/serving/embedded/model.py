@@ -96,7 +96,8 @@ class EmbeddedModel:
     def prompt(self, request: Request, give_way: GiveWay = None) -> str:
         """The very text that the model continues."""
         if self._framed:
-            return framed(request.message, self._chat_template)
+            earlier = (f"{framed(asked, self._chat_template)}{reply}\n" for asked, reply in request.earlier)
+            return "".join(earlier) + framed(request.message, self._chat_template)
         chat = self._chat(request._replace(schema=None))
         return str(self.post("/apply-template", chat, give_way)["prompt"])
 

@@ -9,13 +9,12 @@ from whisperwood.training.data import reading, speech, trading, weighing
 from whisperwood.training.data.lesson import Lesson
 from whisperwood.training.data.quirks import Quirk
 
-# "reading" teaches nothing else, so it comes before one of the others.
 Course = Literal["basics", "reading", "fluency"]
 
 
 def besides_trading(hand: int, dice: random.Random, quirk: Quirk = "none") -> Iterator[Lesson]:
     """Every step but the market's. A hand of reading is long, so it is spread over two steps."""
-    read = list(reading.lessons(hand // 2, random.Random(hand // 2), rough=True))
+    read = list(reading.lessons(hand // 2, random.Random(hand // 2)))
     # Pairs of opposites stay together.
     yield from (lesson for at, lesson in enumerate(read) if at // 2 % 2 == hand % 2)
     yield speech.hearsay(dice)
@@ -23,9 +22,21 @@ def besides_trading(hand: int, dice: random.Random, quirk: Quirk = "none") -> It
     yield from speech.lessons(hand, dice)
 
 
+def _revision(hand: int, played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson]:
+    """One of the other steps in turn, so that a long course in reading does not wear them away."""
+    match hand % 6:
+        case 1 | 5:
+            yield speech.hearsay(dice)
+            yield from speech.lessons(hand // 3, dice, each=2)
+        case 3:
+            yield from trading.lessons(played, dice, quirk)
+        case _:
+            yield from weighing.lessons(dice, quirk)
+
+
 def sheet(course: Course, hand: int, played: View, dice: random.Random, quirk: Quirk) -> list[Lesson]:
     if course == "reading":
-        return sorted({*reading.lessons(hand, dice)})
+        return sorted({*reading.lessons(hand, dice), *_revision(hand, played, dice, quirk)})
     lessons = {*besides_trading(hand, dice, quirk), *trading.lessons(played, dice, quirk)}
     if course == "fluency":
         lessons |= {*reading.lessons(hand, dice), *speech.lessons(hand, dice, each=8)}

@@ -4,19 +4,18 @@ import random
 from collections.abc import Iterator
 
 from whisperwood.minds.steps import read, read_sign
-from whisperwood.public.market import GOODS, Claim, Good
+from whisperwood.public.market import CLAIMS, GOODS, Good
 from whisperwood.public.reading import Reading, Words
 from whisperwood.public.view import Sign
 from whisperwood.training.data.lesson import Lesson
 from whisperwood.training.data.pitches import DrawnPitch, draw_follow_up, draw_forecast, draw_story
-from whisperwood.training.data.sentences import NEIGHBOURS, Sentence, dealt, filled, roughened, signs
-from whisperwood.training.data.whispers import draw_whisper
-
-_SIGNS_OF_A_GOOD = 2
+from whisperwood.training.data.sentences import NEIGHBOURS, Sentence, dealt, filled, roughened
+from whisperwood.training.data.suggestions import suggested_pitch, suggested_question
 
 # How many lines of each file are in one hand. The claims are written as pairs of opposites, and dealt so.
-_PAIRS = {"claims": 3, "causes": 1}
-_SINGLES = {"two-goods": 1, "questions": 4, "small-talk": 4}
+_PAIRS = {"claims": 4, "causes": 2, "french": 1}
+_SINGLES = {"two-goods": 1, "questions": 6, "small-talk": 4, "french-talk": 1}
+_ROUGHENED = 0.5
 
 
 def lesson_on(sentence: Sentence, prices: tuple[tuple[Good, int], ...] = ()) -> Lesson:
@@ -29,35 +28,36 @@ def _from_pitch(pitch: DrawnPitch) -> Sentence:
 
 
 def _sentences(hand: int, dice: random.Random) -> Iterator[Sentence]:
-    pairs = _PAIRS | {"french": hand % 2}
-    for file, count in pairs.items():
+    for file, count in _PAIRS.items():
         for at, row in enumerate(dealt(f"everyday/{file}", 2 * count * hand, 2 * count, run=2)):
             # Both lines of a pair get the same good, so that they differ only where it matters.
             yield filled(row, random.Random(f"{hand}/{file}/{at // 2}"))
     for file, count in _SINGLES.items():
         yield from (filled(row, dice) for row in dealt(f"everyday/{file}", count * hand, count))
-    yield _from_pitch(draw_story(dice))
-    if hand % 2:
-        yield _from_pitch(draw_whisper(dice, stories=0))
-    else:
-        urging = draw_follow_up(dice, Claim(dice.choice(GOODS), "up"))
-        yield Sentence(urging.words, Reading("urges", appeal=urging.appeal))
+    yield suggested_question(hand, dice)
+    match hand % 4:
+        case 0:
+            yield _from_pitch(draw_story(dice))
+        case 1:
+            urging = draw_follow_up(dice, dice.choice(CLAIMS))
+            yield Sentence(urging.words, Reading("urges", appeal=urging.appeal))
+        case _:
+            yield suggested_pitch(dice)
 
 
-def lessons(hand: int, dice: random.Random, *, rough: bool = False) -> Iterator[Lesson]:
+def lessons(hand: int, dice: random.Random) -> Iterator[Lesson]:
     """Successive hands go through every line. Most replies stop early, since their end is soon learnt."""
     for good in GOODS:
-        for cause, words in signs(good, _SIGNS_OF_A_GOOD * hand, _SIGNS_OF_A_GOOD):
-            lesson = Lesson(
-                read_sign.prompt(Sign(good, words, None), tuned=True), read_sign.reply_text(good, cause)
-            )
-            yield lesson if dice.random() < 0.1 else lesson.until('"}')
+        ((cause, words),) = dealt(f"signs/{good}", hand, 1)
+        prompt = read_sign.prompt(Sign(good, words, None))
+        lesson = Lesson(prompt, read_sign.reply_text(good, cause))
+        yield lesson if dice.random() < 0.1 else lesson.until('"}')
     for sentence in _sentences(hand, dice):
-        lesson = lesson_on(roughened(sentence, dice) if rough else sentence)
+        lesson = lesson_on(roughened(sentence, dice) if dice.random() < _ROUGHENED else sentence)
         plain = sentence.reading.claims and sentence.reading.appeal == "reason"
         if dice.random() < 0.1:
             yield lesson
-        elif plain and dice.random() < 0.5:
+        elif plain and dice.random() < 0.7:
             yield lesson.through('","')
         else:
             yield lesson.until('"}') if sentence.reading.claims else lesson.through('"}')

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from whisperwood.minds.steps import read
 from whisperwood.minds.steps.replies import reply_text
 from whisperwood.public.cast import CAST
-from whisperwood.public.market import GOODS, Good
+from whisperwood.public.market import GOODS
 from whisperwood.public.reading import Reading, Words
 from whisperwood.support.patterns import choose
 
@@ -93,8 +93,3 @@ def roughened(sentence: Sentence, dice: random.Random) -> Sentence:
         other = dice.choice([good for good in GOODS if good != sentence.reading.claims[0].good])
         words = choose(dice, dice.choice(_IN_PASSING)).format(other=other, words=words.rstrip(".!"))
     return sentence._replace(words=words)
-
-
-def signs(good: Good, first: int, count: int) -> list[tuple[str, str]]:
-    """Each sign's cause and words. None of them is one of the game's."""
-    return [(cause, words) for cause, words in dealt(f"signs/{good}", first, count)]
