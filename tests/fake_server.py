@@ -54,7 +54,7 @@ _STEPS = {
     "sign": r'You grow \w+\. You see "[^\n]*\Z',
     "say": r'(\AYou are [^.]+\. Say|\nLine:) "[^\n]*\Z',
     "weigh": r'"stance"|\AYou are [^.]+\. [\w ]+ says [^"\n]*\Z',
-    "read": r'"heard"|\A(Prices: .*\n)?The Patron says "',
+    "read": r'\A(Prices: .*\n)?(The Patron says|Message:) "',
 }
 
 

@@ -81,6 +81,23 @@ def test_bad_form_and_misreading_are_shown_apart_from_bad_judgement(run, served,
     )
 
 
+def test_a_quick_run_is_labelled_and_a_whole_one_goes_on_from_it(run, served, server, short, tmp_path):
+    command, server.reply = ("league", f"{served('big')}:big", "--out", tmp_path), by_step()
+    code, out, _ = run(*command, "--quick")
+    (row,) = table(tmp_path).values()
+    assert (code, row["score"], row["sensitivity"]["witness"]) == (0, None, None)
+    assert row["cases"] == len(cases.sample()) < len(cases.frozen())
+    assert f"a sample of {row['cases']} cases" in out
+    read, server.requests = {it for it in server.prompts if step_of(it) == "read"}, []
+    assert "sample" not in run(*command, "--no-profit")[1]
+    assert read and not read & set(server.prompts)
+    assert table(tmp_path)["fakes:big"]["cases"] == len(cases.frozen())
+
+
+def test_the_sample_keeps_twins_together():
+    assert (len(cases.sample()), sum(it.true for it in cases.sample())) == (240, 120)
+
+
 def test_cases_cut_short_are_continued_and_another_checkpoint_is_refused(
     run, served, server, short, tmp_path
 ):

@@ -4,18 +4,20 @@ import json
 import re
 
 import pytest
+from gbnf import accepts
 from hypothesis import given
 from hypothesis import strategies as st
 
 from whisperwood.minds.market.reply import parse_reply
 from whisperwood.minds.points import POINTS, faithful, line
 from whisperwood.minds.sample import sample_parley
-from whisperwood.minds.steps import read, read_sign, say, weigh
+from whisperwood.minds.steps import intents, read, read_sign, say, weigh
 from whisperwood.public.cast import CAST
 from whisperwood.public.market import SAY_LIMIT, Claim, Order
-from whisperwood.public.reading import Reading
+from whisperwood.public.reading import ABOUT_GOOD, ABOUT_SOMEONE, ACTS, Reading
 from whisperwood.public.retorts import words_of
 from whisperwood.public.speech import Cue, Point, on_claim
+from whisperwood.public.view import Sign
 
 UP, DOWN = Claim("honey", "up"), Claim("acorns", "down")
 WORDS = words_of(sample_parley())
@@ -34,7 +36,8 @@ def heard(words, **more):
         (heard("honey up", appeal="fear"), Reading("claim", (UP,), appeal="fear")),
         (heard("honey scarce and acorns cheap", appeal="fear and greed"), Reading("claim", (UP, DOWN))),
         (read.reply_text(Reading("claim", (UP, DOWN)), tuned=False), Reading("claim", (UP, DOWN))),
-        (json.dumps({"gist": "Tip about acorns: honey up", "heard": "none"}), Reading()),
+        (read.labelled("shortage honey and sell_advice acorns", tuned=False), Reading("claim", (UP, DOWN))),
+        (read.labelled("shortage", tuned=False), Reading()),
         (heard("Sell acorns"), Reading("claim", (DOWN,))),
         (f"Sure!\n```json\n{heard('Honey will rise')}\n```", Reading("claim", (UP,))),
         (heard("against Pip", appeal="greed"), Reading("against", about="pip", appeal="greed")),
@@ -50,6 +53,26 @@ def heard(words, **more):
 def test_what_was_heard_is_saved_and_no_more(text, reading):
     reply = read.parse(WORDS, text)
     assert (reply.decision, reply.status != "dropped") == (reading, True)
+
+
+@pytest.mark.parametrize("tuned", [True, False])
+@pytest.mark.parametrize("act", ACTS)
+def test_every_act_can_be_written_within_the_grammar_and_read_back(act, tuned):
+    about = "pip" if act in ("for", "against", *ABOUT_SOMEONE) else ""
+    reading = Reading(act, (UP, DOWN) * (act == "claim"), "honey" if act in ABOUT_GOOD else None, about)
+    text = read.reply_text(reading, WORDS.neighbours, tuned=tuned)
+    assert accepts(read.request(WORDS, tuned=tuned).gbnf, text)
+    assert read.parse(WORDS, text).decision == reading
+
+
+def test_only_an_untuned_model_is_shown_examples_and_they_are_turns_that_it_could_have_written():
+    sign = Sign("honey", "Bees.", None)
+    for ask, view in ((read.request, WORDS), (read_sign.request, sign)):
+        request = ask(view, tuned=False)
+        assert all(accepts(request.gbnf, reply) for _, reply in request.earlier)
+        assert [it["role"] for it in request.messages[-3:]] == ["user", "assistant", "user"]
+        assert len(ask(view, tuned=True).messages) == 1
+    assert read.request(WORDS, tuned=False).messages[0]["content"].startswith(intents.BRIEFING)
 
 
 @pytest.mark.parametrize(
@@ -107,10 +130,21 @@ def test_each_points_own_sentence_is_faithful():
         assert faithful(points, line(points)), topic
 
 
-def test_only_speech_is_shown_while_it_is_written():
-    text = say.reply_text("A bear?")
-    shown = {say.speech_so_far(text[:cut]) for cut in range(len(text))}
-    assert shown == {"A bear?"[:n].strip() for n in range(8)}
+@pytest.mark.parametrize(
+    ("points", "said", "shown"),
+    [
+        (DOUBT, "Hmph, I doubt honey will rise. Pip saw so.", "Hmph, I doubt honey will rise."),
+        (DOUBT, "I doubt honey will fall. Oona saw otherwise.", "I doubt honey will"),
+        (DOUBT, "I believe honey will rise. Oona saw otherwise.", ""),
+        ((Point("spare", "honey", numbers=(3,)),), "I can spare 30 honey today.", "I can spare"),
+        (SIGN, "I saw that my hives are full.", ""),
+    ],
+)
+def test_a_line_is_shown_while_it_is_written_only_as_far_as_it_is_true(points, said, shown):
+    text, cue = say.reply_text(said), Cue("fenn", CAST["fenn"], 1, points)
+    starts = [say.speech_so_far(cue, text[:cut]) for cut in range(len(text))]
+    assert starts[-1] == shown
+    assert all(shown.startswith(it) for it in starts)
 
 
 def by_good(**orders):

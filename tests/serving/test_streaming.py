@@ -14,7 +14,7 @@ from whisperwood.serving.remote import right_of_way
 TIP = Question(Words("Honey will rise."), 0)
 PIECES = ['{"say": "Well', " met, my", ' friend."}']
 WHOLE, LINE = "".join(PIECES), "Well met, my friend."
-GROWING = ["Well", "Well met, my", LINE]
+GROWING = ["Well met,", LINE]
 
 
 def delta(finish=None, **message):

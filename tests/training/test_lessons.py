@@ -22,18 +22,20 @@ from whisperwood.phrases.signs import all_signs
 from whisperwood.public.cast import CAST, TEMPERAMENTS
 from whisperwood.public.judgement import Case
 from whisperwood.public.market import CLAIMS, GOODS, STRENGTHS, Claim
-from whisperwood.public.reading import ACTS, Words
+from whisperwood.public.reading import ACTS, Reading, Words
 from whisperwood.public.view import Belief, Outlook
 from whisperwood.training.data import pitches, speech, trading, weighing
 from whisperwood.training.data.lessons import sheet
 from whisperwood.training.data.quirks import Quirk, traded, weighed
 from whisperwood.training.data.sentences import NEIGHBOURS, filled, rows
 from whisperwood.training.data.situations import mornings
+from whisperwood.training.data.suggestions import QUESTIONS, suggested_question
 from whisperwood.training.data.teachers import scripted_sheets
 from whisperwood.training.data.whispers import draw_whisper
 from whisperwood.training.optim.packing import Tokens, pack
 from whisperwood.training.probing import morning
 from whisperwood.training.recipe import Recipe
+from whisperwood.world.patron import questions
 
 EVERYDAY = ("claims", "causes", "two-goods", "french", "french-talk", "questions", "small-talk")
 
@@ -112,6 +114,16 @@ def test_every_everyday_line_is_labelled_with_what_the_grammar_can_say():
     grammar = read.request(Words("", neighbours=NEIGHBOURS), tuned=True).gbnf
     assert [reply for reply in replies if not accepts(grammar, reply)] == []
     assert set(acts) == set(ACTS) - {"urges"}
+
+
+def test_a_course_in_reading_has_every_suggestion_and_revises_the_other_steps(views):
+    lessons = [
+        it for hand in range(24) for it in sheet("reading", hand, views[0], random.Random(hand), "none")
+    ]
+    assert {it.reply.split('"')[1] for it in lessons} == {"heard", "stance", "orders", "say"}
+    taught = dict(suggested_question(number, random.Random(0)) for number in range(len(QUESTIONS)))
+    assert len(taught) == sum(map(len, questions.QUESTIONS.values()))
+    assert taught["Why do you doubt me?"] == Reading("asks why", about="patron")
 
 
 def plain(words):

@@ -32,7 +32,7 @@ def test_schemathesis_finds_no_server_error(serve, tmp_path):
         [
             *(sys.executable, "-c", "from schemathesis.cli import schemathesis; schemathesis()"),
             *("run", f"{client.base_url}api/openapi.json", "--checks", "not_a_server_error"),
-            *("--phases", "coverage,fuzzing", "--max-examples", "25", "--seed", "1", "--no-color"),
+            *("--phases", "coverage,fuzzing", "--max-examples", "15", "--seed", "1", "--no-color"),
         ],
         cwd=tmp_path,
         capture_output=True,

@@ -71,6 +71,7 @@ def test_its_stock_purse_and_prices_are_those_of_the_world(world):
     spare = desk(world).creatures["fenn"].spare
     assert tell(world, "fenn", "asks stock", good="berries") == f"I can spare {spare['berries']} berries."
     assert tell(world, "fenn", "asks stock", good="honey") == f"I am short of {-spare['honey']} honey."
+    assert tell(world, "fenn", "asks why") == "I am Fenn, and I grow berries and acorns."
     assert tell(world, "fenn", "asks purse") == f"I have {world.purses['fenn']} pebbles."
     assert (
         tell(world, "fenn", "asks price", good="honey") == f"The price of honey is {world.prices['honey']}."

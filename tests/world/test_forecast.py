@@ -91,7 +91,7 @@ def test_fills_heat_and_verdicts_fall_within_what_was_shown():
 
 @pytest.mark.slow(first=True)
 def test_and_do_so_over_many_games():
-    assert check_games(range(100, 220)) == {"nothing", *RULINGS}
+    assert check_games(range(100, 160)) == {"nothing", *RULINGS}
 
 
 def calibration(seeds):

@@ -70,8 +70,7 @@ def faithful(points: Sequence[Point], said: str, speaker: str = "") -> bool:
     return made and bool(_WHOLE.fullmatch(said)) and _adds_nothing(points, said, speaker, finished=True)
 
 
-def faithful_start(points: Sequence[Point], begun: str, speaker: str = "") -> str:
-    """As much of an unfinished line as cannot mislead. Its last word may still grow, so that is left off."""
-    words = begun.split(" ")
-    starts = (" ".join(words[:count]) for count in range(len(words) - 1, 0, -1))
+def faithful_start(points: Sequence[Point], words: Sequence[str], speaker: str = "") -> str:
+    """As many of an unfinished line's `words` as cannot mislead."""
+    starts = (" ".join(words[:count]) for count in range(len(words), 0, -1))
     return next((it for it in starts if _adds_nothing(points, it, speaker, finished=False)), "")

@@ -17,7 +17,7 @@ from whisperwood.support.text import one_line
 PLAIN = "plain-words"
 
 _TOKENS = SAY_LIMIT + 20
-_SPEECH = re.compile(r'"say"\s*:\s*"((?:[^"\\]|\\.)*)')
+_SPEECH = re.compile(r'"say"\s*:\s*"((?:[^"\\]|\\.)*)(")?')
 
 _BRIEFING = """\
 You are a creature in a woodland market. Say the given line in your own voice, briefly. Keep its key words, \
@@ -75,6 +75,8 @@ def parse(cue: Cue, text: object) -> Reply[str]:
 
 def speech_so_far(cue: Cue, text: str) -> str:
     """The spoken part of a reply that is still being written, as far as it keeps to the points."""
-    found = _SPEECH.search(text)
-    begun = one_line(found[1].replace("\\", ""), SAY_LIMIT) if found else ""
-    return faithful_start(cue.points, begun.replace("’", "'"), cue.character.name)
+    if not (found := _SPEECH.search(text)):
+        return ""
+    words = one_line(found[1].replace("\\", "").replace("’", "'"), SAY_LIMIT).split()
+    # Until the quote closes, the last word may still grow, as 3 may into 30.
+    return faithful_start(cue.points, words if found[2] else words[:-1], cue.character.name)
