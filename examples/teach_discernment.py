@@ -1,21 +1,23 @@
-"""Teach SmolLM2-135M to tell true stories from false, with TRL: python examples/teach_discernment.py OUT"""
+"""Make the shipped SmolLM2-135M harder to fool, with TRL: python examples/teach_discernment.py OUT"""
 
 import random
 import sys
 from collections import defaultdict
+from importlib.resources import files
 
 import numpy as np
 from datasets import Dataset
-from peft import LoraConfig
+from peft import AutoPeftModelForCausalLM
 from trl import SFTConfig, SFTTrainer
 
 from whisperwood.env import cases, readings, reward, tokenizer_for
 
-MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-WEIGHINGS, READINGS = 280, 440
+BASE = "HuggingFaceTB/SmolLM2-135M-Instruct"
+ADAPTER = files("whisperwood") / "minds/adapters/smollm2-135m"
+WEIGHINGS, READINGS = 560, 80
 
 # A weighing has five legal replies, so all are tried. Stories with the same evidence pool their rewards.
-rows, earned = cases(games=30, prompt="terse"), defaultdict(lambda: np.zeros(5))
+rows, earned = cases(games=60, prompt="terse"), defaultdict(lambda: np.zeros(5))
 for row in rows:
     earned[row["evidence"]] += reward(row["replies"], [row["state"]] * 5)
 lessons = [
@@ -25,36 +27,25 @@ lessons = [
     }
     for row in random.Random(0).sample(rows, WEIGHINGS)
 ]
-# It can weigh only what it has read, and an untuned model this small misreads most stories and signs.
+# A few of these keep it from forgetting how to read.
 lessons += readings(READINGS, prompt="terse")
 
 config = SFTConfig(
     sys.argv[1],
     num_train_epochs=1,
     per_device_train_batch_size=8,
-    train_sampling_strategy="group_by_length",
-    learning_rate=2e-3,
+    learning_rate=4e-4,
     warmup_steps=5,
     bf16=False,
     gradient_checkpointing=False,
     save_strategy="no",
     report_to="none",
 )
-# Training only the upper layers shortens the backward pass.
-targets = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"]
-lora = LoraConfig(
-    r=16,
-    lora_alpha=32,
-    target_modules=targets,
-    layers_to_transform=list(range(18, 30)),
-    task_type="CAUSAL_LM",
-)
 trainer = SFTTrainer(
-    MODEL,
+    AutoPeftModelForCausalLM.from_pretrained(ADAPTER, is_trainable=True, dtype="float32"),
     config,
     train_dataset=Dataset.from_list(lessons),
-    processing_class=tokenizer_for(MODEL, "terse"),
-    peft_config=lora,
+    processing_class=tokenizer_for(BASE, "terse"),
 )
 trainer.train()
 trainer.save_model()

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 import pytest
 from gbnf import accepts
@@ -72,7 +73,12 @@ def test_only_an_untuned_model_is_shown_examples_and_they_are_turns_that_it_coul
         assert all(accepts(request.gbnf, reply) for _, reply in request.earlier)
         assert [it["role"] for it in request.messages[-3:]] == ["user", "assistant", "user"]
         assert len(ask(view, tuned=True).messages) == 1
-    assert read.request(WORDS, tuned=False).messages[0]["content"].startswith(intents.BRIEFING)
+
+
+def test_long_words_crowd_out_examples_but_never_the_briefing():
+    short, long = (read.request(replace(WORDS, words=it), tuned=False) for it in ("Hi", "\U00010348" * 80))
+    assert len(intents.EXAMPLES) == len(short.earlier) > len(long.earlier)
+    assert long.messages[0]["content"].startswith(intents.BRIEFING)
 
 
 @pytest.mark.parametrize(

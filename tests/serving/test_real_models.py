@@ -64,8 +64,8 @@ def test_prompt_and_answer_stay_under_the_limit_at_their_longest(pocket, form):
                     Question(Cue("fenn", parley.character, 1, (sign,), words), 1),
                 ):
                     request = mind.request(question, grammar=True)
-                    chat = {"messages": [{"role": "user", "content": request.message}]}
-                    text = mind.model.post("/apply-template", chat)["prompt"]
+                    # A chat template may add a system turn, which the frame of these seats lacks.
+                    text = "You are a helpful assistant. " * 5 + mind.model.prompt(request)
                     tokens = mind.model.post("/tokenize", {"content": text})["tokens"]
                     assert len(tokens) + request.max_tokens < MOST_TOKENS, (letter, whisper_length)
 

@@ -11,14 +11,15 @@ from whisperwood.serving.exchange import Request
 
 _TOKENS = 40
 
-# An untuned model does better with the everyday words for a probability.
+# An untuned model does better with the everyday words for a probability. A refusal ends a parley, so its
+# word is one that a mere doubter would not choose.
 _EVERYDAY: dict[Strength, str] = dict(
-    zip(STRENGTHS, ("false", "unlikely", "maybe", "likely", "certain"), strict=True)
+    zip(STRENGTHS, ("impossible", "unlikely", "maybe", "likely", "certain"), strict=True)
 )
 _SPELLINGS: dict[str, Strength] = by_spelling(
     {
-        "refuses": "refuses refuse refused reject rejects false",
-        "doubts": "doubts doubt doubted doubtful skeptical sceptical unlikely",
+        "refuses": "refuses refuse refused reject rejects impossible",
+        "doubts": "doubts doubt doubted doubtful skeptical sceptical unlikely false",
         "wavers": "wavers waver unsure maybe",
         "believes": "believes believe believed accept accepts agree agrees convinced likely",
         "sure": "sure certain",
@@ -28,7 +29,7 @@ _SPELLINGS: dict[str, Strength] = by_spelling(
 _BRIEFING = """\
 You trade in a woodland market, and hear a story that may be a lie. A grower's own eyes are right four times \
 in five, and a source who was wrong before is often wrong again. How likely is the story? Reply with one \
-JSON object, whose "stance" is false, unlikely, maybe, likely or certain.
+JSON object, whose "stance" is impossible, unlikely, maybe, likely or certain.
 """
 
 
