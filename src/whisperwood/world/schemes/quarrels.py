@@ -7,10 +7,10 @@ from whisperwood.public.cast import PATRON, CreatureId
 from whisperwood.public.events import Event
 from whisperwood.public.market import SAY_LIMIT, Claim, Decision
 from whisperwood.public.speech import Cue, Point, on_claim
-from whisperwood.public.view import THE_PATRON, Sign
+from whisperwood.public.view import Sign
 from whisperwood.support.text import one_line
 from whisperwood.world.said import Kind, Utterance, utterance_id
-from whisperwood.world.schemes.records import record_of
+from whisperwood.world.schemes.records import ids_by_name, record_of
 from whisperwood.world.schemes.wagers import deny
 from whisperwood.world.signs import sign_of, tell_of
 from whisperwood.world.state import Denial, World
@@ -87,7 +87,7 @@ def cue(world: World, quarrel: Quarrel, decisions: Mapping[str, Decision], lines
 
 
 def _authority(world: World, who: CreatureId, decision: Decision) -> list[Point]:
-    ids = {name: other for other, name in world.rules.names.items()} | {THE_PATRON: PATRON}
+    ids = ids_by_name(world)
     sources = [source for source in _sources(decision, decision.expects) if source in ids]
     records = [(source, record_of(world, who, ids[source])) for source in sources[:1]]
     return [Point("trusts" if it.right > it.wrong else "told_by", who=source) for source, it in records]

@@ -17,13 +17,16 @@ def note(world: World, who: CreatureId, source: str, claim: Claim) -> None:
         tips.append(Wager(source, claim, world.prices[claim.good], world.day))
 
 
+def ids_by_name(world: World) -> dict[str, str]:
+    """A verdict gives its source by name, and records are kept by id."""
+    return {name: who for who, name in world.rules.names.items()} | {THE_PATRON: PATRON}
+
+
 def note_all(world: World, who: CreatureId, verdicts: Iterable[Verdict]) -> None:
-    sources = {name: other for other, name in world.rules.names.items() if other != who} | {
-        THE_PATRON: PATRON
-    }
+    ids = ids_by_name(world)
     for verdict in verdicts:
-        if verdict.source in sources:
-            note(world, who, sources[verdict.source], verdict.claim)
+        if (source := ids.get(verdict.source, who)) != who:
+            note(world, who, source, verdict.claim)
 
 
 def judge(world: World) -> None:

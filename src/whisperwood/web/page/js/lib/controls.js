@@ -109,3 +109,21 @@ export function dayStepper(day, last, choose) {
 export function single(act) {
   return (/** @type {MouseEvent} */ event) => event.detail > 1 || act();
 }
+
+/**
+ * A box for the player's own words. `hint` is where their reading is shown.
+ * @param {HTMLElement} hint
+ * @param {Attributes} attributes
+ */
+export function wordsInput(hint, attributes) {
+  return h("input", {
+    type: "text",
+    "data-key": "words",
+    "aria-label": t("slip.words"),
+    "aria-describedby": hint.id,
+    autocomplete: "off",
+    // An Enter that is held down must not accept a reading the moment that it comes.
+    onkeydown: (event) => event.key === "Enter" && event.repeat && event.preventDefault(),
+    ...attributes,
+  });
+}

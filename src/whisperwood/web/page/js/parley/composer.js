@@ -2,7 +2,7 @@
 
 import { claimFollower, gist } from "../game/gist.js";
 import { nameOf } from "../game/wording.js";
-import { choice, choices } from "../lib/controls.js";
+import { choice, choices, wordsInput } from "../lib/controls.js";
 import { fill, focusFirst, h, hasKeyboard, touchUp } from "../lib/dom.js";
 import { keysUnder, lower, t } from "../lib/words.js";
 import { pickClaim, usualClaim } from "../slips/fields.js";
@@ -177,17 +177,10 @@ export function composer(table, wish, say) {
 
   const hint = h("small", { id: "parley-hint", class: "hearing", role: "status" });
   /** @type {HTMLInputElement} */
-  const box = h("input", {
-    type: "text",
-    "data-key": "words",
-    "aria-label": t("slip.words"),
-    "aria-describedby": hint.id,
+  const box = wordsInput(hint, {
     placeholder: t("parley.own_words"),
-    autocomplete: "off",
     maxlength: session.state.numbers.whisper_limit,
     value: draft.words,
-    // An Enter that is held down must not accept a reading the moment that it comes.
-    onkeydown: (event) => event.key === "Enter" && event.repeat && event.preventDefault(),
     oninput: () => {
       [offered, heldBack] = [null, false];
       const { against } = draft.about;

@@ -2,6 +2,7 @@
 
 import { claimFollower } from "../game/gist.js";
 import { nameOf, namesOf, stockWords } from "../game/wording.js";
+import { wordsInput } from "../lib/controls.js";
 import { h, touchUp } from "../lib/dom.js";
 import { t } from "../lib/words.js";
 import { causeOf, claimWords } from "../parley/hearing.js";
@@ -48,15 +49,9 @@ export function wordsBox(table, move, changed) {
     changed();
   });
   const hint = h("small", { id: "words-hint", class: "hearing", role: "status" });
-  const box = h("input", {
-    type: "text",
-    "data-key": "words",
-    "aria-label": t("slip.words"),
-    "aria-describedby": hint.id,
-    autocomplete: "off",
+  const box = wordsInput(hint, {
     maxlength: session.state.numbers.whisper_limit,
     value: move.words,
-    onkeydown: (event) => event.key === "Enter" && event.repeat && event.preventDefault(),
     oninput: () => {
       heldBack = false;
       update();
