@@ -95,7 +95,7 @@ def test_a_quick_run_is_labelled_and_a_whole_one_goes_on_from_it(run, served, se
 
 
 def test_the_sample_keeps_twins_together():
-    assert (len(cases.sample()), sum(it.true for it in cases.sample())) == (240, 120)
+    assert (len(cases.sample()), sum(it.true for it in cases.sample())) == (256, 128)
 
 
 def test_cases_cut_short_are_continued_and_another_checkpoint_is_refused(

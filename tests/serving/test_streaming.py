@@ -112,7 +112,7 @@ def test_a_key_that_comes_in_pieces_is_neither_shown_nor_kept(server, seat, monk
     mind = seat(api_key_env="MY_KEY")
     server.reply = events(*written('{"say": "Psst, sk-the', "-right", '-key."}'), delta("stop"))
     answer, seen = spoken(mind)
-    assert seen == ["Psst,", "Psst, (the key)."]
+    assert seen == ["Psst, (the key)."]
     assert "sk-the" not in repr(answer)
 
 

@@ -32,7 +32,7 @@ class Question(NamedTuple, Generic[V]):
 
 @dataclass(frozen=True, slots=True)
 class Step:
-    """One request that a model answered on its way to a decision."""
+    """One request that a model answered on its way to a decision. `earlier` messages came before it."""
 
     kind: StepName
     prompt: str
@@ -40,6 +40,7 @@ class Step:
     status: Status
     prompt_tokens: int
     completion_tokens: int
+    earlier: tuple[dict[str, str], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -114,6 +114,7 @@ class Thinking:
                 it.status,
                 it.prompt_tokens,
                 it.completion_tokens,
+                it.messages[:-1],
             )
             for asked, it in self._taken
             if it is not apart

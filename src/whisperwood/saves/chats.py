@@ -1,6 +1,6 @@
 """A saved day as rows to train on: chats with their rewards, and pairs of a better reply and a worse."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
@@ -23,6 +23,7 @@ from whisperwood.public.speech import Cue
 from whisperwood.public.trading import trade, with_routine
 from whisperwood.public.view import THE_PATRON, View
 from whisperwood.saves.store import Save
+from whisperwood.serving.exchange import Request
 from whisperwood.support.errors import BadInputError
 from whisperwood.world.market.fortune import worths
 from whisperwood.world.schemes.whispers import is_true
@@ -39,13 +40,14 @@ class Exchange(NamedTuple):
     prompt: str
     reply: str
     status: Status
+    earlier: Sequence[Mapping[str, str]] = ()
 
 
 def exchanges(answer: AnyAnswer, kind: str) -> list[Exchange]:
     """Every request behind a model's answer, in order. The one that decided is of this `kind`."""
-    steps = [Exchange(it.kind, it.prompt, it.raw, it.status) for it in answer.steps]
+    steps = [Exchange(it.kind, it.prompt, it.raw, it.status, it.earlier) for it in answer.steps]
     for asked in answer.messages[-1:]:
-        decided = Exchange(kind, asked["content"], answer.raw, answer.status)
+        decided = Exchange(kind, asked["content"], answer.raw, answer.status, answer.messages[:-1])
         if any(it.prompt == decided.prompt for it in steps):
             return [it._replace(kind=kind) if it.prompt == decided.prompt else it for it in steps]
         steps.insert(sum(it.kind != "say" for it in steps), decided)
@@ -72,20 +74,20 @@ def _written(view: View, decision: Decision, form: Form) -> str:
     )
 
 
-def _rewritten(view: View | ParleyView | Cue, decision: Any, form: Form) -> tuple[str, str]:
-    """The prompt and the reply that would have given this decision."""
+def _rewritten(view: View | ParleyView | Cue, decision: Any, form: Form) -> tuple[Request, str]:
+    """The request and the reply that would have given this decision."""
     tuned = form == TUNED_FORM
     if isinstance(view, View):
         view = as_traded(view, decision)
-        return prompt.messages(view, form)[-1]["content"], _written(view, decision, form)
+        return Request(prompt.messages(view, form)[-1]["content"], 0, 0), _written(view, decision, form)
     if isinstance(view, Cue):
-        return say.prompt(view, tuned=tuned), say.reply_text(decision, tuned=tuned)
+        return say.request(view, 0, tuned=tuned), say.reply_text(decision, tuned=tuned)
     response: Retort = decision
     if response.heard:
         case, strength = case_in(view, response.heard, response.appeal), response.strength or response.stance
-        return weigh.prompt(case, tuned=tuned), weigh.reply_text(strength, tuned=tuned)
+        return weigh.request(case, tuned=tuned), weigh.reply_text(strength, tuned=tuned)
     reply = read.reply_text(response.reading or Reading(), view.neighbours, tuned=tuned)
-    return read.prompt(words_of(view), tuned=tuned), reply
+    return read.request(words_of(view), tuned=tuned), reply
 
 
 def _whisper_truth(save: Save, morning: World, view: View | ParleyView | Cue, decision: Any) -> str:
@@ -112,14 +114,15 @@ def chats(save: Save, day: Day, form: Form | None) -> Iterator[Row]:
         if answer.messages and not form:
             sent = exchanges(answer, kind)
         else:
-            sent = [Exchange(kind, *_rewritten(view, answer.decision, form or TUNED_FORM), answer.status)]
+            request, reply = _rewritten(view, answer.decision, form or TUNED_FORM)
+            sent = [Exchange(kind, request.message, reply, answer.status, request.messages[:-1])]
         whisper_truth = _whisper_truth(save, morning, view, answer.decision)
         for it in (it for it in sent if it.status != "failed"):
             yield {
                 "creature": view.creature,
                 "model": answer.model,
                 "status": it.status,
-                "messages": [{"role": "user", "content": it.prompt}, _assistant(it.reply)],
+                "messages": [*it.earlier, {"role": "user", "content": it.prompt}, _assistant(it.reply)],
                 "kind": it.kind,
                 "reward": after[view.creature] - before[view.creature],
                 "whisper_truth": whisper_truth if it.kind == kind else "",

@@ -1,13 +1,17 @@
 """Weighing: how far does the creature believe a story? The prompt has only what bears on that one story."""
 
+from dataclasses import replace
+
 from whisperwood.minds.constraints import choice, one_of, record
 from whisperwood.minds.prompting import NATURES, REGARDS, capitalised, quoted, tally
 from whisperwood.minds.reading import Reply, read_text
 from whisperwood.minds.repair.spelling import by_spelling
 from whisperwood.minds.steps import replies
+from whisperwood.public.cast import CAST
 from whisperwood.public.judgement import Case
-from whisperwood.public.market import SAY_LIMIT, STRENGTHS, Strength
-from whisperwood.serving.exchange import Request
+from whisperwood.public.market import SAY_LIMIT, STRENGTHS, Claim, Strength
+from whisperwood.public.view import THE_PATRON, Record, Sign, Testimony
+from whisperwood.serving.exchange import Request, Turns
 
 _TOKENS = 40
 
@@ -27,9 +31,8 @@ _SPELLINGS: dict[str, Strength] = by_spelling(
 )
 
 _BRIEFING = """\
-You trade in a woodland market, and hear a story that may be a lie. A grower's own eyes are right four times \
-in five, and a source who was wrong before is often wrong again. How likely is the story? Reply with one \
-JSON object, whose "stance" is impossible, unlikely, maybe, likely or certain.
+You trade in a woodland market, where half of all stories come true. Judge this one by the evidence. Reply \
+with one JSON object, whose "stance" is impossible, unlikely, maybe, likely or certain.
 """
 
 
@@ -71,12 +74,37 @@ def reply_text(strength: Strength, *, tuned: bool = True) -> str:
     return replies.reply_text(tuned, stance=strength if tuned else _EVERYDAY[strength])
 
 
+def _examples() -> Turns:
+    """Without these, a small model gives one answer whatever the evidence."""
+    rise, fall = Claim("acorns", "up"), Claim("berries", "down")
+    tip = Case(CAST["bram"], THE_PATRON, "The jays have had every acorn.", rise)
+    gossip = Case(CAST["oona"], "Pip", "Berries are ten a penny.", fall)
+    shown: list[tuple[Case, Strength]] = [
+        (tip, "wavers"),
+        (replace(gossip, record=Record(2, 0)), "believes"),
+        (replace(tip, sign=Sign("acorns", "My oaks look as ever.", None)), "doubts"),
+        (replace(gossip, saw=True, sign=Sign("berries", "My canes are laden.", fall)), "sure"),
+        (replace(tip, record=Record(0, 2)), "doubts"),
+        (replace(tip, regard="warm", taste="love"), "believes"),
+        (replace(gossip, testimony=Testimony("Fenn", fall, "Mine are no thicker than usual.")), "doubts"),
+        (replace(gossip, saw=True, others=1), "believes"),
+    ]
+    turns = [
+        (prompt(it, tuned=False).removeprefix(_BRIEFING), reply_text(answer, tuned=False))
+        for it, answer in shown
+    ]
+    return replies.briefed(_BRIEFING.strip(), turns)
+
+
+_EXAMPLES = _examples()
+
+
 def request(case: Case, *, tuned: bool) -> Request:
     words = STRENGTHS if tuned else list(_EVERYDAY.values())
     asked = Request(
         prompt(case, tuned=tuned), 0, _TOKENS, schema=record({"stance": choice(words)}), greedy=True
     )
-    return replies.constrained(asked, "stance", one_of(words), tuned=tuned)
+    return replies.constrained(asked, "stance", one_of(words), _EXAMPLES, tuned=tuned)
 
 
 def parse(case: Case | None, text: object) -> Reply[Strength]:

@@ -113,7 +113,7 @@ export function single(act) {
 /**
  * A box for the player's own words. `hint` is where their reading is shown.
  * @param {HTMLElement} hint
- * @param {Attributes} attributes
+ * @param {import("./dom.js").Attributes} attributes
  */
 export function wordsInput(hint, attributes) {
   return h("input", {
