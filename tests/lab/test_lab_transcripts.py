@@ -162,13 +162,14 @@ def test_either_form_holds_the_same_decisions(run, saved):
     assert {chat["kind"] for chat in instructed} >= {"market", "parley"}
     for short, long in zip(terse, instructed, strict=True):
         assert "a woodland market" in long["messages"][0]["content"]
-        one, other = (chat["messages"][1]["content"] for chat in (short, long))
+        one, other = (chat["messages"][-1]["content"] for chat in (short, long))
         if short["kind"] == "market":
             one, other = parse_reply(one), parse_reply(other)
             assert (other.status, other.decision.expects) == ("clean", one.decision.expects)
             assert set(one.orders) <= set(other.orders) and one.decision.usual
         elif short["kind"] == "parley":
             assert weigh.parse(None, one) == weigh.parse(None, other)
+            assert len(long["messages"]) > len(short["messages"]) == 2
 
 
 def test_preference_pairs_load_in_datasets_and_mostly_prefer_sense_to_chance(run, saved, tmp_path):

@@ -16,6 +16,7 @@ from whisperwood.minds.market.reply import parse_reply
 from whisperwood.minds.market.request import market_request
 from whisperwood.minds.mind import Question
 from whisperwood.minds.sample import sample_parley, sample_view
+from whisperwood.minds.steps.intents import TIPS
 from whisperwood.public.judgement import consider
 from whisperwood.public.market import GOODS
 from whisperwood.public.reading import Words
@@ -91,7 +92,8 @@ PRESSES = re.compile(rf"urges|against|buy|sell|{'|'.join(GOODS)}")
 
 def untied(reply):
     """The reply, changed only in the two places where a field depends on another in the grammar alone."""
-    if not PRESSES.match(reply.get("heard", "urges")):
+    intent = reply.get("intent", "plead").split()[0]
+    if not PRESSES.match(reply.get("heard", "urges")) or intent not in (*TIPS, "plead", "accuse_neighbour"):
         return {key: value for key, value in reply.items() if key != "appeal"}
     if plan := re.search(r": (\w+) (\w+)\.$", reply.get("thought", "")):
         return reply | {"orders": [f"{plan[1]} 1 {plan[2]} at ?"] if plan[1] in ("buy", "sell") else []}

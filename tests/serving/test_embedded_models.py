@@ -78,14 +78,14 @@ def test_good_by_good_too_the_grammar_admits_only_legal_orders_and_a_belief_as_i
     assert placed > 15
 
 
-def test_each_step_is_always_whole_and_speech_is_seen_as_it_is_written(mind):
+def test_each_step_is_always_whole_and_speech_is_watched_as_it_is_written(mind):
     for luck in range(10):
         seen = []
         answer = mind.decide(Question(sample_parley(), luck), seen.append)
         *_, said = (json.loads(step.raw) for step in answer.steps)
         assert not answer.stand_in
-        assert seen[-1].split() == said["say"].split()
-        assert len(set(seen)) > len(said["say"]) / 10
+        assert " ".join(said["say"].split()).startswith(seen[-1])
+        assert len(seen) > len(said["say"]) / 10
 
 
 def test_a_forced_opening_and_closing_are_not_written_but_the_reply_is_the_same(tmp_path, cache, monkeypatch):

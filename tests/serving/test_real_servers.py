@@ -11,7 +11,7 @@ import jsonschema_rs
 import psutil
 import pytest
 from fake_server import PASS
-from seat_helpers import QUESTION, council_of, eventually, free_port, program, run_command
+from seat_helpers import GREETING, QUESTION, council_of, eventually, free_port, program, run_command
 from tiny_models import CHATML, reciting_model
 
 from whisperwood.councils.seating import open_council
@@ -79,6 +79,9 @@ def assert_held_to_the_schema(mind):
         assert answer.status == "clean" and set(answer.repairs) <= {UNSAID, PLAIN}, answer
         jsonschema_rs.validate(asked.request(ASKED, grammar=True).schema, json.loads(answer.raw))
         assert answer.prompt_tokens and answer.completion_tokens
+    seen = []
+    written = mind.model.complete(mind.request(GREETING, grammar=True), seen.append).text
+    assert len(set(seen)) > 2 and written.strip() == seen[-1].strip()
 
 
 def test_llama_server_answers_is_killed_and_returns(gguf, parrot, tmp_path):

@@ -40,7 +40,7 @@ class Step:
     status: Status
     prompt_tokens: int
     completion_tokens: int
-    earlier: tuple[dict[str, str], ...] = ()
+    earlier: tuple[Message, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """A saved day as rows to train on: chats with their rewards, and pairs of a better reply and a worse."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, cast
 
@@ -40,7 +40,7 @@ class Exchange(NamedTuple):
     prompt: str
     reply: str
     status: Status
-    earlier: Sequence[Mapping[str, str]] = ()
+    earlier: Sequence[Message] = ()
 
 
 def exchanges(answer: AnyAnswer, kind: str) -> list[Exchange]:
