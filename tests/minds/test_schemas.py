@@ -87,7 +87,7 @@ def fitting(schema, root):
     return st.from_regex(schema["pattern"], fullmatch=True)
 
 
-PRESSES = re.compile(rf"urges|against|buy|sell|{'|'.join(GOODS)}")
+PRESSES = re.compile(rf"urges|against|{'|'.join(GOODS)}")
 
 
 def untied(reply):
