@@ -127,7 +127,7 @@ def test_an_answer_is_seen_growing_and_outlives_a_reload(serve, visit, tmp_path,
 
     def haltingly(model, request, watch=None):
         if watch and step_of(request.message) == "say":
-            watch('{"say": "A <i>bear')
+            watch('{"say": "A <i>bear ind')
             go_on.wait(60)
         return complete(model, request)
 
