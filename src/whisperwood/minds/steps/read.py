@@ -1,8 +1,5 @@
 """Reading: what do these words mean? One step serves pitches, whispers and hearsay."""
 
-import math
-import re
-
 from whisperwood.minds.constraints import choice, literal, matching, one_of, record
 from whisperwood.minds.market.claims import read_claim
 from whisperwood.minds.market.words import GOOD_NAMES, SENSES
@@ -25,11 +22,11 @@ from whisperwood.public.reading import (
     Reading,
     Words,
 )
-from whisperwood.serving.exchange import Request, Turns
+from whisperwood.serving.exchange import Request
 
 _TOKENS = 48
-# With all the examples, this many tokens are left for the words. Each example takes at least the second.
-_SPARE_TOKENS, _EXAMPLE_TOKENS = 55, 28
+# With all the examples, this many tokens are left for the words.
+_SPARE_TOKENS = 55
 _FIELDS = {True: "heard", False: "intent"}
 _TIP_NAMES = {"up": "price_rise", "down": "price_fall"}
 
@@ -52,15 +49,6 @@ _EXAMPLES = replies.briefed(
         for words, *reply in intents.EXAMPLES
     ],
 )
-
-
-def _examples_before(message: str) -> Turns:
-    """Long words take the place of the last examples, so that the request still fits a small context."""
-    # Two plain letters take about a token at most, and any other byte may take one.
-    tokens = len(re.sub(rb"[a-z ]{2}", b".", message.encode()))
-    dropped = math.ceil(max(0, tokens - _SPARE_TOKENS) / _EXAMPLE_TOKENS)
-    # The first one holds the briefing.
-    return _EXAMPLES[: max(1, len(_EXAMPLES) - dropped)]
 
 
 def _spelt(name: str) -> str:
@@ -118,7 +106,8 @@ def request(heard: Words, *, tuned: bool) -> Request:
         fields["appeal"] = choice(APPEALS)
     asked = Request(prompt(heard, tuned=tuned), 0, _TOKENS, schema=record(fields), greedy=True)
     rule = f"({pressing} | {other})"
-    return replies.constrained(asked, _FIELDS[tuned], rule, _examples_before(asked.message), tuned=tuned)
+    examples = replies.making_room(_EXAMPLES, asked.message, _SPARE_TOKENS)
+    return replies.constrained(asked, _FIELDS[tuned], rule, examples, tuned=tuned)
 
 
 def parse(heard: Words, text: object) -> Reply[Reading]:

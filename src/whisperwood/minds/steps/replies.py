@@ -1,6 +1,7 @@
 """What the steps' replies share: each is a JSON object of one or two short strings."""
 
 import json
+import math
 import re
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
@@ -25,6 +26,9 @@ SHAPE = Shape(
     spoken="say",
 )
 
+# No worked example is shorter.
+_EXAMPLE_TOKENS = 28
+
 DENIAL = re.compile(r"\b(?:not|never)\b|n['’]t\b")
 
 
@@ -37,6 +41,15 @@ def briefed(briefing: str, examples: Sequence[tuple[str, str]]) -> Turns:
     """Worked examples as earlier turns, which a small model follows far better than a list in its prompt."""
     (asked, answered), *rest = examples
     return (f"{briefing}\n\n{asked}", answered), *rest
+
+
+def making_room(examples: Turns, message: str, spare_tokens: int) -> Turns:
+    """A long message takes the place of the last examples, so that the request still fits a small context."""
+    # Two plain letters take about a token at most, and any other byte may take one.
+    tokens = len(re.sub(rb"[a-z ]{2}", b".", message.encode()))
+    dropped = math.ceil(max(0, tokens - spare_tokens) / _EXAMPLE_TOKENS)
+    # The first one holds the briefing.
+    return examples[: max(1, len(examples) - dropped)]
 
 
 def constrained(

@@ -14,6 +14,8 @@ from whisperwood.public.view import THE_PATRON, Record, Sign, Testimony
 from whisperwood.serving.exchange import Request, Turns
 
 _TOKENS = 40
+# With all the examples, this many tokens are left for the case.
+_SPARE_TOKENS = 400
 
 # An untuned model does better with the everyday words for a probability. A refusal ends a parley, so its
 # word is one that a mere doubter would not choose.
@@ -104,7 +106,8 @@ def request(case: Case, *, tuned: bool) -> Request:
     asked = Request(
         prompt(case, tuned=tuned), 0, _TOKENS, schema=record({"stance": choice(words)}), greedy=True
     )
-    return replies.constrained(asked, "stance", one_of(words), _EXAMPLES, tuned=tuned)
+    examples = replies.making_room(_EXAMPLES, asked.message, _SPARE_TOKENS)
+    return replies.constrained(asked, "stance", one_of(words), examples, tuned=tuned)
 
 
 def parse(case: Case | None, text: object) -> Reply[Strength]:

@@ -608,6 +608,7 @@ type Step = {
   status: "clean" | "repaired" | "dropped" | "failed";
   prompt_tokens: number;
   completion_tokens: number;
+  earlier: Array<Record<string, string>>;
 };
 type Story = {
   good: "honey" | "berries" | "firewood" | "acorns" | "mushrooms";
