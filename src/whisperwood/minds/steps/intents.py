@@ -1,7 +1,6 @@
 """Readings as an untuned model is asked for them: as intents, named as in a classifier's labels.
 
 Such a model often gets the price of a shortage backwards, so it may name the cause or the advice instead.
-No name starts like a stray word, since a grammar would turn that word's first letters into the name.
 """
 
 from whisperwood.public.market import Direction
