@@ -2,17 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from contextlib import closing
 from statistics import stdev
 from typing import NamedTuple
 
-from whisperwood.bots.roster import Bot, new_bot
-from whisperwood.councils.council import Council, Sitting
+from whisperwood.bots.roster import Bot
+from whisperwood.councils.council import Council
 from whisperwood.councils.seating import open_council
-from whisperwood.engine.driver import deal_seats, play_day, play_out, seen_from_desk
-from whisperwood.engine.game import Day, Game
+from whisperwood.engine.driver import play_out, seen_from_desk
+from whisperwood.engine.game import Day
 from whisperwood.lab.report.stats import critical_t
-from whisperwood.minds.mind import Answer, Question
 from whisperwood.public.market import GOODS, Good
 from whisperwood.world.opening import new_world
 from whisperwood.world.rulebook import load_rules
@@ -32,19 +30,6 @@ def play(
 ) -> tuple[World, list[Day]]:
     world = new_world(rules, seed)
     return world, list(play_out(world, council, seen_from_desk(bot) if bot else None))
-
-
-def schemers_game(council: Council, seed: int) -> tuple[World, list[Day], list[tuple[Question, Answer]]]:
-    """A game with `schemer` as Patron, and each question of the market with its answer."""
-    game, patron = Game(world := new_world(NORMAL, seed)), seen_from_desk(new_bot("schemer", seed))
-    days, mornings = [], []
-    with closing(Sitting(council, deal_seats(council, seed))) as sitting:
-        while not world.outcome:
-            days.append(day := play_day(game, patron(world), sitting))
-            mornings += [(question, day.answers[question.view.creature]) for question in game.asked]
-    if failed := next((answer for _, answer in mornings if answer.status == "failed"), None):
-        raise SystemExit(f"{failed.model} gave no reply: {failed.problem}")
-    return world, days, mornings
 
 
 def score(world: World, days: list[Day]) -> int:

@@ -21,9 +21,9 @@ from whisperwood.world.signs import sign_of
 from whisperwood.world.state import World
 
 _DEPRESSED = 24
-_THREE_DAYS = load_rules(days=3)
+THREE_DAYS = load_rules(days=3)
 NO_SIGNS = {"signs": {"chance": 0}}
-NO_WITNESS = amended(_THREE_DAYS, NO_SIGNS)
+NO_WITNESS = amended(THREE_DAYS, NO_SIGNS)
 DEAF_CARAVAN = amended(NO_WITNESS, {"caravan": {"lean": 0}})
 
 
@@ -77,7 +77,7 @@ def on_day_one(move: Move) -> Bot:
     return lambda desk: [move] if desk.day == 1 else []
 
 
-def whisper_gap(seed: int, council: Council, rules: Rules = _THREE_DAYS) -> float:
+def whisper_gap(seed: int, council: Council, rules: Rules = THREE_DAYS) -> float:
     """The widest gap in honey's price over three days, between telling Fenn it will rise and it will fall."""
     whispers = (Whisper(to="fenn", good="honey", claim=way) for way in ("up", "down"))
     up, down = (prices(play(seed, on_day_one(it), rules, council)[1], "honey") for it in whispers)

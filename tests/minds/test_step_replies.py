@@ -120,6 +120,7 @@ def test_no_text_can_fault_a_steps_parser(text):
         ((Point("spare", "honey", numbers=(3,)),), "I can spare 4 honey.", False),
         (SIGN, "Oh, I saw half my hives stand empty this morning!", True),
         (SIGN, "I saw that my hives are full.", False),
+        (SIGN, "Oh, I saw half my hives stand full this morning!", False),
         ((Point("greets"),), "Well met, darling!", True),
         ((Point("greets"),), "Well met! Honey will rise.", False),
     ],

@@ -7,7 +7,7 @@ from typing import get_args
 from whisperwood.public.cast import CAST
 from whisperwood.public.market import SAY_LIMIT
 from whisperwood.public.reading import SmallTalk
-from whisperwood.public.speech import YOU, Point, quotes
+from whisperwood.public.speech import YOU, Point
 from whisperwood.support.files import packaged_toml
 
 POINTS: dict[str, list[str]] = packaged_toml("minds/points.toml")
@@ -51,6 +51,12 @@ def _mentions(text: str, names: Iterable[str]) -> list[list[object]]:
     return [list(dict.fromkeys(values)) for values in (*found, re.findall(r"\d+", text))]
 
 
+def _repeats(said: str, words: str) -> bool:
+    """Word for word, since one slip in copying can change what a sign means. Case and stops may differ."""
+    spoken, quoted = (" ".join(re.findall(r"\w+", text.lower())) for text in (said, words))
+    return not quoted or f" {quoted} " in f" {spoken} "
+
+
 def _adds_nothing(points: Sequence[Point], said: str, speaker: str, *, finished: bool) -> bool:
     """Whether `said` has just the goods, directions, names, numbers, denial and quotations of the points."""
     plain = line(points)
@@ -61,7 +67,7 @@ def _adds_nothing(points: Sequence[Point], said: str, speaker: str, *, finished:
     factual = any(point.topic not in (*get_args(SmallTalk), "story") for point in points)
     if factual and bool(_NEGATION.search(said.lower())) != bool(_NEGATION.search(plain.lower())):
         return False
-    return all(quotes(said, point.words) for point in points)
+    return all(_repeats(said, point.words) for point in points)
 
 
 def faithful(points: Sequence[Point], said: str, speaker: str = "") -> bool:

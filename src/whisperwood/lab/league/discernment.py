@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -48,14 +49,14 @@ class Calibration(NamedTuple):
     came_true: float
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Beliefs:
     """The outcome of each trial, for each time that it was put. A model also has its `replies`."""
 
     outcomes: dict[Trial, list[Outcome]]
     replies: Replies | None = None
 
-    @property
+    @cached_property
     def trials(self) -> list[Trial]:
         """The frozen cases that it was given."""
         return [it for it in cases.frozen() if it in self.outcomes]
