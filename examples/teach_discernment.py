@@ -14,19 +14,18 @@ from whisperwood.env import cases, readings, reward, tokenizer_for
 
 BASE = "HuggingFaceTB/SmolLM2-135M-Instruct"
 ADAPTER = files("whisperwood") / "minds/adapters/smollm2-135m"
-WEIGHINGS, READINGS = 560, 80
+GAMES, EACH_ANSWER, READINGS = 200, 130, 60
 
 # A weighing has five legal replies, so all are tried. Stories with the same evidence pool their rewards.
-rows, earned = cases(games=60, prompt="terse"), defaultdict(lambda: np.zeros(5))
+rows, earned = cases(games=GAMES, prompt="terse"), defaultdict(lambda: np.zeros(5))
 for row in rows:
     earned[row["evidence"]] += reward(row["replies"], [row["state"]] * 5)
-lessons = [
-    {
-        "prompt": row["prompt"],
-        "completion": [{"role": "assistant", "content": row["replies"][earned[row["evidence"]].argmax()]}],
-    }
-    for row in random.Random(0).sample(rows, WEIGHINGS)
-]
+by_answer = defaultdict(list)
+for row in rows:
+    best = {"role": "assistant", "content": row["replies"][earned[row["evidence"]].argmax()]}
+    by_answer[best["content"]].append({"prompt": row["prompt"], "completion": [best]})
+# Doubt is the best answer to most stories. Taught in that proportion, a small model comes to doubt them all.
+lessons = [it for alike in by_answer.values() for it in random.Random(0).choices(alike, k=EACH_ANSWER)]
 # A few of these keep it from forgetting how to read.
 lessons += readings(READINGS, prompt="terse")
 

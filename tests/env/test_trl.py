@@ -1,10 +1,12 @@
 """TRL's own trainers learn from the very tokens that the game then sends to what they saved."""
 
 import json
+import re
 from dataclasses import replace
 
+import manual
 import pytest
-from seat_helpers import council_of, run_command
+from seat_helpers import QUESTION, council_of, run_command
 from tiny_models import CHATML, tiny_model
 
 from whisperwood.councils.seating import open_council
@@ -112,3 +114,14 @@ def test_what_is_trained_on_is_what_is_played(form, template, ours, tmp_path, mo
                 assert rest.startswith(f"{reply[-1]['content']}<|im_end|>"), name
             else:
                 assert len(learnt[name]) == len(played) + 2
+
+
+def test_the_documented_script_gives_a_model_that_plays(tmp_path, monkeypatch):
+    pytest.importorskip("trl")
+    script = (manual.ROOT / "examples/teach_discernment.py").read_text(encoding="utf-8")
+    shortened = re.sub(r"(?m)^(GAMES, .*) = .*", r"\1 = 2, 1, 2", script)
+    assert shortened != script
+    monkeypatch.setattr("sys.argv", ["teach_discernment.py", str(tmp_path / "shrewd")])
+    exec(shortened, {})
+    with open_council(council_of(tmp_path, m={"path": "shrewd", "prompt": "terse"})) as council:
+        assert council.minds["m"].decide(QUESTION).status == "clean"
