@@ -1,6 +1,7 @@
 """Points in plain words, and the test of whether other words make the same points."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import get_args
 
@@ -20,6 +21,7 @@ _FACTS = [
     re.compile(rf"\b(?:({_RISE}|go(?:es|ing)? up)|({_FALL}|go(?:es|ing)? down))"),
 ]
 _NEGATION = re.compile(r"\b(?:no|not|never|nothing|nobody|cannot|doubt|refuse|distrust)\b|n't\b")
+_LOOP_WORDS = 4
 _WHOLE = re.compile(r".*[\w'][.!?]+")
 
 
@@ -51,9 +53,22 @@ def _mentions(text: str, names: Iterable[str]) -> list[list[object]]:
     return [list(dict.fromkeys(values)) for values in (*found, re.findall(r"\d+", text))]
 
 
-def _repeats(said: str, words: str) -> bool:
-    """Word for word, since one slip in copying can change what a sign means. Case and stops may differ."""
-    spoken, quoted = (" ".join(re.findall(r"\w+", text.lower())) for text in (said, words))
+def _words(text: str) -> list[str]:
+    return re.findall(r"[\w']+", text.lower().replace("’", "'"))
+
+
+def _stutters(said: str, plain: str) -> bool:
+    """A small model sometimes loops, and says a few words over again."""
+    spoken, given = (
+        Counter(zip(*(it[at:] for at in range(_LOOP_WORDS)), strict=False))
+        for it in map(_words, (said, plain))
+    )
+    return any(count > max(1, given[run]) for run, count in spoken.items())
+
+
+def _quotes_exactly(said: str, words: str) -> bool:
+    """One slip in copying can change what a sign means, so only case and punctuation may differ."""
+    spoken, quoted = (" ".join(_words(text)) for text in (said, words))
     return not quoted or f" {quoted} " in f" {spoken} "
 
 
@@ -64,10 +79,12 @@ def _adds_nothing(points: Sequence[Point], said: str, speaker: str, *, finished:
     for given, wanted in zip(_mentions(said, names), _mentions(plain, names), strict=True):
         if given != (wanted if finished else wanted[: len(given)]):
             return False
+    if _stutters(said, plain):
+        return False
     factual = any(point.topic not in (*get_args(SmallTalk), "story") for point in points)
     if factual and bool(_NEGATION.search(said.lower())) != bool(_NEGATION.search(plain.lower())):
         return False
-    return all(_repeats(said, point.words) for point in points)
+    return all(_quotes_exactly(said, point.words) for point in points)
 
 
 def faithful(points: Sequence[Point], said: str, speaker: str = "") -> bool:
