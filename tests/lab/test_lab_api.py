@@ -42,7 +42,8 @@ def test_the_examples_pass_a_strict_type_check(tmp_path):
         (tmp_path / f"example{number}.py").write_text(example, encoding="utf-8")
     (tmp_path / "wrong.py").write_text("import whisperwood\nwhisperwood.simulate(seed='1')", encoding="utf-8")
     # The API exposes none of their types, and reading them takes mypy over a minute.
-    skipped = "[mypy]\n[mypy-torch.*,transformers.*,peft.*,ray.*]\nfollow_imports = skip\n"
+    large = "torch.*,transformers.*,peft.*,ray.*,inspect_ai.*,xllamacpp.*,huggingface_hub.*"
+    skipped = f"[mypy]\n[mypy-{large}]\nfollow_imports = skip\n"
     (tmp_path / "mypy.ini").write_text(skipped, encoding="utf-8")
     command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", "."]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")

@@ -112,7 +112,7 @@ def test_an_instructed_model_keeps_the_start_of_every_step_cached():
     briefed, terse = (
         prompt_cache_bytes(header, Entry(repo="a/b", prompt=it).briefed) for it in ("instructed", "terse")
     )
-    assert briefed > sum(context_bytes(header, 2000)) > terse
+    assert briefed > sum(context_bytes(header, 2000)) > terse > sum(context_bytes(header, 300))
 
 
 @pytest.mark.skipif(not hasattr(signal, "SIGSTOP"), reason="needs a way to freeze a process")

@@ -10,7 +10,9 @@ from whisperwood.serving.weights.gguf_header import read_header, tensor_bytes
 _RESERVE = 2**30
 # The prompts of all five steps come to about 2,700 tokens, and llama.cpp may keep a second copy of one.
 _BRIEFING_TOKENS = 3600
-_LEAST_PROMPT_CACHE, _MOST_PROMPT_CACHE = 16 * 2**20, 2**30
+# A morning's terse prompt must outlast the reading and weighing of a late whisper.
+_TERSE_TOKENS = 360
+_MOST_PROMPT_CACHE = 2**30
 
 
 def context_tokens(header: dict[str, Any], cap: int) -> int:
@@ -38,8 +40,8 @@ def context_bytes(header: dict[str, Any], cap: int) -> list[int]:
 
 def prompt_cache_bytes(header: dict[str, Any], briefed: bool) -> int:
     """The memory in which llama.cpp keeps earlier prompts, so as not to read their starts again."""
-    wanted = sum(context_bytes(header, 1)) * _BRIEFING_TOKENS * briefed
-    return max(_LEAST_PROMPT_CACHE, min(wanted, _MOST_PROMPT_CACHE))
+    wanted = sum(context_bytes(header, 1)) * (_BRIEFING_TOKENS if briefed else _TERSE_TOKENS)
+    return min(wanted, _MOST_PROMPT_CACHE)
 
 
 def layer_bytes(model: Path, cap: int) -> list[int]:

@@ -5,6 +5,7 @@ standard input closes. The system closes that pipe however the parent dies.
 """
 
 import json
+import math
 import os
 import signal
 import sys
@@ -46,7 +47,7 @@ def _parameters(llama: Any, orders: dict[str, Any], on_gpu: int) -> Any:
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = orders["threads"]
     params.n_threads_http = 2
     # The default would grow to 8 GB.
-    params.cache_ram_mib = orders["prompt_cache"] // 2**20
+    params.cache_ram_mib = math.ceil(orders["prompt_cache"] / 2**20)
     # llama.cpp's own fitting needs a buffer that xllamacpp does not pass, and would offload every layer.
     params.fit_params = False
     params.n_gpu_layers = on_gpu
