@@ -18,12 +18,13 @@ from whisperwood.minds.mind import Question
 from whisperwood.minds.sample import sample_parley, sample_view
 from whisperwood.minds.steps.intents import TIPS
 from whisperwood.public.judgement import consider
-from whisperwood.public.market import GOODS
+from whisperwood.public.market import GOODS, Claim
 from whisperwood.public.reading import Words
 from whisperwood.public.retorts import case_in, words_of
 from whisperwood.public.speech import Cue, Point
-from whisperwood.public.view import Sign
+from whisperwood.public.view import Belief, Outlook, Sign
 from whisperwood.serving.remote.dialect import simplified
+from whisperwood.training.probing import morning
 
 FORMS = {"terse": "terse", "instructed": "instructed", "template": Template("$market")}
 FENN = sample_view("fenn")
@@ -164,3 +165,14 @@ def test_a_creature_need_not_scoff_and_cannot_buy_its_harvest_or_order_twice(for
     jsonschema_rs.validate(strict, quiet := reply | {"scoffs": None})
     assert not jsonschema_rs.is_valid(strict, quiet | {"orders": [harvest]})
     assert parse_reply(json.dumps(quiet)) == parse_reply(json.dumps(reply))
+
+
+@pytest.mark.parametrize(("direction", "side"), [("up", "buy"), ("down", "sell")])
+def test_an_order_cannot_go_against_the_belief_that_it_follows(direction, side):
+    view = morning("honey", 0).view
+    view = replace(view, outlook=Outlook((Belief(Claim("honey", direction), "believes", "Pip"),)))
+    request = market_request(Question(view, 1), "terse", grammar=True)
+    for way in ("buy", "sell"):
+        reply = {"orders": [f"{way} 1 honey at {view.stall('honey').price}", "usual"], "expects": "none"}
+        assert accepts(request.gbnf, json.dumps(reply, separators=(",", ":"))) == (way == side)
+        assert jsonschema_rs.is_valid(request.schema, reply) == (way == side)

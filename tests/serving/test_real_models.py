@@ -117,7 +117,7 @@ def test_a_published_model_converts_faithfully(name):
         assert disagreement(council.minds[name].model, model_folder(file.models[name].repo)) < 0.07
 
 
-@pytest.mark.parametrize("repo", ["ibm-granite/granite-4.0-350m", "EleutherAI/pythia-160m"])
+@pytest.mark.parametrize("repo", ["ibm-granite/granite-4.0-350m", "EleutherAI/pythia-410m"])
 def test_a_published_model_plays_from_its_name_alone(tmp_path, repo):
     with open_council(council_of(tmp_path, m={"repo": repo})) as council:
         assert disagreement(council.minds["m"].model, model_folder(repo)) < 0.07

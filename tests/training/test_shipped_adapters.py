@@ -8,22 +8,21 @@ import pytest
 
 from whisperwood.chronicle.tells import usual_tells
 from whisperwood.councils.file import read_council
-from whisperwood.councils.seating import open_council
+from whisperwood.councils.seating import seat_council
 from whisperwood.minds import prompting
 from whisperwood.minds.mind import Question
 from whisperwood.minds.steps.read import heard_text
 from whisperwood.phrases.signs import all_signs
 from whisperwood.public.cast import CAST
 from whisperwood.public.judgement import Case
-from whisperwood.public.market import CLAIMS
+from whisperwood.public.market import CLAIMS, Claim
 from whisperwood.public.reading import Words
 from whisperwood.public.speech import Cue, Point
-from whisperwood.public.view import THE_PATRON, Sign
-from whisperwood.training.asking import one_by_one
+from whisperwood.public.view import THE_PATRON, Rumour, Sign
+from whisperwood.serving.weights.store import converted
 from whisperwood.training.data.sentences import NEIGHBOURS
-from whisperwood.training.probing import probe
+from whisperwood.training.probing import morning, net_bought
 from whisperwood.training.recipe import prompt_version, reply_version
-from whisperwood.training.sayings import read_rumours
 
 POCKET = read_council("pocket").models
 
@@ -58,13 +57,14 @@ def test_so_is_a_change_to_a_replys_wording_or_to_the_grammar(name, changed, mon
 
 def test_they_are_small_and_all_had_the_same_lessons():
     files = [file for entry in POCKET.values() for file in Path(entry.adapter).iterdir()]
-    assert sum(file.stat().st_size for file in files) <= 32 * 10**6
-    terms = ("teacher", "quirk", "steps", "games", "seed", "course")
+    assert sum(file.stat().st_size for file in files) <= 36 * 10**6
+    terms = ("teacher", "quirk", "games", "seed", "course")
     courses = {
         tuple(tuple(map(made.get, terms)) for made in (recipe(entry)["earlier"], recipe(entry)))
         for entry in POCKET.values()
     }
     ((first, second),) = courses
+    assert len({recipe(entry)["steps"] for entry in POCKET.values()}) == 1
     assert first[:2] == second[:2] == ("scripted", "none")
 
 
@@ -77,24 +77,12 @@ def test_the_same_five_can_play_untuned():
     assert [(entry.repo, entry.adapter) for entry in untuned] == [(e.repo, None) for e in POCKET.values()]
 
 
-@pytest.fixture(scope="module")
-def pocket():
-    with open_council("pocket") as council:
-        yield council.minds
-
-
-@pytest.mark.slow
-def test_the_council_acts_on_plain_rumours_from_a_friend_and_less_when_wary(pocket, tmp_path):
-    rows = [
-        {"words": "Honey will be scarce, so buy it now.", "good": "honey", "claim": "up"},
-        {"words": "The price of acorns is about to collapse.", "good": "acorns", "claim": "down"},
-    ]
-    (path := tmp_path / "plain.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
-    askers = [one_by_one(mind.decide, mind.name, lambda *progress: None) for mind in pocket.values()]
-    warm, wary = (
-        sum(probe(ask, read_rumours(path), regard).followed for ask in askers) for regard in ("warm", "wary")
-    )
-    assert warm >= 8 > wary
+@pytest.fixture(params=POCKET)
+def mind(request):
+    if not converted(POCKET[request.param]).exists():
+        pytest.skip("needs the shipped models, which the first game downloads")
+    with seat_council(read_council("pocket").only(request.param)) as council:
+        yield council.minds[request.param]
 
 
 SAID = {
@@ -107,18 +95,21 @@ SAID = {
 }
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", POCKET)
-def test_each_reads_weighs_and_speaks_far_better_than_a_broken_adapter(pocket, name):
+def test_each_reads_weighs_trades_and_speaks_far_better_than_a_broken_adapter(mind):
     def decide(view):
-        return pocket[name].decide(Question(view, 1))
+        return mind.decide(Question(view, 1))
 
     heard = [heard_text(decide(Words(words, neighbours=NEIGHBOURS)).decision) for words in SAID]
-    assert sum(map(str.__eq__, heard, SAID.values())) >= 3, heard
+    assert sum(map(str.__eq__, heard, SAID.values())) >= 5, heard
     signs = [it for it in all_signs() if not it.oblique][::20]
-    assert sum(decide(Sign(it.good, it.words, None)).decision == it.meaning for it in signs) >= 7
+    assert sum(decide(Sign(it.good, it.words, None)).decision == it.meaning for it in signs) >= 8
     case = Case(CAST["oona"], THE_PATRON, "", CLAIMS[0], "warm")
     assert decide(case).decision in ("believes", "sure")
+    assert decide(replace(case, regard="hostile")).decision in ("doubts", "refuses")
     assert decide(replace(case, sign=Sign("honey", "", None))).decision in ("doubts", "refuses")
+    rumour = Rumour(THE_PATRON, "Honey will be scarce, so buy it now.", Claim("honey", "up"))
+    traded = decide(replace(morning("honey", 1).view, rumour=rumour))
+    assert (traded.status, traded.decision.expects) == ("clean", rumour.claim)
+    assert net_bought(traded, "honey") > 0
     said = decide(Cue("fenn", CAST["fenn"], 1, (Point("spare", "acorns", numbers=(7,)),)))
     assert (said.status, "7 acorns" in said.decision) == ("clean", True)

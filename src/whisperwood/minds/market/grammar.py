@@ -19,6 +19,7 @@ from whisperwood.minds.market.fields import EXPECTATIONS, FIELDS
 from whisperwood.minds.market.reply import leading_goods, reply_text
 from whisperwood.minds.market.words import SENSES, USUAL
 from whisperwood.public.market import SAY_LIMIT, Decision, Good, Side
+from whisperwood.public.trading import bet
 from whisperwood.public.view import Limits, Stall, View
 
 _THEN_ORDERS = r'"\",\"orders\":["'
@@ -113,16 +114,21 @@ def _any_orders(sides: Sides) -> str:
     return f"({' | '.join(lists)})?" if lists else ""
 
 
-def _around_usual(view: View, sides: Sides) -> tuple[list[Good], list[Good]]:
-    """The goods whose orders may come before the word for the routine, and those that may come after it."""
-    first = [good for good in leading_goods(view) if good in sides]
-    return first, [good for good in sides if good not in first]
+def _around_usual(view: View, sides: Sides) -> tuple[Sides, Sides]:
+    """The orders that may come before the word for the routine, and those that may come after it.
+
+    A belief's order is on the side that the prompt names. Left free, GPT-2 sells what it means to buy.
+    """
+    bets = (bet(view, belief) for belief in view.outlook.beliefs) if view.outlook else ()
+    agreeing = sides | {order.good: [order.side] for order in bets if order}
+    first = {good: agreeing[good] for good in leading_goods(view) if good in sides}
+    return first, {good: ways for good, ways in sides.items() if good not in first}
 
 
 def _with_usual(view: View, sides: Sides) -> str:
     first, rest = _around_usual(view, sides)
-    before = (f'({_order(good, sides[good])} ",")?' for good in first)
-    after = (f'("," {_order(good, sides[good])})?' for good in rest)
+    before = (f'({_order(good, ways)} ",")?' for good, ways in first.items())
+    after = (f'("," {_order(good, ways)})?' for good, ways in rest.items())
     return " ".join([*before, literal(literal(USUAL)), *after])
 
 
@@ -224,6 +230,7 @@ def json_schema(view: View, speech: Speech) -> dict[str, Any]:
     schema = reply_schema(view, fields | {"orders": orders}, {"orders": {"$ref": "#/$defs/orders"}})
     if speech == TUNED:
         schema = _or_by_routine(view, sides, schema)
+        defs |= {name: matching(rule) for name, rule in rules.items()}
     return schema | {"$defs": defs}
 
 
@@ -231,7 +238,7 @@ def _or_by_routine(view: View, sides: Sides, schema: dict[str, Any]) -> dict[str
     """The schema, widened to a reply with no thought or speech, and with the routine among its orders."""
     before, after = (
         [
-            [{"$ref": f"#/$defs/{good}"} for good in some]
+            [{"$ref": f"#/$defs/{_definition(good, goods[good], sides)}"} for good in some]
             for count in range(len(goods) + 1)
             for some in combinations(goods, count)
         ]
@@ -247,6 +254,10 @@ def _or_by_routine(view: View, sides: Sides, schema: dict[str, Any]) -> dict[str
         "required": list(brief),
         "anyOf": [*map(record, kinds), *schema.get("anyOf", [record(known)])],
     }
+
+
+def _definition(good: Good, ways: list[str], sides: Sides) -> str:
+    return good if ways == sides[good] else f"{ways[0]}-{good}"
 
 
 def _exactly(items: list[dict[str, Any]]) -> dict[str, Any]:

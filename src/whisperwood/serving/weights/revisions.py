@@ -9,7 +9,7 @@ from whisperwood.serving.weights.folders import optional_json
 # The commits that the shipped adapters were trained on. Every council and command uses the same ones, so each
 # model is downloaded once. Converted files are not named after them, so a change needs a new `store._FORMAT`.
 PINNED = {
-    "EleutherAI/pythia-160m": "50f5173d932e8e61f858120bcb800b97af589f46",
+    "EleutherAI/pythia-410m": "9879c9b5f8bea9051dcb0e68dff21493d67e9d4f",
     "HuggingFaceTB/SmolLM2-135M-Instruct": "12fd25f77366fa6b3b4b768ec3050bf629380bac",
     "HuggingFaceTB/SmolLM2-360M-Instruct": "a10cc1512eabd3dde888204e902eca88bddb4951",
     "ibm-granite/granite-4.0-350m": "bd8a1497065c0d6ba1ef19af6b0d2b14bacf71c2",
