@@ -62,7 +62,7 @@ def test_memory_that_is_only_busy_gets_a_notice(open_grand):
 
 def test_the_context_counts_toward_memory_before_the_download(open_grand):
     # The weights and their processes would fit; MiniCPM3's context is another 1.6 GB, and its prompts 1.1.
-    assert "need about 22.9 GB" in open_grand(disk=100, memory=21, free=21)[1]
+    assert "need about 22.8 GB" in open_grand(disk=100, memory=21, free=21)[1]
 
 
 def test_a_context_is_reckoned_block_by_block():

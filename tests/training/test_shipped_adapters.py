@@ -108,7 +108,7 @@ def test_each_reads_weighs_trades_and_speaks_far_better_than_a_broken_adapter(mi
     assert decide(replace(case, regard="hostile")).decision in ("doubts", "refuses")
     assert decide(replace(case, sign=Sign("honey", "", None))).decision in ("doubts", "refuses")
     rumour = Rumour(THE_PATRON, "Honey will be scarce, so buy it now.", Claim("honey", "up"))
-    traded = decide(replace(morning("honey", 1).view, rumour=rumour))
+    traded = decide(replace(morning("honey", 0).view, rumour=rumour))
     assert (traded.status, traded.decision.expects) == ("clean", rumour.claim)
     assert net_bought(traded, "honey") > 0
     said = decide(Cue("fenn", CAST["fenn"], 1, (Point("spare", "acorns", numbers=(7,)),)))

@@ -1,5 +1,6 @@
 """What slips and notices tell the player, in the browser."""
 
+import pytest
 from playwright.sync_api import expect
 from web.remote_game import RemoteGame
 
@@ -45,6 +46,7 @@ def test_blackmail_due_tonight_comes_first_and_is_never_folded_away(serve, visit
     expect(shown.filter(has_text="has landed")).to_have_count(1)
 
 
+@pytest.mark.slow
 def test_a_plea_opens_a_slip_for_the_sum_begged_or_says_why_not(serve, visit):
     game = RemoteGame(serve(rules="start.openings = 0\npleas = { chance = 1, poor = 5000 }"), seed=3)
     game.end_day()

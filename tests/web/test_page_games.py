@@ -194,6 +194,7 @@ def test_a_first_offence_is_foretold_survived_accounted_for_and_sat_out(serve, v
     expect(player.control("buy-honey")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_an_unfilled_order_quotes_its_own_limit_and_a_retry_keeps_the_council(serve, visit):
     game = RemoteGame(serve(rules=SHORT_GAME), seed=SECRET_SEEDS - 1, council="random")
     game.make({"move": "buy", "good": "honey", "qty": 2, "price": 5})

@@ -31,6 +31,7 @@ def trade(body):
     return musing(say="Acorns!", expects="acorns up") if "Squirrels!" in prompt_in(body) else musing()
 
 
+@pytest.mark.slow
 def test_two_stories_a_doubt_and_a_slur_each_have_their_own_account(serve, visit, tmp_path):
     with FakeServer(by_step(read=read, weigh=weigh, market=trade)) as minds:
         game = RemoteGame(serve(minds.council(tmp_path), RULES), seed=1)

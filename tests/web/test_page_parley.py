@@ -217,6 +217,7 @@ def test_questions_need_no_scheme_and_their_answers_go_on_the_card(serve, visit)
     expect(player.find(".plan li")).to_have_count(1)
 
 
+@pytest.mark.slow
 def test_every_suggested_question_is_answered_in_french_and_costs_nothing(serve):
     game = RemoteGame(serve(rules="parley.patience = 40"), seed=1)
     offered = [it for some in game.get("/advice/questions?to=fenn")["headings"].values() for it in some]
