@@ -120,7 +120,7 @@ def _around_usual(view: View, sides: Sides) -> tuple[Sides, Sides]:
     A belief's order is on the side that the prompt names. Left free, GPT-2 sells what it means to buy.
     """
     bets = (bet(view, belief) for belief in view.outlook.beliefs) if view.outlook else ()
-    agreeing = sides | {order.good: [order.side] for order in bets if order}
+    agreeing = sides | {order.good: [str(order.side)] for order in bets if order}
     first = {good: agreeing[good] for good in leading_goods(view) if good in sides}
     return first, {good: ways for good, ways in sides.items() if good not in first}
 
