@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
-from games import FIRST_SEED, NORMAL, SCRIPTED
+from games import FIRST_SEED, NORMAL
 
 from whisperwood.bots.roster import new_bot
 from whisperwood.councils.seating import open_council
@@ -21,6 +21,7 @@ from whisperwood.engine.driver import answer, pauses, seen_from_desk, turns
 from whisperwood.engine.game import Game
 from whisperwood.minds.mind import AnyQuestion, Question
 from whisperwood.minds.points import line
+from whisperwood.minds.scripted import SCRIPTED
 from whisperwood.minds.steps.say import PLAIN
 from whisperwood.minds.voices import market_points
 from whisperwood.public.cast import CAST
@@ -36,7 +37,7 @@ _GAMES = 10
 
 def cue_for(question: AnyQuestion) -> Cue:
     """What the scripted mind has to say to the question."""
-    view, decision = question.view, SCRIPTED.minds["scripted"].decide(question).decision
+    view, decision = question.view, SCRIPTED.decide(question).decision
     if isinstance(view, Cue):
         return view
     if isinstance(view, ParleyView):

@@ -73,7 +73,7 @@ def _quotes_exactly(said: str, words: str) -> bool:
 
 
 def _adds_nothing(points: Sequence[Point], said: str, speaker: str, *, finished: bool) -> bool:
-    """Whether `said` has just the goods, directions, names, numbers, denial and quotations of the points."""
+    """Whether `said` has no loop, and only the facts, denial and quotations of the points."""
     plain = line(points)
     names = {*(it.name for it in CAST.values()), *(point.who for point in points)} - {"", YOU, speaker}
     for given, wanted in zip(_mentions(said, names), _mentions(plain, names), strict=True):
