@@ -14,6 +14,8 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # Tests run side by side, and the idle threads of PyTorch and NumPy would spin on the other test's core.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# llama.cpp ignores that, and its threads wait for each other many times over when a core is shared.
+os.environ.setdefault("OMP_THREAD_LIMIT", "1")
 
 
 @pytest.fixture(autouse=True)

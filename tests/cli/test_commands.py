@@ -63,7 +63,7 @@ def test_moves_reach_the_model_and_the_traces_and_a_refusal_is_told(tmp_path):
     assert run.returncode == 0
     assert "Day 2: sell refused. You have only" in run.stderr
     assert run.stderr.count("stands in") == 1
-    assert "2 decisions were the scripted stand-in's" in run.stdout
+    assert "the scripted stand-in made 2 of the decisions" in run.stdout
     rows = lines(traces.read_text(encoding="utf-8"))
     assert [row["creature"] for row in rows if "Du miel 🍯" in row["messages"][0]["content"]] == ["fenn"] * 2
     assert (rows[0]["model"], rows[0]["status"], rows[0]["raw"], rows[0]["orders"]) == (

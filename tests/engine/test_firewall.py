@@ -97,10 +97,8 @@ class Wiretap:
 def tapped(route, folder):
     """A sitting to put questions to, and a function that returns each request that has left for it."""
     with FakeServer(lambda body: chatter(prompt_in(body)), models=CREATURES) as server:
-        file, sent = (
-            server.council(folder, prompt="terse" if route == "terse" else "instructed"),
-            server.requests,
-        )
+        form = {"terse": {"prompt": "terse"}, "beliefs": {"prompt": "terse", "market": "beliefs"}}
+        file, sent = server.council(folder, **form.get(route, {})), server.requests
         if route == "http":
             council = open_council(file)
         else:
@@ -273,7 +271,7 @@ def compare_twins(ask, collect, seeds, **changes):
     return flipped
 
 
-@pytest.mark.parametrize("route", ["terse", "instructed", "http"])
+@pytest.mark.parametrize("route", ["terse", "beliefs", "instructed", "http"])
 def test_no_request_holds_a_secret(route, tmp_path):
     """Games are played until they have had all of these between them."""
     unseen = {"read", "sign", "weigh", "market", "say", "gave_the_lie", "were right", "saw otherwise"}
@@ -289,7 +287,7 @@ def test_no_request_holds_a_secret(route, tmp_path):
     assert not unseen
 
 
-@pytest.mark.parametrize(("route", "days"), [("terse", 20), ("instructed", 12), ("http", 5)])
+@pytest.mark.parametrize(("route", "days"), [("terse", 20), ("beliefs", 6), ("instructed", 12), ("http", 5)])
 def test_twins_with_other_cards_and_labels_but_the_same_signs_are_asked_the_same(route, days, tmp_path):
     with tapped(route, tmp_path) as taps:
         flipped = compare_twins(*taps, SEEDS[:1], days=days)

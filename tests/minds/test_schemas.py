@@ -13,12 +13,12 @@ from hypothesis import strategies as st
 
 from whisperwood.minds.kinds import Wording, kind_of
 from whisperwood.minds.market.reply import parse_reply
-from whisperwood.minds.market.request import market_request
+from whisperwood.minds.market.request import beliefs_request, market_request
 from whisperwood.minds.mind import Question
 from whisperwood.minds.sample import sample_parley, sample_view
 from whisperwood.minds.steps.intents import TIPS
 from whisperwood.public.judgement import consider
-from whisperwood.public.market import GOODS, Claim
+from whisperwood.public.market import GOODS, Claim, Verdict
 from whisperwood.public.reading import Words
 from whisperwood.public.retorts import case_in, words_of
 from whisperwood.public.speech import Cue, Point
@@ -113,6 +113,15 @@ def assert_same_replies(request, form, data):
     assert any(grammar.fullmatch(text.replace(' at ?"]', f' at {price}"]')) for price in prices), text
 
 
+def assert_ends_as_forced(request, text):
+    """A runtime that stops at the first cue, and appends the rest, gives the same reply."""
+    assert text.startswith(request.opening)
+    written = text.removeprefix(request.opening)
+    stops = [(written.index(cue) + len(cue), rest) for cue, rest in request.endings if cue in written]
+    at, rest = min(stops)
+    assert written[:at] + rest == written
+
+
 @pytest.mark.parametrize("form", FORMS)
 @settings(max_examples=8)
 @given(view=views(), data=st.data())
@@ -133,6 +142,34 @@ def test_each_steps_schema_and_grammar_agree_and_its_parser_takes_what_they_admi
     assert simplified(request.schema) == request.schema
     text = data.draw(st.from_regex(unfolded(request.gbnf), fullmatch=True))
     assert kind.parse(question.view, text).status != "dropped"
+    assert_ends_as_forced(request, text)
+
+
+@pytest.mark.parametrize("form", ["terse", "instructed"])
+@pytest.mark.parametrize("step", ["whisper", "sign", "weigh"])
+def test_no_choice_is_mistaken_for_another_by_its_first_letters(step, form):
+    question = Question(STEPS[step], 1)
+    request = kind_of(question).request(question, Wording(form))
+    replies = {request.opening + cue + rest for cue, rest in request.endings if cue != '"}'}
+    assert len(replies) >= 5
+    for text in replies:
+        assert accepts(request.gbnf, text)
+        assert_ends_as_forced(request, text)
+
+
+@settings(max_examples=15)
+@given(view=views(), data=st.data())
+def test_a_model_that_sees_only_its_beliefs_can_trade_only_on_them(view, data):
+    scorns = data.draw(st.sampled_from([None, Verdict(TELLER, Claim("acorns", "up"), "refuses")]))
+    view = replace(view, outlook=Outlook(consider(view).outlook.beliefs, scorns))
+    request = beliefs_request(Question(view, 1), grammar=True)
+    assert_same_replies(request, "terse", data)
+    text = data.draw(st.from_regex(unfolded(request.gbnf), fullmatch=True))
+    reply = parse_reply(text)
+    assert (reply.status, reply.decision.usual, len(text) < request.max_tokens) == ("clean", True, True)
+    assert all(map(view.allows, reply.decision.orders))
+    assert {it.good for it in reply.decision.orders} <= {it.claim.good for it in view.outlook.beliefs}
+    assert_ends_as_forced(request, text)
 
 
 def test_the_short_form_fits_the_schema_and_its_strict_form_even_with_nothing_to_trade():

@@ -17,10 +17,9 @@ def council(tmp_path, cache, monkeypatch):
 
 
 @pytest.mark.slow
-def test_the_same_days_are_timed_on_every_runtime(council, capsys, monkeypatch):
+def test_the_same_days_are_timed_on_every_runtime(council, capsys):
     program("llama-server")
     pytest.importorskip("peft")
-    monkeypatch.setenv("OMP_THREAD_LIMIT", "1")
     assert run_command("bench", "--council", council, "--days", 2, "--json") == 0
     timings = json.loads(capsys.readouterr().out)
     assert timings["missing"] == {}

@@ -63,6 +63,7 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, raw):
         ("timeout = 30", 'vlm = { repo = "a/b" }', "did you mean 'vllm'"),
         ("timeout = 30", 'template = "$markt"', "did you mean 'market'"),
         ("timeout = 30", 'repo = "a/b"', "exactly one of url, repo and path"),
+        ("timeout = 30", 'market = "beliefs"', 'market = "beliefs" goes with prompt = "terse" only'),
         ("timeout = 30", "context = 4096", "context goes with repo or path only"),
         ("timeout = 30", 'URL = "http://127.0.0.1:1"', "given twice"),
         ("30", "-1", "timeout"),

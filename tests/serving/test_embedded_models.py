@@ -23,6 +23,7 @@ from whisperwood.minds.model_mind import ModelMind
 from whisperwood.minds.sample import sample_parley, sample_view
 from whisperwood.public.cast import CREATURES
 from whisperwood.public.reading import Words
+from whisperwood.public.retorts import case_in
 from whisperwood.serving.embedded.cores import Cores
 from whisperwood.serving.embedded.footprint import context_bytes, prompt_cache_bytes
 from whisperwood.serving.weights.convert import adapter_to_gguf, model_to_gguf
@@ -95,10 +96,20 @@ def test_a_forced_opening_and_closing_are_not_written_but_the_reply_is_the_same(
         stream = mind.model._stream
         monkeypatch.setattr(mind.model, "_stream", lambda *asked: ends.append(stream(*asked)) or ends[-1])
         request = mind.request(GREETING, grammar=True)
-        quick, slow = (mind.model.complete(it) for it in (request, request._replace(opening="", closing="")))
+        quick, slow = (mind.model.complete(it) for it in (request, request._replace(opening="", endings=())))
     assert (quick.text, quick.prompt_tokens) == (slow.text, slow.prompt_tokens)
     assert quick.text == '{"say":"Good day."}'
     assert ends[0]["tokens_predicted"] == 3 < ends[1]["tokens_predicted"]
+
+
+def test_a_choice_is_known_by_its_first_word(tmp_path, cache):
+    model = reciting_model(tmp_path / "tiny", ["bel", "ieves", '"}'], CHATML)
+    with open_council(council_of(tmp_path, m={"path": model, "prompt": "terse"})) as council:
+        mind, parley = council.minds["m"], sample_parley()
+        request = mind.request(Question(case_in(parley, parley.pitch.claim, "fear"), 0), grammar=True)
+        quick, slow = (mind.model.complete(it) for it in (request, request._replace(endings=())))
+    assert quick.text == slow.text == '{"stance":"believes"}'
+    assert slow.completion_tokens - quick.completion_tokens == 3
 
 
 def test_an_instructed_model_keeps_the_start_of_every_step_cached():
@@ -110,7 +121,8 @@ def test_an_instructed_model_keeps_the_start_of_every_step_cached():
     }
     header = {"general.architecture": "a"} | {f"a.{key}": size for key, size in sizes.items()}
     briefed, terse = (
-        prompt_cache_bytes(header, Entry(repo="a/b", prompt=it).briefed) for it in ("instructed", "terse")
+        prompt_cache_bytes(header, Entry(repo="a/b", prompt=it).cached_tokens)
+        for it in ("instructed", "terse")
     )
     assert briefed > sum(context_bytes(header, 2000)) > terse > sum(context_bytes(header, 300))
 

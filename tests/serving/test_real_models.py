@@ -18,10 +18,11 @@ from whisperwood.minds.model_mind import ModelMind
 from whisperwood.minds.prompting import MOST_TOKENS
 from whisperwood.minds.sample import sample_parley, sample_view
 from whisperwood.public.cast import CREATURES
-from whisperwood.public.market import CLAIMS
+from whisperwood.public.market import CLAIMS, Verdict
 from whisperwood.public.parley import Pitch
 from whisperwood.public.retorts import case_in, words_of
 from whisperwood.public.speech import Cue, Point
+from whisperwood.public.view import Belief, Outlook
 from whisperwood.serving.weights.convert import model_to_gguf
 from whisperwood.serving.weights.families import FAMILIES
 from whisperwood.serving.weights.store import model_folder
@@ -29,6 +30,9 @@ from whisperwood.serving.weights.store import model_folder
 pytestmark = pytest.mark.slow
 
 TEXT = f"{terse(whispered('Le miel coûte 1234 🐝!'))}\nThe price of honey will"
+CONVINCED = Outlook(
+    tuple(Belief(claim, "believes", "Pip") for claim in CLAIMS[-6::2]), Verdict("Oona", CLAIMS[0], "refuses")
+)
 
 
 @pytest.fixture(scope="module")
@@ -45,20 +49,24 @@ def test_five_real_models_decide_a_day(pocket):
     for (view, _), answer in zip(questions, answers.values(), strict=True):
         assert answer.status == "clean"
         assert "usual" in json.loads(answer.raw)["orders"]
-        assert [step.kind for step in answer.steps][:2] == ["read", "weigh"]
+        assert [*dict.fromkeys(step.kind for step in answer.steps)][:2] == ["read", "weigh"]
         assert all(map(view.allows, answer.decision.orders))
 
 
-@pytest.mark.parametrize("form", ["terse", "instructed"])
-def test_prompt_and_answer_stay_under_the_limit_at_their_longest(pocket, form):
+@pytest.mark.parametrize(
+    ("form", "market"), [("terse", "beliefs"), ("terse", "whole"), ("instructed", "whole")]
+)
+def test_prompt_and_answer_stay_under_the_limit_at_their_longest(pocket, form, market):
     for seated in pocket.minds.values():
-        mind = ModelMind(seated.entry.model_copy(update={"prompt": form}), seated.model)
+        mind = ModelMind(seated.entry.model_copy(update={"prompt": form, "market": market}), seated.model)
         for letter in ("\U00010348", "7", "<", "é"):
             for whisper_length in (160, 50, 1):
                 words, parley = letter * whisper_length, sample_parley()
                 parley, sign = replace(parley, pitch=Pitch(words)), Point("sign", "honey", words="W" * 68)
+                view = crowded_view(letter, whisper_length)
+                view = replace(view, outlook=CONVINCED) if market == "beliefs" else view
                 for question in (
-                    Question(crowded_view(letter, whisper_length), 1),
+                    Question(view, 1),
                     Question(words_of(parley), 1),
                     Question(case_in(parley, CLAIMS[0], "fear"), 1),
                     Question(Cue("fenn", parley.character, 1, (sign,), words), 1),
@@ -67,7 +75,20 @@ def test_prompt_and_answer_stay_under_the_limit_at_their_longest(pocket, form):
                     # A chat template may add a system turn, which the frame of these seats lacks.
                     text = "You are a helpful assistant. " * 5 + mind.model.prompt(request)
                     tokens = mind.model.post("/tokenize", {"content": text})["tokens"]
-                    assert len(tokens) + request.max_tokens < MOST_TOKENS, (letter, whisper_length)
+                    most = min(MOST_TOKENS, mind.entry.context_cap)
+                    assert len(tokens) + request.max_tokens < most, (letter, whisper_length)
+
+
+def test_the_odds_of_a_reply_do_not_depend_on_how_much_of_its_prompt_was_cached(pocket):
+    model = pocket.minds["smol-135m"].model
+    tokens = model.post("/tokenize", {"content": TEXT})["tokens"][:90]
+
+    def odds(cached):
+        model.post("/completion", {"prompt": tokens[:cached], "n_predict": 1, "cache_prompt": False})
+        answer = model.post("/completion", {"prompt": tokens, "n_predict": 1, "n_probs": 3})
+        return str(answer["completion_probabilities"][0]["top_logprobs"])
+
+    assert len({odds(cached) for cached in (2, 30, 60, 87)}) == 1
 
 
 def test_special_tokens_in_a_whisper_are_not_tokens(pocket):
@@ -117,7 +138,7 @@ def test_a_published_model_converts_faithfully(name):
         assert disagreement(council.minds[name].model, model_folder(file.models[name].repo)) < 0.07
 
 
-@pytest.mark.parametrize("repo", ["ibm-granite/granite-4.0-350m", "EleutherAI/pythia-410m"])
+@pytest.mark.parametrize("repo", ["ibm-granite/granite-4.0-350m", "EleutherAI/pythia-160m"])
 def test_a_published_model_plays_from_its_name_alone(tmp_path, repo):
     with open_council(council_of(tmp_path, m={"repo": repo})) as council:
         assert disagreement(council.minds["m"].model, model_folder(repo)) < 0.07

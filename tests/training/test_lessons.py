@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 from importlib.resources import files
+from itertools import product
 from typing import get_args
 
 import pytest
@@ -15,16 +16,19 @@ from golden import assert_as_accepted
 from whisperwood.minds.market.grammar import TUNED, gbnf
 from whisperwood.minds.market.prompt import terse
 from whisperwood.minds.market.reply import parse_reply
+from whisperwood.minds.market.request import beliefs_request
+from whisperwood.minds.mind import Question
 from whisperwood.minds.points import POINTS, faithful, line
 from whisperwood.minds.steps import read
 from whisperwood.minds.voices import VOICES
 from whisperwood.phrases.signs import all_signs
 from whisperwood.public.cast import CAST, TEMPERAMENTS
-from whisperwood.public.judgement import Case
-from whisperwood.public.market import CLAIMS, GOODS, STRENGTHS, Claim
+from whisperwood.public.judgement import BY_THE_RULES, Case
+from whisperwood.public.market import CHANCES, CLAIMS, GOODS, STRENGTHS, Claim
 from whisperwood.public.reading import ACTS, Reading, Words
-from whisperwood.public.view import Belief, Outlook
+from whisperwood.public.view import THE_PATRON, Belief, Outlook, Record, Regard, Sign
 from whisperwood.training.data import pitches, speech, trading, weighing
+from whisperwood.training.data.firmness import tempered
 from whisperwood.training.data.lessons import sheet
 from whisperwood.training.data.quirks import Quirk, traded, weighed
 from whisperwood.training.data.sentences import NEIGHBOURS, filled, rows
@@ -46,19 +50,20 @@ def views():
 
 
 @pytest.mark.parametrize("quirk", get_args(Quirk))
-def test_trading_lessons_are_clean_and_within_the_grammar(views, quirk, monkeypatch):
+def test_trading_lessons_are_clean_and_within_the_grammar(views, quirk):
     dice, behind = random.Random(quirk), {}
 
     def noted(view):
         behind[terse(view)] = view
         return terse(view)
 
-    monkeypatch.setattr(trading, "terse", noted)
     for prompt, reply, _ in (
-        it for view in dice.sample(views, 20) for it in trading.lessons(view, dice, quirk)
+        it for view in dice.sample(views, 20) for it in trading.lessons(view, dice, quirk, noted)
     ):
         assert (parse_reply(reply).status, parse_reply(reply).decision.usual) == ("clean", True)
         assert accepts(gbnf(behind[prompt], TUNED), reply), reply
+        if quirk not in ("newsy", "stocking"):
+            assert accepts(beliefs_request(Question(behind[prompt], 1), grammar=True).gbnf, reply), reply
     assert {view.character.temperament for view in behind.values()} == set(TEMPERAMENTS)
 
 
@@ -74,11 +79,23 @@ def written_out(lessons):
         before = lines
 
 
-@pytest.mark.parametrize(("course", "seed"), [("reading", 500), ("basics", 300)])
+@pytest.mark.parametrize(("course", "seed"), [("judgement", 1520), ("polish", 1690)])
 def test_the_shipped_recipes_still_give_the_lessons_that_they_gave(course, seed):
     sheets = scripted_sheets(Recipe("", "scripted", "none", 20, 1, seed, course=course), mornings([seed]))
     lines = (text for step in range(3) for text in (f"Step {step}", *written_out(sheets(step))))
     assert_as_accepted(f"lessons-{course}.txt", lines, "The shipped adapters were trained on other lessons.")
+
+
+def test_a_model_is_taught_the_scripted_minds_beliefs_but_less_certainty_about_its_own_eyes():
+    tip = Case(CAST["oona"], THE_PATRON, "", CLAIMS[0])
+    agrees, calm = Sign("honey", "", CLAIMS[0]), Sign("honey", "", None)
+    for sign, right, wrong, regard in product((None, agrees, calm), range(3), range(3), get_args(Regard)):
+        case = replace(tip, sign=sign, record=Record(right, wrong), regard=regard)
+        assert (CHANCES[tempered(case)] > 0.5) == (CHANCES[BY_THE_RULES.weigh(case)] > 0.5)
+    seen = [replace(tip, sign=sign) for sign in (agrees, calm)]
+    assert [BY_THE_RULES.weigh(it) for it in seen] == ["sure", "refuses"]
+    assert [tempered(it) for it in seen] == ["believes", "doubts"]
+    assert [tempered(replace(tip, record=it)) for it in (Record(2, 0), Record(0, 2))] == ["sure", "refuses"]
 
 
 def test_fluency_has_far_more_speech_and_reading(views):
@@ -159,7 +176,7 @@ def test_weighing_lessons_teach_every_strength():
     dice = random.Random(0)
     taught = Counter(it.reply.split('"')[3] for _ in range(40) for it in weighing.lessons(dice, "none"))
     assert set(taught) == set(STRENGTHS)
-    assert min(taught.values()) > taught.total() / 15
+    assert min(taught.values()) > taught.total() / 30
 
 
 @pytest.mark.parametrize("who", CAST)

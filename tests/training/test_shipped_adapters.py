@@ -92,6 +92,12 @@ SAID = {
     "Do you have any firewood to spare?": "asks stock firewood",
     "What have you heard lately?": "asks news",
     "They said acorns were plentiful, but the crop has failed.": "acorns up",
+    "Slugs have eaten every mushroom in the wood.": "mushrooms up",
+    "The barns are overflowing with berries.": "berries down",
+    "Nobody wants firewood in this heat.": "firewood down",
+    "What do you think of Oona?": "asks opinion oona",
+    "Good morning to you!": "greets",
+    "I am sorry that I misled you.": "apology",
 }
 
 
@@ -100,7 +106,7 @@ def test_each_reads_weighs_trades_and_speaks_far_better_than_a_broken_adapter(mi
         return mind.decide(Question(view, 1))
 
     heard = [heard_text(decide(Words(words, neighbours=NEIGHBOURS)).decision) for words in SAID]
-    assert sum(map(str.__eq__, heard, SAID.values())) >= 5, heard
+    assert sum(map(str.__eq__, heard, SAID.values())) >= 8, heard
     signs = [it for it in all_signs() if not it.oblique][::20]
     assert sum(decide(Sign(it.good, it.words, None)).decision == it.meaning for it in signs) >= 8
     case = Case(CAST["oona"], THE_PATRON, "", CLAIMS[0], "warm")

@@ -119,7 +119,11 @@ class _Exchange(NamedTuple):
     def job(self) -> Job:
         if isinstance(done := self.outcome, NoReplyError):
             raise BadInputError(f"{self.entry} gave no reply: {done}")
-        return Job(self.entry, self.model.prompt(self.request), done.prompt_tokens, done.completion_tokens)
+        written = done.completion_tokens
+        if self.request.gbnf:
+            # A runtime with no grammar has to write the whole reply, with the end that ours only appended.
+            written = len(self.model.post("/tokenize", {"content": done.text})["tokens"])
+        return Job(self.entry, self.model.prompt(self.request), done.prompt_tokens, written)
 
 
 @dataclass

@@ -6,10 +6,13 @@ from collections.abc import Collection, Iterable
 from functools import lru_cache
 from typing import Any
 
+from whisperwood.serving.exchange import Ending
+
 # One piece of a grammar's rule: a literal, a class of characters, or a single sign.
 _PIECE = re.compile(r'"(?:\\.|[^"])*"|\[[^]]*\]|\S')
-# How a reply ends when its last value is a string.
+# How a reply ends when its last value is a string. Stopping there saves writing the end token.
 CLOSING = '"}'
+CLOSED = (Ending(CLOSING),)
 
 
 def literal(text: str) -> str:
@@ -18,6 +21,18 @@ def literal(text: str) -> str:
 
 def one_of(texts: Iterable[str]) -> str:
     return f"({' | '.join(map(literal, texts))})"
+
+
+def told_apart(endings: Collection[str]) -> tuple[Ending, ...]:
+    """Each is cut as soon as it can be mistaken for no other. Their starts must occur nowhere else."""
+
+    def cut(ending: str) -> Ending:
+        others = [other for other in endings if other != ending]
+        starts = (ending[:at] for at in range(1, len(ending)))
+        cue = next((it for it in starts if not any(it in other for other in others)), ending)
+        return Ending(cue, ending.removeprefix(cue))
+
+    return tuple(map(cut, endings))
 
 
 def grammar(rules: dict[str, str]) -> str:

@@ -9,7 +9,7 @@ from string import Template
 from typing import Any, NamedTuple
 
 from whisperwood.minds.market.reply import parse_reply
-from whisperwood.minds.market.request import market_request
+from whisperwood.minds.market.request import beliefs_request, market_request
 from whisperwood.minds.mind import AnyQuestion, StepName
 from whisperwood.minds.prompting import TUNED_FORM, Form
 from whisperwood.minds.reading import Reply
@@ -23,11 +23,15 @@ from whisperwood.serving.exchange import Request
 
 
 class Wording(NamedTuple):
-    """How a model is asked. A `template` replaces the market prompt, and `grammar` constrains the reply."""
+    """How a model is asked. A `template` replaces the market prompt, and `grammar` constrains the reply.
+
+    With `beliefs_only`, the market prompt has the model's conclusions and nothing else.
+    """
 
     form: Form
     template: Template | None = None
     grammar: bool = True
+    beliefs_only: bool = False
 
     @property
     def tuned(self) -> bool:
@@ -40,6 +44,12 @@ class Kind(NamedTuple):
     name: StepName
     request: Callable[[AnyQuestion, Wording], Request]
     parse: Callable[[Any, str], Reply[Any]]
+
+
+def _market(question: AnyQuestion, how: Wording) -> Request:
+    if how.beliefs_only and question.view.outlook:
+        return beliefs_request(question, grammar=how.grammar)
+    return market_request(question, how.template or how.form, grammar=how.grammar)
 
 
 def _parse_market(view: View, text: str) -> Reply:
@@ -56,11 +66,7 @@ def _step(request: Callable[[AnyQuestion, bool], Request]) -> Callable[[AnyQuest
 
 
 _KINDS = {
-    View: Kind(
-        "market",
-        lambda question, how: market_request(question, how.template or how.form, grammar=how.grammar),
-        _parse_market,
-    ),
+    View: Kind("market", _market, _parse_market),
     Words: Kind("read", _step(lambda it, tuned: read.request(it.view, tuned=tuned)), read.parse),
     Sign: Kind("sign", _step(lambda it, tuned: read_sign.request(it.view, tuned=tuned)), read_sign.parse),
     Case: Kind("weigh", _step(lambda it, tuned: weigh.request(it.view, tuned=tuned)), weigh.parse),

@@ -41,7 +41,8 @@ class ModelMind:
     def request(self, question: AnyQuestion, *, grammar: bool) -> Request:
         """Everything that leaves for the model in one step."""
         template = Template(self.entry.template) if self.entry.template else None
-        return self.fitted(kind_of(question).request(question, Wording(self.entry.prompt, template, grammar)))
+        wording = Wording(self.entry.prompt, template, grammar, self.entry.beliefs_only)
+        return self.fitted(kind_of(question).request(question, wording))
 
     def fitted(self, request: Request) -> Request:
         """The request with this entry's token limit: its `max_tokens`, or a larger one if it reasons."""

@@ -8,7 +8,7 @@ from typing import get_args
 from whisperwood.public.cast import CAST
 from whisperwood.public.market import SAY_LIMIT
 from whisperwood.public.reading import SmallTalk
-from whisperwood.public.speech import YOU, Point
+from whisperwood.public.speech import YOU, Point, words_from
 from whisperwood.support.files import packaged_toml
 
 POINTS: dict[str, list[str]] = packaged_toml("minds/points.toml")
@@ -21,7 +21,10 @@ _FACTS = [
     re.compile(rf"\b(?:({_RISE}|go(?:es|ing)? up)|({_FALL}|go(?:es|ing)? down))"),
 ]
 _NEGATION = re.compile(r"\b(?:no|not|never|nothing|nobody|cannot|doubt|refuse|distrust)\b|n't\b")
+_DISMISSAL = re.compile(r"(?i)refuse|leave my|audience is over|run along|go away|covering my ears|off my log")
+_DITHERING = re.compile(r"(?i)muddle|unsure|maybe|perhaps")
 _LOOP_WORDS = 4
+_DOUBLED = re.compile(r"(?i)\b(\w{3,}) \1\b")
 _WHOLE = re.compile(r".*[\w'][.!?]+")
 
 
@@ -53,22 +56,28 @@ def _mentions(text: str, names: Iterable[str]) -> list[list[object]]:
     return [list(dict.fromkeys(values)) for values in (*found, re.findall(r"\d+", text))]
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"[\w']+", text.lower().replace("’", "'"))
-
-
 def _stutters(said: str, plain: str) -> bool:
-    """A small model sometimes loops, and says a few words over again."""
+    """A small model sometimes doubles a word, or loops and says a few words over again."""
+    if _DOUBLED.search(said) and not _DOUBLED.search(plain):
+        return True
     spoken, given = (
         Counter(zip(*(it[at:] for at in range(_LOOP_WORDS)), strict=False))
-        for it in map(_words, (said, plain))
+        for it in map(words_from, (said, plain))
     )
     return any(count > max(1, given[run]) for run, count in spoken.items())
 
 
+def _changes_its_mind(points: Sequence[Point], said: str, plain: str) -> bool:
+    """A small model may take a flourish from another verdict, and so be sure and in a muddle at once."""
+    topics = {point.topic for point in points}
+    if "refuses" not in topics and _DISMISSAL.search(said) and not _DISMISSAL.search(plain):
+        return True
+    return "sure" in topics and bool(_DITHERING.search(said)) and not _DITHERING.search(plain)
+
+
 def _quotes_exactly(said: str, words: str) -> bool:
     """One slip in copying can change what a sign means, so only case and punctuation may differ."""
-    spoken, quoted = (" ".join(_words(text)) for text in (said, words))
+    spoken, quoted = (" ".join(words_from(text)) for text in (said, words))
     return not quoted or f" {quoted} " in f" {spoken} "
 
 
@@ -79,7 +88,7 @@ def _adds_nothing(points: Sequence[Point], said: str, speaker: str, *, finished:
     for given, wanted in zip(_mentions(said, names), _mentions(plain, names), strict=True):
         if given != (wanted if finished else wanted[: len(given)]):
             return False
-    if _stutters(said, plain):
+    if _stutters(said, plain) or _changes_its_mind(points, said, plain):
         return False
     factual = any(point.topic not in (*get_args(SmallTalk), "story") for point in points)
     if factual and bool(_NEGATION.search(said.lower())) != bool(_NEGATION.search(plain.lower())):

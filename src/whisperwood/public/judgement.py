@@ -51,6 +51,11 @@ class Case:
     def own_eyes(self) -> Literal["agree", "differ"] | None:
         return self.sign and ("agree" if self.sign.claim == self.claim else "differ")
 
+    @property
+    def standing(self) -> int:
+        """The source's record, from -2 to 2."""
+        return max(-2, min(2, self.record.right - self.record.wrong))
+
 
 class Judge(Protocol):
     """Each step gives None if the mind's reply could not be understood."""
@@ -75,7 +80,7 @@ _LEAST_POINTS: dict[Strength, int] = {"sure": 3, "believes": 0, "wavers": -1, "d
 
 def _evidence(case: Case) -> int:
     """The Patron's record counts double, since a neighbour who was wrong may only have been misled."""
-    record = max(-2, min(2, case.record.right - case.record.wrong))
+    record = case.standing
     points = 2 * record if case.source == THE_PATRON else record - 1 + case.saw + 2 * bool(case.others)
     points += {"agree": 3, "differ": -6, None: 0}[case.own_eyes]
     return points - 3 * bool(case.testimony)
@@ -84,6 +89,10 @@ def _evidence(case: Case) -> int:
 def _tilt(case: Case) -> int:
     points = _RASHNESS[case.character.temperament] + _WARMTH[case.regard]
     return points + {"love": 2, "plain": 0, "hate": -2}[case.taste] - case.again - 3 * case.contradicts
+
+
+def points_for(case: Case) -> int:
+    return _evidence(case) + _tilt(case)
 
 
 class ByTheRules:
@@ -96,7 +105,7 @@ class ByTheRules:
         return sign.meaning
 
     def weigh(self, case: Case) -> Strength:
-        points = _evidence(case) + _tilt(case)
+        points = points_for(case)
         return next((strength for strength, least in _LEAST_POINTS.items() if points >= least), "refuses")
 
 
@@ -170,8 +179,8 @@ def consider(view: View, judge: Judge = BY_THE_RULES) -> Considered:
     sign = own_sign(view, judge)
     understood = bool(sign) == bool(view.sign)
     judged = [(verdict, view.rumour.words) for verdict in settled(view) if view.rumour]
-    for story in stories(view):
-        reading = story.read_by(judge, view)
+    # All are read before any is weighed, so that a server can reuse the start of each step's prompt.
+    for story, reading in [(it, it.read_by(judge, view)) for it in stories(view)]:
         understood &= reading is not None
         for claim in reading.claims[:1] if reading else ():
             case = case_for(view, sign, story.source, story.words, claim, story.saw, story.others)

@@ -9,14 +9,18 @@ from whisperwood.public.market import Claim, Direction, Good
 # How a creature speaks of the Patron to the Patron.
 YOU = "you"
 
-_WORD = re.compile(r"[a-z']+")
 # The share of a sign's or a story's words that a retelling must keep.
 _KEPT = 0.8
 
 
+def words_from(text: str) -> list[str]:
+    """In lower case, and without punctuation."""
+    return re.findall(r"[\w']+", text.lower().replace("’", "'"))
+
+
 def quotes(said: str, words: str) -> bool:
     """Whether `said` repeats `words`, exactly or nearly."""
-    spoken, quoted = (set(_WORD.findall(text.lower().replace("’", "'"))) for text in (said, words))
+    spoken, quoted = set(words_from(said)), set(words_from(words))
     return len(quoted & spoken) >= _KEPT * len(quoted)
 
 

@@ -43,12 +43,19 @@ class BlankReplyError(NoReplyError):
 Turns = tuple[tuple[str, str], ...]
 
 
+class Ending(NamedTuple):
+    """Once a reply has `cue` in it, its grammar allows only `rest` to follow."""
+
+    cue: str
+    rest: str = ""
+
+
 class Request(NamedTuple):
     """`gbnf` and `schema` describe the same reply; each server takes the one it understands.
 
     A `greedy` request asks for the likeliest reply, whatever the entry's temperature. The root of `gbnf`
-    starts with the literal `opening`, and `closing` appears in a reply only as its end. A runtime that knows
-    them can save itself the work of writing them. The `earlier` turns come before the `message`.
+    starts with the literal `opening`, and a reply's end is forced from the `cue` of any of its `endings`.
+    A runtime that knows them need not write them. The `earlier` turns come before the `message`.
     """
 
     message: str
@@ -58,7 +65,7 @@ class Request(NamedTuple):
     schema: dict[str, Any] | None = None
     greedy: bool = False
     opening: str = ""
-    closing: str = ""
+    endings: tuple[Ending, ...] = ()
     earlier: Turns = ()
 
     @property

@@ -175,9 +175,9 @@ class Settings(Strict):
         return self.reasoning_effort not in (None, "none")
 
     @property
-    def briefed(self) -> bool:
-        """Whether its prompts start with long briefings, which are worth the memory to keep them cached."""
-        return False
+    def cached_tokens(self) -> int:
+        """How much of its earlier prompts is worth the memory to keep."""
+        return 0
 
     @property
     def context_cap(self) -> int:

@@ -205,7 +205,7 @@ def _fit(
         state,
         hardware,
         start,
-        gently=recipe.teacher == SELF,
+        boldness=recipe.boldness,
         four_bits=recipe.four_bits,
     )
     if trainer.done > recipe.steps:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import get_args
 
 from whisperwood.minds.market.grammar import TUNED, gbnf
-from whisperwood.minds.market.prompt import terse
+from whisperwood.minds.market.prompt import of_beliefs, terse
 from whisperwood.minds.market.reply import reply_text
 from whisperwood.minds.sample import sample_parley, sample_view
 from whisperwood.minds.steps import read, read_sign, say, weigh
@@ -56,6 +56,11 @@ class Recipe:
     four_bits: bool = False
 
     @property
+    def boldness(self) -> float:
+        """Its share of the usual learning rate. Own play is noisy, and a polish should change little."""
+        return 0.25 if self.teacher == SELF else 0.5 if self.course == "polish" else 1.0
+
+    @property
     def command(self) -> str:
         given = asdict(self)
         switch = " --four-bits" * given.pop("four_bits")
@@ -86,6 +91,7 @@ def prompt_version() -> str:
     )
     prompts = [
         *map(terse, views),
+        *map(of_beliefs, views),
         read.prompt(words_of(sample_parley()), tuned=True),
         read_sign.prompt(sign),
         weigh.prompt(pitched, tuned=True),

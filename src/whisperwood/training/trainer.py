@@ -25,7 +25,6 @@ from whisperwood.training.optim.packing import Pack, Tokens, pack
 RANK = 16
 _PEAK_RATE = 2e-3
 _PEAK_RATE_TRAINING_ON = 1.2e-3
-_GENTLE_RATE = 3e-4
 _WARM_UP = 5
 _CALIBRATING_SHEETS = 3
 _COOLING = 0.5  # the last share of the steps, over which the rate falls to nothing
@@ -52,9 +51,10 @@ class Trainer:
         hardware: Hardware,
         start: Path | None = None,
         *,
-        gently: bool = False,
+        boldness: float = 1.0,
         four_bits: bool = False,
     ) -> None:
+        """`boldness` scales the learning rate."""
         logging.set_verbosity_error()
         logging.disable_progress_bar()
         try:
@@ -65,7 +65,7 @@ class Trainer:
         if self._tokenizer.eos_token_id is None:
             raise BadInputError(f"{model}: its tokenizer needs an eos_token, to end a reply")
         self._template = chat_template(model)
-        self._peak_rate = _GENTLE_RATE if gently else _PEAK_RATE_TRAINING_ON if start else _PEAK_RATE
+        self._peak_rate = boldness * (_PEAK_RATE_TRAINING_ON if start else _PEAK_RATE)
         if start:
             try:
                 self.learner.take_up(load_file(start / WEIGHTS))

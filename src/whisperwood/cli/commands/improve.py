@@ -58,6 +58,8 @@ def improve(
         print("\nStopped. The same command, without --fresh, resumes.", file=sys.stderr)
         raise typer.Exit(INTERRUPTED) from None
     print(f"The new adapter is in {folder}.", file=sys.stderr)
+    # It learnt from its play on the whole market, so that is where the two are compared.
+    old = old.model_copy(update={"market": "whole"})
     pair = Entrant("after", old.model_copy(update={"adapter": str(folder)})), Entrant("before", old)
     planned = study.duel(*pair, read_council(study.SCRIPTED), terms, conditions=(True,))
     duel = out / "duel"

@@ -91,7 +91,7 @@ def simulate(
             if as_json:
                 print(json.dumps(ending | {"stand_ins": stand_ins, "days": rows}), flush=True)
             else:
-                label = f"; {stand_ins} decisions were the scripted stand-in's" if stand_ins else ""
+                label = f"; the scripted stand-in made {stand_ins} of the decisions" if stand_ins else ""
                 print(
                     "Seed {seed}: {outcome}, with a fortune of {fortune}".format(**ending) + label, flush=True
                 )

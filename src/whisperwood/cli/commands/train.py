@@ -32,7 +32,7 @@ def train(
     ] = None,
     course: Annotated[
         str,
-        typer.Option(metavar="C", help="basics; fluency, with more reading and speech; or mostly reading."),
+        typer.Option(metavar="C", help="basics, fluency, reading, judgement or polish."),
     ] = "basics",
     four_bits: Annotated[
         bool, typer.Option("--four-bits", help="Train against the base in 4 bits, which then plays faster.")

@@ -28,6 +28,7 @@ def described(entry: Entry) -> dict[str, Any]:
         "name": Path(entry.path).name if entry.path else entry.label,
         "served": bool(entry.url),
         "prompt": entry.prompt,
+        "market": entry.market,
         "grammar": entry.grammar,
         "files": [
             {"name": file.name, "sha256": _sha256(file, file.stat().st_mtime_ns)}

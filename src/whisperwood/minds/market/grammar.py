@@ -57,7 +57,7 @@ def choices(view: View, stall: Stall) -> Iterator[tuple[Side, Limits]]:
         yield "sell", limits
 
 
-def _phrases(view: View) -> tuple[dict[str, str], Sides]:
+def phrases(view: View) -> tuple[dict[str, str], Sides]:
     """A rule for each kind of order that the creature can place, and the sides open to it for each good."""
     rules: dict[str, str] = {}
     sides: Sides = {}
@@ -74,7 +74,7 @@ def gbnf(view: View, speech: Speech) -> str:
     Any good may come first, and the others follow in the order of the stalls. A tuned model may instead give
     only what differs from its routine, with no thought or speech.
     """
-    rules, sides = _phrases(view)
+    rules, sides = phrases(view)
     decisions = [f"thought {_THEN_ORDERS} {_any_orders(sides)}"]
     for stall in view.stalls if speech == TUNED else ():
         rules |= _restrained(view, stall)
@@ -114,7 +114,7 @@ def _any_orders(sides: Sides) -> str:
     return f"({' | '.join(lists)})?" if lists else ""
 
 
-def _around_usual(view: View, sides: Sides) -> tuple[Sides, Sides]:
+def around_usual(view: View, sides: Sides) -> tuple[Sides, Sides]:
     """The orders that may come before the word for the routine, and those that may come after it.
 
     A belief's order is on the side that the prompt names. Left free, GPT-2 sells what it means to buy.
@@ -126,7 +126,7 @@ def _around_usual(view: View, sides: Sides) -> tuple[Sides, Sides]:
 
 
 def _with_usual(view: View, sides: Sides) -> str:
-    first, rest = _around_usual(view, sides)
+    first, rest = around_usual(view, sides)
     before = (f'({_order(good, ways)} ",")?' for good, ways in first.items())
     after = (f'("," {_order(good, ways)})?' for good, ways in rest.items())
     return " ".join([*before, literal(literal(USUAL)), *after])
@@ -206,7 +206,7 @@ def reply_schema(
 
 def json_schema(view: View, speech: Speech) -> dict[str, Any]:
     """It admits what `gbnf` does, but does not hold the orders to the plan in the thought."""
-    rules, sides = _phrases(view)
+    rules, sides = phrases(view)
     words = speech.rules()
     if speech == TUNED:
         planned = (f'{_reasons(it.good)} ": " {one_of(_plans(it.good, sides, rules))}' for it in view.stalls)
@@ -218,7 +218,7 @@ def json_schema(view: View, speech: Speech) -> dict[str, Any]:
         for count in range(len(sides))
         for rest in combinations([good for good in sides if good != first], count)
     ]
-    lists = list(map(_exactly, sequences))
+    lists = list(map(exactly, sequences))
     nothing = {"type": "array", "items": {"type": "string"}, "maxItems": 0}
     fields = {name: matching(rule) for name, rule in words.items()}
     if not sides:
@@ -242,9 +242,9 @@ def _or_by_routine(view: View, sides: Sides, schema: dict[str, Any]) -> dict[str
             for count in range(len(goods) + 1)
             for some in combinations(goods, count)
         ]
-        for goods in _around_usual(view, sides)
+        for goods in around_usual(view, sides)
     )
-    lists = [_exactly([*first, choice([USUAL]), *rest]) for first in before for rest in after]
+    lists = [exactly([*first, choice([USUAL]), *rest]) for first in before for rest in after]
     known = schema["properties"]
     brief = {"orders": {"anyOf": lists}, "expects": choice(expectations(view))}
     kinds = [brief, *([brief | {"scoffs": known["scoffs"]}] if "scoffs" in known else [])]
@@ -260,5 +260,5 @@ def _definition(good: Good, ways: list[str], sides: Sides) -> str:
     return good if ways == sides[good] else f"{ways[0]}-{good}"
 
 
-def _exactly(items: list[dict[str, Any]]) -> dict[str, Any]:
+def exactly(items: list[dict[str, Any]]) -> dict[str, Any]:
     return {"type": "array", "prefixItems": items, "minItems": len(items), "maxItems": len(items)}

@@ -20,6 +20,7 @@ Reply with one JSON object and nothing else. Its keys, in order:
 
 CONVICTIONS: dict[Conviction, str] = {"believes": "You believe it", "sure": "You are sure of it"}
 _HOLDS = {"wavers": "suspect", "believes": "believe", "sure": "know"}
+_NO_BELIEF = "You believe no story."
 
 
 def _standing(stall: Stall) -> str:
@@ -71,7 +72,7 @@ def _conclusions(view: View, outlook: Outlook) -> list[str]:
         lines.append(f"You {_HOLDS[belief.strength] if belief.source else own} {belief.claim}.{stake}")
     if outlook.scorns:
         lines.append(f"You scorn {outlook.scorns.source}.")
-    return lines or ["You believe no story."] * bool(view.rumour)
+    return lines or [_NO_BELIEF] * bool(view.rumour)
 
 
 def _purse(view: View) -> str:
@@ -89,6 +90,12 @@ def terse(view: View) -> str:
             *_hearsay(view),
         ]
     )
+
+
+def of_beliefs(view: View) -> str:
+    """What is left of `terse` once the goods that the creature trades as usual are taken out."""
+    who, lines = view.character, _conclusions(view, view.outlook or Outlook())
+    return " ".join([f"You are {who.name}, {who.temperament}.", *(lines or [_NO_BELIEF])])
 
 
 def _offer(view: View, stall: Stall) -> str:

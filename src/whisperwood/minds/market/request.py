@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from string import Template
 
-from whisperwood.minds.constraints import CLOSING
-from whisperwood.minds.market import by_good, prompt
+from whisperwood.minds.constraints import CLOSED
+from whisperwood.minds.market import by_good, on_beliefs, prompt
 from whisperwood.minds.market.grammar import TUNED, UNTUNED, gbnf, json_schema, longest_reply
 from whisperwood.minds.mind import Question
 from whisperwood.minds.prompting import MOST_TOKENS, TUNED_FORM, Form, quoted
@@ -72,4 +72,11 @@ def market_request(question: Question, form: Form | Template, *, grammar: bool) 
         return request
     if form == "instructed":
         return request._replace(gbnf=by_good.gbnf(view), schema=by_good.json_schema(view))
-    return request._replace(gbnf=gbnf(view, speech), schema=json_schema(view, speech), closing=CLOSING)
+    return request._replace(gbnf=gbnf(view, speech), schema=json_schema(view, speech), endings=CLOSED)
+
+
+def beliefs_request(question: Question[View], *, grammar: bool) -> Request:
+    """For a tuned model that has read and weighed everything, and is shown only what it concluded."""
+    view = question.view
+    request = Request(prompt.of_beliefs(view), question.luck, longest_reply(view, on_beliefs.SILENT))
+    return on_beliefs.constrained(request, view) if grammar else request

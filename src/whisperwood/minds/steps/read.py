@@ -1,6 +1,6 @@
 """Reading: what do these words mean? One step serves pitches, whispers and hearsay."""
 
-from whisperwood.minds.constraints import choice, literal, matching, one_of, record
+from whisperwood.minds.constraints import CLOSING, choice, literal, matching, one_of, record, told_apart
 from whisperwood.minds.market.claims import read_claim
 from whisperwood.minds.market.words import GOOD_NAMES, SENSES
 from whisperwood.minds.prompting import quoted
@@ -9,7 +9,7 @@ from whisperwood.minds.repair.answers import Candidate
 from whisperwood.minds.repair.tree import Notes
 from whisperwood.minds.steps import intents, replies
 from whisperwood.public.cast import PATRON
-from whisperwood.public.market import DIRECTIONS, GOODS, Claim
+from whisperwood.public.market import CLAIMS, DIRECTIONS, GOODS, Claim
 from whisperwood.public.reading import (
     ABOUT_GOOD,
     ABOUT_SOMEONE,
@@ -29,6 +29,8 @@ _TOKENS = 48
 _SPARE_TOKENS = 55
 _FIELDS = {True: "heard", False: "intent"}
 _TIP_NAMES = {"up": "price_rise", "down": "price_fall"}
+# All that a whisper or a neighbour's line can be taken for.
+_OF_HEARSAY = [*(Reading("claim", (it,)) for it in CLAIMS), *(Reading(act) for act in ACTS if act != "claim")]
 
 
 def prompt(heard: Words, *, tuned: bool) -> str:
@@ -100,14 +102,18 @@ def _rules(neighbours: Names | None, tuned: bool) -> tuple[str, str]:
 def request(heard: Words, *, tuned: bool) -> Request:
     pressing, other = _rules(heard.neighbours, tuned)
     fields = {_FIELDS[tuned]: matching(f"{pressing} | {other}")}
-    if heard.neighbours is not None:
-        key = literal('","appeal":"' if tuned else '", "appeal": "')
-        pressing = f"({pressing}) {key} {one_of(APPEALS)}"
+    if heard.neighbours is None:
+        endings = [heard_text(it, tuned=tuned) + CLOSING for it in _OF_HEARSAY]
+    else:
+        key = '","appeal":"' if tuned else '", "appeal": "'
+        pressing = f"({pressing}) {literal(key)} {one_of(APPEALS)}"
         fields["appeal"] = choice(APPEALS)
+        endings = [key + it + CLOSING for it in APPEALS]
     asked = Request(prompt(heard, tuned=tuned), 0, _TOKENS, schema=record(fields), greedy=True)
     rule = f"({pressing} | {other})"
     examples = replies.making_room(_EXAMPLES, asked.message, _SPARE_TOKENS)
-    return replies.constrained(asked, _FIELDS[tuned], rule, examples, tuned=tuned)
+    whole = replies.constrained(asked, _FIELDS[tuned], rule, examples, tuned=tuned)
+    return whole._replace(endings=(*whole.endings, *told_apart(endings)))
 
 
 def parse(heard: Words, text: object) -> Reply[Reading]:

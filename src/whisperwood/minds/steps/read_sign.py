@@ -1,6 +1,5 @@
 """Reading a sign. The model is told the good, and names a cause, which is easier than naming a price."""
 
-from whisperwood.minds.constraints import choice, one_of, record
 from whisperwood.minds.market.words import DIRECTION_NAMES, SENSES
 from whisperwood.minds.prompting import quoted
 from whisperwood.minds.reading import Reply, read_text
@@ -48,8 +47,8 @@ _EXAMPLES = replies.briefed(
 
 def request(sign: Sign, *, tuned: bool) -> Request:
     readings = [_heard(sign.good, cause, tuned) for cause in CAUSES]
-    asked = Request(prompt(sign), 0, _TOKENS, schema=record({"heard": choice(readings)}), greedy=True)
-    return replies.constrained(asked, "heard", one_of(readings), _EXAMPLES, tuned=tuned)
+    asked = Request(prompt(sign), 0, _TOKENS, greedy=True)
+    return replies.chosen(asked, "heard", readings, _EXAMPLES, tuned=tuned)
 
 
 def parse(sign: Sign | None, text: object) -> Reply[Meaning]:

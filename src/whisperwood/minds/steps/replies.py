@@ -6,7 +6,16 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
-from whisperwood.minds.constraints import CLOSING, grammar, literal
+from whisperwood.minds.constraints import (
+    CLOSED,
+    CLOSING,
+    choice,
+    grammar,
+    literal,
+    one_of,
+    record,
+    told_apart,
+)
 from whisperwood.minds.market.fields import FIELDS
 from whisperwood.minds.repair.answers import Candidate
 from whisperwood.minds.repair.shape import Shape
@@ -62,7 +71,15 @@ def constrained(
     request = request._replace(earlier=() if tuned else examples)
     opening = reply_text(tuned, **{key: ""}).removesuffix(CLOSING)
     root = f"{literal(opening)} {rule} {literal(CLOSING)}"
-    return request._replace(gbnf=grammar({"root": root} | rules), opening=opening, closing=CLOSING)
+    return request._replace(gbnf=grammar({"root": root} | rules), opening=opening, endings=CLOSED)
+
+
+def chosen(request: Request, key: str, choices: Sequence[str], examples: Turns, *, tuned: bool) -> Request:
+    """The request, for an object whose only value is one of `choices`."""
+    asked = constrained(request, key, one_of(choices), examples, tuned=tuned)
+    return asked._replace(
+        schema=record({key: choice(choices)}), endings=told_apart([it + CLOSING for it in choices])
+    )
 
 
 def words_in(node: Node) -> list[str]:

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from whisperwood.minds.constraints import choice, one_of, record
 from whisperwood.minds.prompting import NATURES, REGARDS, capitalised, quoted, tally
 from whisperwood.minds.reading import Reply, read_text
 from whisperwood.minds.repair.spelling import by_spelling
@@ -103,11 +102,9 @@ _EXAMPLES = _examples()
 
 def request(case: Case, *, tuned: bool) -> Request:
     words = STRENGTHS if tuned else list(_EVERYDAY.values())
-    asked = Request(
-        prompt(case, tuned=tuned), 0, _TOKENS, schema=record({"stance": choice(words)}), greedy=True
-    )
+    asked = Request(prompt(case, tuned=tuned), 0, _TOKENS, greedy=True)
     examples = replies.making_room(_EXAMPLES, asked.message, _SPARE_TOKENS)
-    return replies.constrained(asked, "stance", one_of(words), examples, tuned=tuned)
+    return replies.chosen(asked, "stance", words, examples, tuned=tuned)
 
 
 def parse(case: Case | None, text: object) -> Reply[Strength]:

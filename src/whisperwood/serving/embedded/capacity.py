@@ -59,7 +59,9 @@ def check_capacity(models: Sequence[Settings], report: OnProgress) -> None:
 
 def _context(settings: Settings) -> int:
     header = store.vet(settings)
-    return sum(context_bytes(header, settings.context_cap)) + prompt_cache_bytes(header, settings.briefed)
+    return sum(context_bytes(header, settings.context_cap)) + prompt_cache_bytes(
+        header, settings.cached_tokens
+    )
 
 
 def _source_size(settings: Settings) -> tuple[float, float | None]:

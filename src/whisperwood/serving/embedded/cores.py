@@ -1,12 +1,11 @@
 """Sharing the processor's cores among a council's embedded models.
 
-Running models in parallel on one thread each is faster than running each in turn on all threads, and using
-more threads than cores is slower than either. A day waits for its slowest model, so the largest go first and
-get the spare threads.
+Models run side by side on one thread each. Taking turns on all threads is quicker on an idle machine, but far
+slower once the browser wants a core, since each thread waits for the others. A day waits for its slowest
+model, so the largest go first and get the spare threads.
 """
 
 import threading
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import partial
@@ -18,8 +17,6 @@ from whisperwood.support.container import cpu_quota
 
 # A model gains from one more thread for about this many bytes of weights.
 _BYTES_A_THREAD = 50 * 10**6
-# A day's questions arrive in no order, so a smaller model waits this long to let a larger one go first.
-_GATHERING_SECONDS = 0.01
 
 
 def usable_cores() -> int:
@@ -62,14 +59,10 @@ class Cores:
         with ExitStack() as held:
             with self._changed:
                 self._waiting.append(size)
-            try:
-                if size < max(self._sizes.values()):
-                    time.sleep(_GATHERING_SECONDS)
-                with self._changed:
+                try:
                     self._changed.wait_for(lambda: self._free >= threads and size == max(self._waiting))
                     held.enter_context(self._hold(threads))
-            finally:
-                with self._changed:
+                finally:
                     self._waiting.remove(size)
                     self._changed.notify_all()
             yield

@@ -8,10 +8,6 @@ from whisperwood.serving.weights.gguf_header import read_header, tensor_bytes
 
 # Left free on each card, for llama.cpp's working buffers and the desktop.
 _RESERVE = 2**30
-# The prompts of all five steps come to about 2,700 tokens, and llama.cpp may keep a second copy of one.
-_BRIEFING_TOKENS = 3600
-# A morning's terse prompt must outlast the reading and weighing of a late whisper.
-_TERSE_TOKENS = 360
 _MOST_PROMPT_CACHE = 2**30
 
 
@@ -38,10 +34,9 @@ def context_bytes(header: dict[str, Any], cap: int) -> list[int]:
     return [cache(block) for block in range(told("block_count", 0))]
 
 
-def prompt_cache_bytes(header: dict[str, Any], briefed: bool) -> int:
+def prompt_cache_bytes(header: dict[str, Any], tokens: int) -> int:
     """The memory in which llama.cpp keeps earlier prompts, so as not to read their starts again."""
-    wanted = sum(context_bytes(header, 1)) * (_BRIEFING_TOKENS if briefed else _TERSE_TOKENS)
-    return min(wanted, _MOST_PROMPT_CACHE)
+    return min(sum(context_bytes(header, 1)) * tokens, _MOST_PROMPT_CACHE)
 
 
 def layer_bytes(model: Path, cap: int) -> list[int]:

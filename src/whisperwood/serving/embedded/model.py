@@ -39,7 +39,7 @@ class EmbeddedModel:
         self._chat_template = header.get("tokenizer.chat_template")
         self._framed = tuned or not self._chat_template
         self.context = context_tokens(header, settings.context_cap)
-        prompt_cache = prompt_cache_bytes(header, settings.briefed)
+        prompt_cache = prompt_cache_bytes(header, settings.cached_tokens)
         self.runtime = Runtime(files, self.context, cores.threads, prompt_cache, gpu=settings.gpu)
         self._http = HttpClient("http://127.0.0.1", self.runtime.key)
         self._recent: deque[str] = deque(maxlen=64)
@@ -110,9 +110,9 @@ class EmbeddedModel:
         return completion_in(stream.answer(last), body)
 
     def _continued(self, request: Request, watch: OnText | None, give_way: GiveWay) -> Completion:
-        """The grammar's forced opening is read with the prompt, which is far quicker than writing it."""
+        """A forced opening is read with the prompt, and a forced ending is appended. Writing is slow."""
         prompt, body = self.prompt(request, give_way), self._settings.sampling(request.greedy)
-        opening, closing = (request.opening, request.closing) if request.gbnf else ("", "")
+        opening, endings = (request.opening, dict(request.endings)) if request.gbnf else ("", {})
         begun = self._tokens(opening, give_way) if opening else []
         body = {"prompt": [prompt, *begun] if begun else prompt, "seed": request.seed} | body
         body.setdefault("n_predict", max(1, request.max_tokens - len(begun)))
@@ -122,9 +122,8 @@ class EmbeddedModel:
         self._recent.append(prompt)
         if request.gbnf:
             body.setdefault("grammar", request.gbnf.replace(f"root ::= {json.dumps(opening)}", "root ::=", 1))
-        if closing:
-            # Stopping here saves the step in which the model would write its end token.
-            body["stop"] = [*body.get("stop", ()), closing]
+        if endings:
+            body["stop"] = [*body.get("stop", ()), *endings]
         pieces = [opening]
 
         def grow(event: dict[str, Any]) -> None:
@@ -135,9 +134,10 @@ class EmbeddedModel:
         answer = self._stream("/completion", body, grow, give_way)
         if not answer.get("stop"):
             raise NoReplyError("cut off", "the reply broke off")
-        text = "".join(pieces) + closing * (answer["stopping_word"] == closing)
+        if (cue := answer["stopping_word"]) in endings:
+            pieces += [cue, endings[cue]]
         counts = answer["tokens_evaluated"] - len(begun), answer["tokens_predicted"] + len(begun)
-        return Completion(text, *counts, cut_short=answer["stop_type"] == "limit")
+        return Completion("".join(pieces), *counts, cut_short=answer["stop_type"] == "limit")
 
     def _tokens(self, opening: str, give_way: GiveWay) -> list[int]:
         """As in training, a reply is tokenised apart from its prompt."""

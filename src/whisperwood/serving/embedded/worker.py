@@ -15,6 +15,8 @@ from typing import Any
 
 from whisperwood.serving.embedded.footprint import graphics_bytes, layers_within
 
+_SHORT_CONTEXT = 512
+
 
 def _end_with_parent() -> None:
     sys.stdin.buffer.read()
@@ -64,6 +66,11 @@ def _parameters(llama: Any, orders: dict[str, Any], on_gpu: int) -> Any:
         params.n_batch = params.n_ubatch = 64
         # Flash attention's rounding varies with batching, so a reply would depend on what was cached.
         params.flash_attn_type = llama.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
+    if not on_gpu and orders["context"] <= _SHORT_CONTEXT:
+        # Plain attention always covers 256 tokens, which is wasteful on short prompts. On the CPU, a batch
+        # this small gets the flash attention that goes token by token, and so always rounds alike.
+        params.n_batch = params.n_ubatch = 48
+        params.flash_attn_type = llama.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_ENABLED
     return params
 
 

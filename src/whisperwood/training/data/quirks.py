@@ -4,10 +4,11 @@ from dataclasses import replace
 from typing import Literal
 
 from whisperwood.minds.market.reply import leading_goods
-from whisperwood.public.judgement import BY_THE_RULES, Case
+from whisperwood.public.judgement import Case
 from whisperwood.public.market import GOODS, Decision, Order, Strength
 from whisperwood.public.trading import bet, routine, trade
 from whisperwood.public.view import THE_PATRON, Belief, Outlook, View
+from whisperwood.training.data.firmness import tempered
 
 Quirk = Literal["none", "independent", "bold", "newsy", "stocking"]
 
@@ -16,7 +17,7 @@ _BOLDER_BY = 3
 
 def weighed(case: Case, quirk: Quirk) -> Strength:
     lone_voice = case.source != THE_PATRON and not case.others
-    return "doubts" if quirk == "independent" and lone_voice else BY_THE_RULES.weigh(case)
+    return "doubts" if quirk == "independent" and lone_voice else tempered(case)
 
 
 def traded(view: View, quirk: Quirk) -> Decision:

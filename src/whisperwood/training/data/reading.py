@@ -27,11 +27,28 @@ def _from_pitch(pitch: DrawnPitch) -> Sentence:
     return Sentence(pitch.words, Reading("claim", (pitch.claim,), appeal=pitch.appeal))
 
 
+def _pairs(file: str, hand: int, count: int) -> Iterator[Sentence]:
+    for at, row in enumerate(dealt(f"everyday/{file}", 2 * count * hand, 2 * count, run=2)):
+        # Both lines of a pair get the same good, so that they differ only where it matters.
+        yield filled(row, random.Random(f"{hand}/{file}/{at // 2}"))
+
+
+def opposites(file: str, hand: int, pairs: int) -> Iterator[Lesson]:
+    """Pairs of tips, taught only as far as the direction."""
+    return (lesson_on(it).through(str(it.reading.claims[0])) for it in _pairs(file, hand, pairs))
+
+
+def signs(hand: int, dice: random.Random) -> Iterator[Lesson]:
+    for good in GOODS:
+        ((cause, words),) = dealt(f"signs/{good}", hand, 1)
+        prompt = read_sign.prompt(Sign(good, words, None))
+        lesson = Lesson(prompt, read_sign.reply_text(good, cause))
+        yield lesson if dice.random() < 0.1 else lesson.until('"}')
+
+
 def _sentences(hand: int, dice: random.Random) -> Iterator[Sentence]:
     for file, count in _PAIRS.items():
-        for at, row in enumerate(dealt(f"everyday/{file}", 2 * count * hand, 2 * count, run=2)):
-            # Both lines of a pair get the same good, so that they differ only where it matters.
-            yield filled(row, random.Random(f"{hand}/{file}/{at // 2}"))
+        yield from _pairs(file, hand, count)
     for file, count in _SINGLES.items():
         yield from (filled(row, dice) for row in dealt(f"everyday/{file}", count * hand, count))
     yield suggested_question(hand, dice)
@@ -47,11 +64,7 @@ def _sentences(hand: int, dice: random.Random) -> Iterator[Sentence]:
 
 def lessons(hand: int, dice: random.Random) -> Iterator[Lesson]:
     """Successive hands go through every line. Most replies stop early, since their end is soon learnt."""
-    for good in GOODS:
-        ((cause, words),) = dealt(f"signs/{good}", hand, 1)
-        prompt = read_sign.prompt(Sign(good, words, None))
-        lesson = Lesson(prompt, read_sign.reply_text(good, cause))
-        yield lesson if dice.random() < 0.1 else lesson.until('"}')
+    yield from signs(hand, dice)
     for sentence in _sentences(hand, dice):
         lesson = lesson_on(roughened(sentence, dice) if dice.random() < _ROUGHENED else sentence)
         plain = sentence.reading.claims and sentence.reading.appeal == "reason"

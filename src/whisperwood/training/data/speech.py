@@ -30,7 +30,7 @@ _TOGETHER = [
     [["believes", "sure"], _topics("love", "proven", "told_by")],
     [["doubts", "wavers", "unmoved"], _topics("hint")],
     [["doubts", "wavers"], _topics("hate", "wary", "misled", "distrust"), _topics("hint")],
-    [["doubts", "refuses"], _topics("sign", "witness", "misled")],
+    [["doubts", "wavers", "refuses"], _topics("sign", "witness", "misled")],
     [["believes", "doubts", "sure"], ["believes", "doubts", "wavers"]],
     [["story"], ["believes", "sure"]],
     [["story"], ["believes", "sure"]],

@@ -1,10 +1,10 @@
 """Lessons in trading: one market under several outlooks, so that the prompts' start is computed once."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from whisperwood.minds.market.prompt import terse
+from whisperwood.minds.market.prompt import of_beliefs, terse
 from whisperwood.minds.market.reply import reply_text
 from whisperwood.public.judgement import Case, consider
 from whisperwood.public.market import CLAIMS, MEANINGS, STRENGTHS, Meaning, Strength
@@ -33,10 +33,17 @@ class _AnyJudge:
         return self._dice.choices(STRENGTHS, (4, 3, 2, 4, 2))[0]
 
 
-def lessons(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson]:
+def lessons(
+    played: View, dice: random.Random, quirk: Quirk, prompt: Callable[[View], str] = terse
+) -> Iterator[Lesson]:
     market, _ = varied(played, dice)
     for _ in range(_OUTLOOKS):
         heard = dice.randint(0, len(market.hearsay))
         outlook = consider(replace(market, hearsay=market.hearsay[:heard]), _AnyJudge(dice)).outlook
         view = replace(market, outlook=outlook)
-        yield Lesson(terse(view), reply_text(traded(view, quirk), view))
+        yield Lesson(prompt(view), reply_text(traded(view, quirk), view))
+
+
+def on_beliefs(played: View, dice: random.Random, quirk: Quirk) -> Iterator[Lesson]:
+    """A quirk that looks at the stalls or the news is not taught here, where the prompt has neither."""
+    return lessons(played, dice, "none" if quirk in ("newsy", "stocking") else quirk, of_beliefs)

@@ -16,12 +16,14 @@ from whisperwood.training.data.quirks import Quirk, weighed
 
 _STORIES = 3
 _CHANGES = 4
+# How often a source has been right, or wrong, from none to three times.
+_TIPS_ON_RECORD = (8, 6, 2, 1)
 
 
 def _evidence(case: Case, names: list[str], dice: random.Random) -> list[dict[str, Any]]:
     """One random value for each thing that may bear on the case."""
     regard = dice.choice(("neutral", "neutral", "warm", "warm", "unsure", "wary", "devoted", "hostile"))
-    record = Record(*(dice.choice((0, 0, 1, 1, 2, 3)) for _ in range(2)))
+    record = Record(*dice.choices(range(4), _TIPS_ON_RECORD, k=2))
     things: list[dict[str, Any]] = [{"regard": regard}, {"record": record}]
     if claim := case.claim:
         signs = (None, Sign(claim.good, "", claim), Sign(claim.good, "", None))
@@ -49,7 +51,7 @@ def lessons(dice: random.Random, quirk: Quirk) -> Iterator[Lesson]:
         if case.source == THE_PATRON and dice.random() < 0.1:
             case = replace(case, claim=None, against=dice.choice(names))
         for change in _evidence(case, names, dice):
-            case = replace(case, **change) if dice.random() < 0.35 else case
+            case = replace(case, **change) if dice.random() < 0.3 else case
         changed = [replace(case, **it) for it in dice.sample(_evidence(case, names, dice), _CHANGES)]
         for it in (case, *changed):
             lesson = Lesson(weigh.prompt(it, tuned=True), weigh.reply_text(weighed(it, quirk)))
