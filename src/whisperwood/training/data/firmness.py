@@ -1,6 +1,6 @@
 """How firmly a model is taught to hold a verdict.
 
-It believes what the scripted mind believes, so the game's balance and forecasts hold for it. But that mind
+It believes what the scripted mind believes, since the game is balanced against that mind. But that mind
 never misreads a sign, and is surer of one than a model can afford to be.
 """
 
